@@ -57,6 +57,7 @@ func (s *session) result(err error) verdict.Result {
 	s.record.mu.Lock()
 	defer s.record.mu.Unlock()
 	if result.Step != "" && s.record.line > 0 {
+		result.Line = s.record.line
 		result.Notes = append(result.Notes, fmt.Sprintf("stopped at %s:%d", s.record.source, s.record.line))
 	}
 	for _, note := range s.record.notes {

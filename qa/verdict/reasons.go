@@ -5,6 +5,8 @@ const (
 	ReasonStepFailed           = "StepFailed"
 	ReasonFlowTimedOut         = "FlowTimedOut"
 	ReasonScenarioInvalid      = "ScenarioInvalid"
+	ReasonScriptError          = "ScriptError"
+	ReasonGatewayUnsupported   = "GatewayUnsupported"
 	ReasonNotApplicable        = "NotApplicable"
 	ReasonCancelled            = "Cancelled"
 	ReasonConfigRejected       = "ConfigRejected"

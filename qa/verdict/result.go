@@ -50,6 +50,8 @@ type Result struct {
 	// Step names the step that ended the attempt, unless it passed.
 	Step  string `json:"step,omitempty"`
 	Steps []Step `json:"steps,omitempty"`
+	// Line is the line of the scenario's file at which the flow stopped, or zero.
+	Line int `json:"line,omitempty"`
 	// Transcript is the end of the conversation, so that a failure shows what the bot said.
 	Transcript string `json:"transcript,omitempty"`
 	Trace      Trace  `json:"trace,omitempty"`
