@@ -158,13 +158,14 @@ func (g *Gateway) Call(ctx context.Context, method string, params json.RawMessag
 }
 
 // ask makes a call of the lab's own, and decodes its payload into answer unless that is nil.
-func (g *Gateway) ask(ctx context.Context, method string, params map[string]any, answer any) error {
+// The payload must have the fields, as rpc.Decode describes.
+func (g *Gateway) ask(ctx context.Context, method string, params map[string]any, answer any, fields ...string) error {
 	payload, err := g.rpc.Call(ctx, method, params, false)
 	if err == nil && answer != nil {
-		err = json.Unmarshal(payload, answer)
+		err = rpc.Decode(method, payload, answer, fields...)
 	}
 	if err != nil {
-		return fmt.Errorf("call %s: %w", method, err)
+		return fmt.Errorf("call %s: %w", method, rpc.NotKnown(method, err))
 	}
 	return nil
 }

@@ -8,7 +8,9 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/clawqa/clawqa/qa/gateway/rpc"
 	"github.com/clawqa/clawqa/qa/pause"
+	"github.com/clawqa/clawqa/qa/verdict"
 )
 
 const (
@@ -33,8 +35,8 @@ func (g *Gateway) await(ctx context.Context, p probe) error {
 	var seen error
 	for {
 		err := g.check(ctx, p)
-		if err == nil {
-			return nil
+		if err == nil || verdict.IsFailure(err) {
+			return err
 		}
 		if seen == nil || ctx.Err() == nil {
 			seen = err
@@ -58,7 +60,15 @@ func (g *Gateway) check(ctx context.Context, p probe) error {
 	}
 	defer func() { _ = response.Body.Close() }()
 	var body object
-	if err := json.NewDecoder(io.LimitReader(response.Body, maxProbeBytes)).Decode(&body); err != nil {
+	text, err := io.ReadAll(io.LimitReader(response.Body, maxProbeBytes))
+	if err != nil {
+		return err
+	}
+	if response.StatusCode == http.StatusOK {
+		if err := rpc.Decode(p.path, text, &body, p.field); err != nil {
+			return err
+		}
+	} else if json.Unmarshal(text, &body) != nil {
 		return fmt.Errorf("it answers %s with no JSON", response.Status)
 	}
 	if body[p.field] != p.want {

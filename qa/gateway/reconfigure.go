@@ -14,6 +14,7 @@ import (
 	"github.com/clawqa/clawqa/qa/gateway/rpc"
 	"github.com/clawqa/clawqa/qa/mergepatch"
 	"github.com/clawqa/clawqa/qa/pause"
+	"github.com/clawqa/clawqa/qa/verdict"
 )
 
 const appliedInterval = 100 * time.Millisecond
@@ -38,7 +39,7 @@ func (g *Gateway) Reconfigure(ctx context.Context, patch map[string]any) error {
 	if err != nil {
 		return err
 	}
-	if err := g.reload(ctx, wanted); err != nil {
+	if err := g.reloadOrRestart(ctx, wanted); err != nil {
 		return err
 	}
 	g.baseline.patch, g.baseline.err = patch, cmp.Or(g.baseline.err, g.checkWorkspaces(wanted))
@@ -123,7 +124,7 @@ func (g *Gateway) reload(ctx context.Context, config []byte) error {
 func (g *Gateway) apply(ctx context.Context, config []byte) error {
 	for {
 		var current configHashes
-		if err := g.ask(ctx, "config.get", object{}, &current); err != nil {
+		if err := g.ask(ctx, "config.get", object{}, &current, "hash"); err != nil {
 			return err
 		}
 		err := g.ask(ctx, "config.apply", object{"raw": string(config), "baseHash": current.Hash, "restartDelayMs": 0}, nil)
@@ -131,10 +132,12 @@ func (g *Gateway) apply(ctx context.Context, config []byte) error {
 		switch {
 		case err == nil:
 			return nil
+		case verdict.IsFailure(err):
+			return err
 		case !refused:
 			// A restart can take the socket before the answer is out.
 			var after configHashes
-			if g.ask(ctx, "config.get", object{}, &after) == nil && after.Hash != current.Hash {
+			if g.ask(ctx, "config.get", object{}, &after, "hash") == nil && after.Hash != current.Hash {
 				return nil
 			}
 			return err
@@ -151,8 +154,10 @@ func (g *Gateway) apply(ctx context.Context, config []byte) error {
 func (g *Gateway) awaitApplied(ctx context.Context) error {
 	for {
 		var hashes configHashes
-		if g.ask(ctx, "config.get", object{}, &hashes) == nil && hashes.ConfigRevisionHash == hashes.AppliedConfigHash {
-			return nil
+		// The applied hash is null until a Gateway that restarts has loaded its config.
+		err := g.ask(ctx, "config.get", object{}, &hashes, "configRevisionHash")
+		if verdict.IsFailure(err) || err == nil && hashes.AppliedConfigHash != "" && hashes.ConfigRevisionHash == hashes.AppliedConfigHash {
+			return err
 		}
 		if err := pause.For(ctx, appliedInterval); err != nil {
 			return fmt.Errorf("the Gateway still runs the old config: %w", err)

@@ -27,7 +27,7 @@ func (g *Gateway) sessionKeys(ctx context.Context, activeOnly bool) (keys []stri
 		} `json:"sessions"`
 	}
 	filter := object{"activeOnly": activeOnly, "includeGlobal": true, "includeUnknown": true, "archived": "all", "limit": pageSize}
-	if err := g.ask(ctx, "sessions.list", filter, &list); err != nil {
+	if err := g.ask(ctx, "sessions.list", filter, &list, "sessions.*.key"); err != nil {
 		return nil, err
 	}
 	if len(list.Sessions) >= pageSize {

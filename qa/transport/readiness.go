@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/clawqa/clawqa/qa/gateway/rpc"
 	"github.com/clawqa/clawqa/qa/pause"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
@@ -36,6 +37,8 @@ func waitForAccount(ctx context.Context, call CallGateway, channel, accountID st
 	for {
 		status, err := ReadAccount[accountStatus](ctx, call, channel, accountID)
 		switch {
+		case verdict.IsFailure(err):
+			return err
 		case err != nil:
 			if ctx.Err() == nil {
 				seen = err.Error()
@@ -59,25 +62,26 @@ func waitForAccount(ctx context.Context, call CallGateway, channel, accountID st
 
 // ReadAccount asks the Gateway once for an account's status. Plugins report different fields, so the caller names those that it reads.
 func ReadAccount[Status any](ctx context.Context, call CallGateway, channel, accountID string) (status Status, err error) {
-	payload, err := call(ctx, "channels.status", map[string]any{"probe": false})
+	const method = "channels.status"
+	payload, err := call(ctx, method, map[string]any{"probe": false})
 	if err != nil {
-		return status, err
+		return status, rpc.NotKnown(method, err)
 	}
 	var all struct {
 		ChannelAccounts map[string][]json.RawMessage `json:"channelAccounts"`
 	}
-	if err := json.Unmarshal(payload, &all); err != nil {
-		return status, fmt.Errorf("read channels.status: %w", err)
+	if err := rpc.Decode(method, payload, &all, "channelAccounts"); err != nil {
+		return status, err
 	}
 	for _, account := range all.ChannelAccounts[channel] {
 		var named struct{ AccountID string }
-		if json.Unmarshal(account, &named) != nil || named.AccountID != accountID {
-			continue
+		if err := rpc.Decode(method, account, &named, "accountId"); err != nil {
+			return status, err
 		}
-		if err := json.Unmarshal(account, &status); err != nil {
-			return status, fmt.Errorf("read channels.status: %w", err)
+		if named.AccountID == accountID {
+			err := rpc.Decode(method, account, &status)
+			return status, err
 		}
-		return status, nil
 	}
 	return status, fmt.Errorf("the Gateway lists no account %q", accountID)
 }

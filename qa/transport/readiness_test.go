@@ -25,6 +25,8 @@ func TestWaitForAccount(t *testing.T) {
 		{name: "never connects", answers: []string{`"running":true,"lastError":"no key"`}, wantErr: `connected=false restartPending=false lastError="no key"`},
 		{name: "restart pending", answers: []string{up + `,"restartPending":true`}, wantErr: "restartPending=true"},
 		{name: "another account", answers: []string{up + `,"accountId":"other"`}, wantErr: `lists no account "default"`},
+		{name: "another shape", answers: []string{`"running":"yes"`}, wantErr: "a shape that clawqa does not know", wantFailure: true},
+		{name: "no account id", answers: []string{up + `,"accountId":null`}, wantErr: "has no accountId", wantFailure: true},
 		{name: "blocked", answers: []string{`"lifecycle":"blocked","lastError":"bad import"`}, wantErr: "cannot start: bad import", wantFailure: true},
 	} {
 		t.Run(test.name, func(t *testing.T) {
