@@ -12,6 +12,7 @@ linters:
     - depguard
     - durationcheck
     - errorlint
+    - forbidigo
     - gocheckcompilerdirectives
     - gocritic
     - misspell
@@ -34,6 +35,11 @@ linters:
           deny:
             - {pkg: k8s.io/client-go, desc: in qa/ only qa/cli talks to Kubernetes}
             - {pkg: sigs.k8s.io/controller-runtime, desc: in qa/ only qa/cli talks to Kubernetes}
+    forbidigo:
+      analyze-types: true
+      forbid:
+        - pattern: ^httputil\.(ReverseProxy|NewSingleHostReverseProxy)$
+          msg: it cuts replies under load; use qa/internal/httpx
     nolintlint:
       require-explanation: true
       require-specific: true
@@ -49,6 +55,8 @@ linters:
         - name: superfluous-else
   exclusions:
     presets: [std-error-handling]
+    rules:
+      - {path: ^qa/internal/httpx/, linters: [forbidigo]}
 
 formatters:
   enable: [gofmt]

@@ -68,6 +68,8 @@ type Capabilities struct {
 	Traced bool
 	// Managed is true if the server waits for Control.Start, and keeps an Account.
 	Managed bool
+	// Steady is true if the server never drops a connection on purpose.
+	Steady bool
 }
 
 // Key is one vendor's API key.

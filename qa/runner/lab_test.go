@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"net/http"
 	"net/http/httptest"
 	"os"
 	"path/filepath"
@@ -32,6 +33,7 @@ type testLab struct {
 	t          *testing.T
 	installDir string
 	model      *httptest.Server
+	turn       atomic.Pointer[http.HandlerFunc]
 	control    *faultyConn
 }
 
@@ -137,7 +139,8 @@ func newLimitedLab(t *testing.T, installDir string, limits limits) *testLab {
 	must(t, err)
 	owner, err := supervisor.Spawn(installDir, state, []string{"PATH=" + filepath.Dir(node) + ":" + os.Getenv("PATH"), "MY_TOKEN=" + envSecret})
 	must(t, err)
-	l := &testLab{t: t, installDir: installDir, control: &faultyConn{Conn: owner.Conn}, model: httptest.NewUnstartedServer(mockopenai.NewServer())}
+	l := &testLab{t: t, installDir: installDir, control: &faultyConn{Conn: owner.Conn}}
+	l.model = httptest.NewUnstartedServer(takingTurns(&l.turn, mockopenai.NewServer()))
 	l.model.TLS, err = identityOf(t, labapi.RoleProvider).TLS(labapi.RoleRunner)
 	must(t, err)
 	l.model.StartTLS()

@@ -5,15 +5,14 @@ import (
 	"crypto/subtle"
 	"errors"
 	"io"
-	"log"
 	"net"
 	"net/http"
-	"net/http/httputil"
 	"net/url"
 	"path"
 	"sync/atomic"
 	"time"
 
+	"github.com/clawqa/clawqa/qa/internal/httpx"
 	"github.com/clawqa/clawqa/qa/labapi"
 	"github.com/clawqa/clawqa/qa/pause"
 	"github.com/clawqa/clawqa/qa/provider"
@@ -24,9 +23,6 @@ const (
 	healthLimit    = 10 * time.Second
 	healthInterval = time.Second
 )
-
-// silent stands in for the logs of HTTP servers, which would print text that the agent chose, past the redactor.
-var silent = log.New(io.Discard, "", 0)
 
 // modelLink joins the lab to its provider: directly for the runner, and through loopback for the Gateway and flows.
 type modelLink struct {
@@ -59,32 +55,42 @@ func (r *Runner) linkModel(ctx context.Context, address string) (*modelLink, err
 		DialContext: (&net.Dialer{Timeout: healthLimit}).DialContext,
 	}}
 	m.control = provider.Control{Client: &http.Client{Transport: m.upstream}, BaseURL: target.String()}
-	proxy := &httputil.ReverseProxy{
-		Transport: m.upstream, FlushInterval: -1, ErrorLog: silent,
-		Rewrite: func(request *httputil.ProxyRequest) {
+	proxy := httpx.Proxy{
+		Transport: m.upstream, Steady: r.lab.provider.Capabilities().Steady,
+		Rewrite: func(request *httpx.Request) {
 			request.SetURL(target)
 			if bearsToken(request.In, r.lab.token) {
 				request.Out.Header.Del("Authorization")
 			}
 		},
-		ErrorHandler: func(w http.ResponseWriter, request *http.Request, err error) {
-			// A turn that had no model proves nothing. Errors other than a failed dial can be the caller's doing.
-			if failed, ok := errors.AsType[*net.OpError](err); ok && failed.Op == "dial" && request.Context().Err() == nil && m.reached.Load() {
+		OnCut: func(err error) {
+			if m.reached.Load() && !isDialError(err) {
+				r.fail(failureOf(err, verdict.ReasonProviderUnavailable))
+			}
+		},
+		NoReply: func(w http.ResponseWriter, request *http.Request, err error) {
+			// A turn that had no model proves nothing.
+			if isDialError(err) && request.Context().Err() == nil && m.reached.Load() {
 				r.fail(providerFailure(err))
 			}
 			if errors.Is(err, io.EOF) {
-				panic(http.ErrAbortHandler) // The provider hung up, and the Gateway must see just that.
+				httpx.HangUp(w, request, err) // The provider hung up, and the Gateway must see just that.
 			}
 			http.Error(w, "the lab's provider does not answer", http.StatusBadGateway)
 		},
 	}
-	m.server = &http.Server{Handler: guard(proxy, r.lab.provider.IsModelPath, r.lab.token), ReadHeaderTimeout: healthLimit, ErrorLog: silent}
+	m.server = &http.Server{Handler: guard(proxy, r.lab.provider.IsModelPath, r.lab.token), ReadHeaderTimeout: healthLimit, ErrorLog: httpx.Silent}
 	go func() {
 		if err := m.server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
 			r.fail(providerFailure(err))
 		}
 	}()
 	return m, nil
+}
+
+func isDialError(err error) bool {
+	failed, ok := errors.AsType[*net.OpError](err)
+	return ok && failed.Op == "dial"
 }
 
 func (m *modelLink) close() error {

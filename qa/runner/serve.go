@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/clawqa/clawqa/qa/internal/httpx"
 	"github.com/clawqa/clawqa/qa/labapi"
 )
 
@@ -56,7 +57,7 @@ func serve(ctx context.Context, listener net.Listener, identity labapi.Identity,
 		return err
 	}
 	server := &http.Server{
-		Handler: handler, ReadHeaderTimeout: healthLimit, ErrorLog: silent,
+		Handler: handler, ReadHeaderTimeout: healthLimit, ErrorLog: httpx.Silent,
 		BaseContext: func(net.Listener) context.Context { return ctx },
 	}
 	failed := make(chan error, 1)

@@ -17,6 +17,7 @@ import (
 
 	"github.com/clawqa/clawqa/qa/labapi"
 	"github.com/clawqa/clawqa/qa/transport"
+	"github.com/clawqa/clawqa/qa/verdict"
 )
 
 // channelDir is the adapter's directory, in the state and in the private volume.
@@ -73,7 +74,11 @@ func (r *Runner) linkServer(ctx context.Context, address string) (transport.Peer
 	dialer := &tls.Dialer{NetDialer: &net.Dialer{Timeout: healthLimit}, Config: pinned}
 	upstream := &http.Transport{DialTLSContext: dialer.DialContext, MaxIdleConnsPerHost: 8, DisableCompression: true}
 	context.AfterFunc(r.open, upstream.CloseIdleConnections)
-	return transport.Peer{Transport: upstream, URL: &url.URL{Scheme: "https", Host: address}}, awaitPeer(ctx, func(ctx context.Context) error {
+	peer := transport.Peer{
+		Transport: upstream, URL: &url.URL{Scheme: "https", Host: address},
+		OnCut: func(err error) { r.fail(failureOf(err, verdict.ReasonTransportUnavailable)) },
+	}
+	return peer, awaitPeer(ctx, func(ctx context.Context) error {
 		conn, err := dialer.DialContext(ctx, "tcp", address)
 		if err != nil {
 			return err

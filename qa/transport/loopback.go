@@ -5,6 +5,8 @@ import (
 	"net"
 	"net/http"
 	"time"
+
+	"github.com/clawqa/clawqa/qa/internal/httpx"
 )
 
 const headerLimit = 10 * time.Second
@@ -22,7 +24,7 @@ func ServeLoopback(ctx context.Context, handler http.Handler, wrap func(net.List
 	if err != nil {
 		return nil, err
 	}
-	l := &Loopback{Address: listener.Addr().String(), server: &http.Server{Handler: handler, ReadHeaderTimeout: headerLimit, ErrorLog: silent}}
+	l := &Loopback{Address: listener.Addr().String(), server: &http.Server{Handler: handler, ReadHeaderTimeout: headerLimit, ErrorLog: httpx.Silent}}
 	if wrap != nil {
 		listener = wrap(listener)
 	}

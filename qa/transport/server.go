@@ -3,14 +3,13 @@ package transport
 import (
 	"context"
 	"io"
-	"log"
 	"net/http"
-	"net/http/httputil"
 	"net/url"
 	"path"
 	"slices"
 	"strings"
 
+	"github.com/clawqa/clawqa/qa/internal/httpx"
 	"github.com/clawqa/clawqa/qa/nodepkg"
 )
 
@@ -40,6 +39,8 @@ type Peer struct {
 	// Transport speaks HTTP/1.1 over the lab's mutual TLS.
 	Transport http.RoundTripper
 	URL       *url.URL
+	// OnCut ends the lab, for a reply that a Proxy lost through its own fault.
+	OnCut func(error)
 }
 
 // Client returns a client for requests below URL.
@@ -49,9 +50,9 @@ func (p Peer) Client() *http.Client { return &http.Client{Transport: p.Transport
 // The Gateway's agent can call whatever listens on loopback, so give it a prefix that holds no control route.
 func (p Peer) Proxy(prefix string) http.Handler {
 	target := p.URL.ResolveReference(&url.URL{Path: path.Join("/", p.URL.Path, prefix)})
-	proxy := &httputil.ReverseProxy{
-		Transport: p.Transport, FlushInterval: -1, ErrorLog: silent,
-		Rewrite: func(request *httputil.ProxyRequest) {
+	proxy := httpx.Proxy{
+		Transport: p.Transport, OnCut: p.OnCut,
+		Rewrite: func(request *httpx.Request) {
 			request.SetURL(target)
 			request.Out.Host = request.In.Host
 		},
@@ -64,8 +65,5 @@ func (p Peer) Proxy(prefix string) http.Handler {
 		proxy.ServeHTTP(w, request)
 	})
 }
-
-// silent stands in for the logs of HTTP servers, which would print text that the agent chose, past the redactor.
-var silent = log.New(io.Discard, "", 0)
 
 func climbs(path string) bool { return slices.Contains(strings.Split(path, "/"), "..") }

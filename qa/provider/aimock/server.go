@@ -6,13 +6,12 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"errors"
-	"io"
-	"log"
 	"net/http"
-	"net/http/httputil"
 	"os"
 	"strings"
+	"sync/atomic"
 
+	"github.com/clawqa/clawqa/qa/internal/httpx"
 	"github.com/clawqa/clawqa/qa/nodepkg"
 	"github.com/clawqa/clawqa/qa/provider"
 	"github.com/clawqa/clawqa/qa/verdict"
@@ -28,15 +27,21 @@ type Server struct {
 	process   *process
 	recorder  *recorder
 	transport *http.Transport
+	// cut is the first reply that the Server itself lost.
+	cut atomic.Pointer[verdict.Failure]
 }
 
 // Start runs AIMock until the Server is closed. ctx limits only this call.
 func Start(ctx context.Context, packages nodepkg.Store, setup provider.Setup) (*Server, error) {
-	s := &Server{token: rand.Text(), transport: &http.Transport{DisableKeepAlives: true}}
+	s := newServer()
 	if err := s.start(ctx, packages, setup); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
 	return s, nil
+}
+
+func newServer() *Server {
+	return &Server{token: rand.Text(), transport: &http.Transport{DisableKeepAlives: true}}
 }
 
 func (s *Server) start(ctx context.Context, packages nodepkg.Store, setup provider.Setup) error {
@@ -73,9 +78,9 @@ func (s *Server) start(ctx context.Context, packages nodepkg.Store, setup provid
 // ServeHTTP passes on every route, AIMock's own controls too.
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	isModelPath := aimock{}.IsModelPath(r.URL.Path)
-	proxy := &httputil.ReverseProxy{
-		Transport: s, FlushInterval: -1, ErrorLog: log.New(io.Discard, "", 0),
-		Rewrite: func(p *httputil.ProxyRequest) {
+	proxy := httpx.Proxy{
+		Transport: s,
+		Rewrite: func(p *httpx.Request) {
 			p.SetURL(s.process.url)
 			if isModelPath {
 				// Headers and the query can turn chaos off, or choose other fixtures.
@@ -88,7 +93,10 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 			}
 		},
 		// A connection that AIMock drops is a fault to pass on.
-		ErrorHandler: func(http.ResponseWriter, *http.Request, error) { panic(http.ErrAbortHandler) },
+		NoReply: httpx.HangUp,
+		OnCut: func(err error) {
+			s.cut.CompareAndSwap(nil, &verdict.Failure{Reason: verdict.ReasonProviderUnavailable, Message: err.Error()})
+		},
 	}
 	if isModelPath && s.recorder != nil {
 		proxy.Transport = s.recorder.toTheEnd(s)
@@ -105,6 +113,9 @@ func (s *Server) RoundTrip(request *http.Request) (*http.Response, error) {
 
 // Health returns why AIMock, or the model that it records, can answer no more.
 func (s *Server) Health() error {
+	if cut := s.cut.Load(); cut != nil {
+		return cut
+	}
 	if err := context.Cause(s.process.exited); err != nil || s.recorder == nil {
 		return err
 	}

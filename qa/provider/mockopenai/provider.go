@@ -36,7 +36,7 @@ func (mock) Models() provider.Models {
 }
 
 func (mock) Capabilities() provider.Capabilities {
-	return provider.Capabilities{Journal: true, Traced: true}
+	return provider.Capabilities{Journal: true, Traced: true, Steady: true}
 }
 
 func (mock) Keys() []provider.Key { return nil }

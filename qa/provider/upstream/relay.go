@@ -6,13 +6,12 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"log"
 	"maps"
 	"net/http"
-	"net/http/httputil"
 	"slices"
 	"strings"
 
+	"github.com/clawqa/clawqa/qa/internal/httpx"
 	"github.com/clawqa/clawqa/qa/provider"
 	"github.com/clawqa/clawqa/qa/redact"
 	"github.com/clawqa/clawqa/qa/verdict"
@@ -95,9 +94,9 @@ func (r *Relay) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 		return
 	}
 	root := r.service.Vendors[name].Root
-	proxy := &httputil.ReverseProxy{
-		Transport: r.transport, FlushInterval: -1, ErrorLog: log.New(io.Discard, "", 0),
-		Rewrite: func(p *httputil.ProxyRequest) {
+	proxy := httpx.Proxy{
+		Transport: r.transport, OnCut: r.cut,
+		Rewrite: func(p *httpx.Request) {
 			p.Out.URL.Path, p.Out.URL.RawPath = "/"+route, ""
 			p.SetURL(root)
 			p.Out.Body, p.Out.ContentLength, p.Out.TransferEncoding = io.NopCloser(bytes.NewReader(body)), int64(len(body)), nil

@@ -1,6 +1,7 @@
 package upstream
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -72,6 +73,13 @@ func (w *witness) begin(model string, limit time.Duration) (end func(ending)) {
 			}
 		}
 	}
+}
+
+// cut records a reply that the relay itself lost, which no retry makes good.
+func (w *witness) cut(err error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.fatal = cmp.Or(w.fatal, w.failure(verdict.ReasonProviderUnavailable, err.Error()))
 }
 
 // Health returns a *verdict.Failure once a model has failed in a way that no later answer makes good.

@@ -100,6 +100,7 @@ func (a *adapter) forward(ctx context.Context) (_ map[string]string, err error) 
 	if a.server == nil {
 		return nil, nil
 	}
+	a.server.OnCut = a.Fail
 	if a.forwarder, err = a.server.Forward(ctx); err != nil {
 		return nil, err
 	}

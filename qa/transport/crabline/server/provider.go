@@ -6,13 +6,13 @@ import (
 	"context"
 	"encoding/json"
 	"io"
-	"log"
 	"net/http"
-	"net/http/httputil"
 	"strconv"
 	"strings"
 
 	"github.com/coder/websocket"
+
+	"github.com/clawqa/clawqa/qa/internal/httpx"
 )
 
 // provider passes the Gateway's requests to Crabline, and adds them to the journal.
@@ -40,9 +40,9 @@ func (s *Server) passRequest(w http.ResponseWriter, request *http.Request) {
 		}
 		request.Body, event.Body = io.NopCloser(bytes.NewReader(body)), ifJSON(body)
 	}
-	proxy := httputil.ReverseProxy{
-		Transport: s.upstream, ErrorHandler: s.unreachable, ErrorLog: log.New(io.Discard, "", 0),
-		Rewrite: func(out *httputil.ProxyRequest) { out.SetURL(s.URL) },
+	proxy := httpx.Proxy{
+		Transport: s.upstream, NoReply: s.unreachable, OnCut: s.journal.end,
+		Rewrite: func(out *httpx.Request) { out.SetURL(s.URL) },
 		ModifyResponse: func(response *http.Response) error {
 			if hasType(response.Header, "text/event-stream") {
 				response.Body = &eventStream{Closer: response.Body, lines: bufio.NewReader(response.Body), journal: s.journal}

@@ -7,9 +7,10 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"net/http/httputil"
 	"net/url"
 	"strconv"
+
+	"github.com/clawqa/clawqa/qa/internal/httpx"
 )
 
 // The routes of a Server. The Gateway may be given only what is below ProviderPrefix.
@@ -43,9 +44,9 @@ func (s *Server) route() error {
 
 	routes := http.NewServeMux()
 	routes.Handle(ProviderPrefix+"/", http.StripPrefix(ProviderPrefix, s.provider(ingress.Path)))
-	routes.Handle("POST "+InboundPath, &httputil.ReverseProxy{
-		Transport: s.upstream, ErrorHandler: s.unreachable,
-		Rewrite: func(request *httputil.ProxyRequest) {
+	routes.Handle("POST "+InboundPath, httpx.Proxy{
+		Transport: s.upstream, NoReply: s.unreachable, OnCut: s.journal.end,
+		Rewrite: func(request *httpx.Request) {
 			request.Out.URL, request.Out.Host = ingress, ingress.Host
 			request.Out.Header.Set("X-Crabline-Admin-Token", manifest.AdminToken)
 		},

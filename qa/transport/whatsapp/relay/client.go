@@ -17,6 +17,9 @@ const maxAnswerBytes = 1 << 20
 
 // Client is the runner's side of a relay.
 type Client struct {
+	// OnCut is told of a reply that a Forwarder lost through its own fault. It may be nil.
+	OnCut func(error)
+
 	http *http.Client
 	url  string
 }
@@ -26,7 +29,7 @@ func NewClient(client *http.Client, baseURL string) *Client {
 	if rest, found := strings.CutPrefix(baseURL, "ws"); found {
 		baseURL = "http" + strings.TrimSuffix(rest, socketPath)
 	}
-	return &Client{client, strings.TrimSuffix(baseURL, "/")}
+	return &Client{http: client, url: strings.TrimSuffix(baseURL, "/")}
 }
 
 // Credential returns the relay's accounts. Every call gives the same.

@@ -23,7 +23,7 @@ func (c *Client) Forward(ctx context.Context) (*Forwarder, error) {
 	}
 	// Closing a server would leave its WebSockets open.
 	life, stop := context.WithCancel(context.WithoutCancel(ctx))
-	proxy := transport.Peer{Transport: c.http.Transport, URL: target}.Proxy("")
+	proxy := transport.Peer{Transport: c.http.Transport, URL: target, OnCut: c.OnCut}.Proxy("")
 	routes := http.NewServeMux()
 	for _, route := range []string{socketRoute, uploadRoute, downloadRoute} {
 		routes.HandleFunc(route, func(w http.ResponseWriter, request *http.Request) {

@@ -1,0 +1,5 @@
+//go:build full
+
+package httpxtest
+
+const replies = 100_000
