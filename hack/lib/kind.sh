@@ -1,6 +1,12 @@
 # The driver for machines with a Docker engine: a kind cluster with its own kubeconfig.
 
-node_ctr() { docker exec --interactive "$name-control-plane" ctr --namespace k8s.io "$@"; }
+# kind's names are shared with the user's own clusters, so ours has a random one, which its state records.
+# A state with no record names a cluster only while that answers to its kubeconfig, which proves it to be ours.
+kind_name() {
+  if [[ -s $state/kind-name ]]; then cat "$state/kind-name"; elif running; then echo "$name"; fi
+}
+
+node_ctr() { docker exec --interactive "$(kind_name)-control-plane" ctr --namespace k8s.io "$@"; }
 
 driver_check() {
   docker info &>/dev/null || die "no Docker engine answers: start it, or set CLAWQA_CLUSTER_DRIVER=namespaces"
@@ -15,13 +21,22 @@ driver_recipe() { echo "kind $kubernetes_version"; }
 driver_running() { kubectl get --raw /readyz --request-timeout 20s &>/dev/null; }
 
 driver_start() {
-  kind create cluster --name "$name" --image "kindest/node:v$kubernetes_version" --kubeconfig "$KUBECONFIG" --wait 5m 9>&-
+  echo "$name-$(head -c 16 /dev/urandom | digest | cut -c-8)" >"$state/kind-name"
+  kind create cluster --name "$(kind_name)" --image "kindest/node:v$kubernetes_version" --kubeconfig "$KUBECONFIG" --wait 5m 9>&-
 }
 
 driver_stop() {
-  if docker info &>/dev/null; then kind delete cluster --name "$name" --kubeconfig "$KUBECONFIG"; fi
+  local ours
+  ours=$(kind_name)
+  if [[ -z $ours ]]; then
+    say "A kind cluster named $name is left alone, since nothing shows that it is ours"
+  elif docker info &>/dev/null; then
+    kind delete cluster --name "$ours" --kubeconfig "$KUBECONFIG"
+  else
+    die "no Docker engine answers, so the kind cluster $ours cannot be deleted: start Docker, or delete $state to forget it"
+  fi
 }
 
-driver_signal_kubelet() { docker exec "$name-control-plane" systemctl kill --signal "$1" kubelet; }
+driver_signal_kubelet() { docker exec "$(kind_name)-control-plane" systemctl kill --signal "$1" kubelet; }
 
 driver_exec() { exec "$@"; }
