@@ -90,7 +90,7 @@ test-unit: go ## Tests that need nothing installed
 	go test $(if $(EXTRA_TAGS),-tags $(EXTRA_TAGS)) $(GO_TEST_FLAGS) ./...
 
 test-envtest: go ## Tests against a real API server
-	@hack/tools kubernetes etcd kubectl helm $(if $(EXTRA_TAGS),prometheus kustomize-controller)
+	@hack/tools kubernetes oldest-kubernetes etcd kubectl helm $(if $(EXTRA_TAGS),prometheus kustomize-controller)
 	KUBEBUILDER_ASSETS="$(CLAWQA_CACHE)/bin" KUBEBUILDER_CONTROLPLANE_START_TIMEOUT=2m hack/test-tier envtest $(GO_TEST_FLAGS)
 
 test-gateway: go ## Tests against a real Gateway, as local processes

@@ -119,6 +119,9 @@ type IPBlock struct {
 	Except []string `json:"except,omitempty"`
 }
 
+// The rule on port says "in" where "==" would be plainer, because Kubernetes before 1.34 puts the cost of that
+// comparison over its budget, and refuses the CRD.
+
 // EgressPort is a port or a range of ports.
 type EgressPort struct {
 	// protocol is TCP, the default, UDP or SCTP.
@@ -129,7 +132,7 @@ type EgressPort struct {
 	// port is a number, or the name of a pod's port; unset means every port.
 	// +kubebuilder:validation:XIntOrString
 	// +kubebuilder:validation:MaxLength=15
-	// +kubebuilder:validation:XValidation:rule="type(self) == string || (self >= 1 && self <= 65535)",message="must be a name or a number from 1 to 65535"
+	// +kubebuilder:validation:XValidation:rule="type(self) in [string] || (self >= 1 && self <= 65535)",message="must be a name or a number from 1 to 65535"
 	// +optional
 	Port *intstr.IntOrString `json:"port,omitempty"`
 

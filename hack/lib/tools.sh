@@ -80,6 +80,11 @@ install_tools() {
       conda_install kubernetes
       link_commands "$prefix/bin" kube-apiserver kube-controller-manager kube-scheduler kube-proxy kubelet
       ;;
+    oldest-kubernetes)
+      conda_install "$tool"
+      mkdir -p "$cache/bin"
+      ln -sfr "$prefix/bin/kube-apiserver" "$cache/bin/oldest-kube-apiserver"
+      ;;
     crane | etcd | golangci-lint | helm | kind | kubectl | shellcheck)
       conda_install "$tool"
       link_commands "$prefix/bin" "$tool"

@@ -3,6 +3,8 @@
 
 openclaw_version=${OPENCLAW_VERSION:-2026.9.6}
 kubernetes_version=1.34.3
+# Of the oldest release that the chart accepts.
+oldest_kubernetes_version=1.31.4
 controller_gen_version=v0.23.0
 flux_controller_version=v1.9.6
 image_debian_suite=bookworm
@@ -21,6 +23,7 @@ declare -A conda_packages=(
   [kubectl]="kubernetes-client=$kubernetes_version"
   [kubernetes]="kubernetes-server=$kubernetes_version"
   [node]="nodejs=24.16.0"
+  [oldest-kubernetes]="kubernetes-server=$oldest_kubernetes_version"
   [runc]="runc=1.4.1"
   [seaweedfs]="seaweedfs=4.18"
   [shellcheck]="shellcheck=0.11.0"

@@ -177,7 +177,7 @@ spec:
                             x-kubernetes-int-or-string: true
                             x-kubernetes-validations:
                             - message: must be a name or a number from 1 to 65535
-                              rule: type(self) == string || (self >= 1 && self <=
+                              rule: type(self) in [string] || (self >= 1 && self <=
                                 65535)
                           protocol:
                             description: protocol is TCP, the default, UDP or SCTP.
