@@ -15,6 +15,7 @@ import (
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
 	"github.com/clawqa/clawqa/controllers/pods"
+	"github.com/clawqa/clawqa/controllers/standin"
 	"github.com/clawqa/clawqa/qa/credential/ledger"
 	"github.com/clawqa/clawqa/qa/labapi"
 	"github.com/clawqa/clawqa/qa/verdict"
@@ -195,4 +196,31 @@ func TestARunDoesNotWaitForTheCredentialThatItsOwnLabHasQuarantined(t *testing.T
 	w.node.survivor.Store(new(pods.Runner))
 	w.hurry().startManager().apply(spec)
 	w.expect(w.finished(1).Status.RunStatus, v1alpha1.PhaseError, verdict.ReasonStopUnconfirmed, "1 of 2 passed", "the runner of pod")
+}
+
+func TestAGatewayThatTheKubeletLostTrackOfKeepsItsCredentialUntilItsPodHasEnded(t *testing.T) {
+	w := newLeaseWorld(t)
+	w.script = hangIn("a")
+	w.hurry().startManager().apply(leased(ledger.SourcePool, "a"))
+	lab := w.awaitStart(1)
+	w.node.report(lab+"-gateway", func(pod *corev1.Pod) {
+		w.node.survivor.Store(new(pods.Gateway))
+		w.node.killRunner(pod.Name)
+		standin.Exit(pod, pods.Runner, "Completed")
+		standin.Exit(pod, pods.Gateway, "ContainerStatusUnknown")
+	})
+	if status := w.awaitLab(lab, v1alpha1.LabQuarantined).Status; status.StopProof != "" {
+		t.Errorf("the proof is %q", status.StopProof)
+	}
+	w.expectQuarantine(lab)
+
+	w.node.report(lab+"-gateway", func(pod *corev1.Pod) {
+		w.giveUp(lab)
+		pod.Status.Phase = corev1.PodFailed
+		pod.Status.Conditions = []corev1.PodCondition{{Type: corev1.PodReadyToStartContainers, Status: corev1.ConditionFalse}}
+	})
+	w.await("the release", func() bool { return w.tenureOf(lab) == nil })
+	w.node.survivor.Store(nil)
+	w.node.end(lab + "-gateway")
+	w.awaitNothingLeft()
 }

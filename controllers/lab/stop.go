@@ -25,13 +25,15 @@ func (v *visit) stopGateway(ctx context.Context) (string, error) {
 	status, pod := &v.lab.Status, v.pods[pods.Gateway]
 	quarantined := status.Phase == v1alpha1.LabQuarantined
 	asked := quarantined || v.inRunner(ctx, labapi.StopGateway) != ""
-	ended := pods.State(pod, pods.Gateway).State.Terminated
 	switch {
 	case !status.Configured:
 		status.StopProof = "no Gateway was started"
 		return stepSkipped, nil
-	case ended != nil:
-		status.StopProof = fmt.Sprintf("container %s of pod %s terminated with code %d (%s)", pods.Gateway, pod.UID, ended.ExitCode, ended.Reason)
+	case pods.Stopped(pod, pods.Gateway):
+		status.StopProof = fmt.Sprintf("container %s of pod %s terminated", pods.Gateway, pod.UID)
+		if ended := pods.State(pod, pods.Gateway).State.Terminated; ended != nil {
+			status.StopProof += fmt.Sprintf(" with code %d (%s)", ended.ExitCode, ended.Reason)
+		}
 	case status.StopProof != "":
 	case quarantined || pod == nil || asked && v.overdue("kubelet", 2*v.Limits.Stage):
 		return v.unconfirmed(ctx, v1alpha1.FinalizerStopGateway, v1alpha1.ConditionGatewayStopped, "the Gateway")

@@ -91,6 +91,13 @@ func (b *brokerSource) offers(_ context.Context, round *round, claim *ledger.Cla
 
 func (b *brokerSource) taken(context.Context, *round, *ledger.Claim) error { return nil }
 
+func (b *brokerSource) stillOffers(_ context.Context, claim *ledger.Claim) error {
+	if !b.BrokerNamespaces.Admit(claim.Holder.Namespace) {
+		return failure(verdict.ReasonLeaseLost, "namespace %s may no longer lease from the Convex broker", claim.Holder.Namespace)
+	}
+	return nil
+}
+
 func (b *brokerSource) renew(ctx context.Context, claim *ledger.Claim) error {
 	switch {
 	case claim.Loan == nil:

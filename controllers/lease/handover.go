@@ -31,6 +31,9 @@ func (l *Lessor) HandOver(ctx context.Context, ticket Ticket, to ledger.HandOver
 		case claim.Payload == nil:
 			return nil
 		}
+		if err := l.sourceOf(claim).stillOffers(ctx, claim); err != nil {
+			return err
+		}
 		if err := l.sourceOf(claim).renew(ctx, claim); err != nil {
 			return err
 		}

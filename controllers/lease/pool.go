@@ -12,6 +12,7 @@ import (
 
 	"github.com/clawqa/clawqa/qa/credential"
 	"github.com/clawqa/clawqa/qa/credential/ledger"
+	"github.com/clawqa/clawqa/qa/verdict"
 )
 
 // poolSource offers the labelled Secrets of the operator's namespace, the least recently leased first.
@@ -51,6 +52,18 @@ func (p poolSource) offers(ctx context.Context, round *round, claim *ledger.Clai
 		return cmp.Or(cmp.Compare(used[a.name].Turn, used[b.name].Turn), cmp.Compare(a.name, b.name))
 	})
 	return offers, nil
+}
+
+// stillOffers lets a holder keep an entry that was deleted, which only prevents its next lease.
+func (p poolSource) stillOffers(ctx context.Context, claim *ledger.Claim) error {
+	var secret corev1.Secret
+	if err := p.store.reader.Get(ctx, client.ObjectKey{Namespace: p.store.namespace, Name: claim.Credential}, &secret); err != nil {
+		return client.IgnoreNotFound(err)
+	}
+	if !ledger.EntryOf(&secret).Namespaces.Admit(claim.Holder.Namespace) {
+		return failure(verdict.ReasonLeaseLost, "namespace %s may no longer lease the pool's entry %s", claim.Holder.Namespace, claim.Credential)
+	}
+	return nil
 }
 
 // entries reads a kind's pool once in a round.

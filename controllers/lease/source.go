@@ -18,6 +18,9 @@ type source interface {
 	offers(ctx context.Context, round *round, claim *ledger.Claim) ([]offer, error)
 	// taken notes that the claim has locked what it was offered.
 	taken(ctx context.Context, round *round, claim *ledger.Claim) error
+	// stillOffers checks, just before the hand-over, that the lab's namespace may have what the claim holds.
+	// Its error is a *verdict.Failure if it may not.
+	stillOffers(ctx context.Context, claim *ledger.Claim) error
 	// renew confirms the claim's right to its credential. Its error is a *verdict.Failure if that has ended.
 	renew(ctx context.Context, claim *ledger.Claim) error
 	// giveBack ends that right. It may be repeated.
@@ -60,6 +63,7 @@ func failure(reason, format string, args ...any) *verdict.Failure {
 type local struct{}
 
 func (local) taken(context.Context, *round, *ledger.Claim) error { return nil }
+func (local) stillOffers(context.Context, *ledger.Claim) error   { return nil }
 func (local) renew(context.Context, *ledger.Claim) error         { return nil }
 func (local) giveBack(context.Context, *ledger.Claim) error      { return nil }
 

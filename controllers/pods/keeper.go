@@ -84,11 +84,8 @@ func StopProof(pod *corev1.Pod) string {
 			exposed = append(exposed, c.Name)
 		}
 	}
-	reported := slices.Concat(statuses(pod), pod.Status.EphemeralContainerStatuses)
-	for _, name := range exposed {
-		if !slices.ContainsFunc(reported, func(s corev1.ContainerStatus) bool { return s.Name == name && s.State.Terminated != nil }) {
-			return ""
-		}
+	if slices.ContainsFunc(exposed, func(name string) bool { return !Stopped(pod, name) }) {
+		return ""
 	}
 	return fmt.Sprintf("the kubelet of node %s reported the containers %s of pod %s terminated", pod.Spec.NodeName, strings.Join(exposed, ", "), pod.UID)
 }
