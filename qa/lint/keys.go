@@ -77,7 +77,7 @@ func (c *checker) checkMock() {
 	if c.scenario.Mock == nil {
 		return
 	}
-	problems := provider.CheckMock(c.scenario.Mock)
+	problems := provider.CheckMock(c.scenario.Mock, c.patterns)
 	if len(problems) == 0 {
 		return
 	}

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/clawqa/clawqa/qa/catalog"
+	"github.com/clawqa/clawqa/qa/internal/pattern"
 	"github.com/clawqa/clawqa/qa/report"
 	"github.com/clawqa/clawqa/qa/spelling"
 )
@@ -36,10 +37,19 @@ func (f Finding) String() string {
 	return report.TerminalLine(fmt.Sprintf("%s: %s: %s", f.Position(), f.Severity, f.Detail()))
 }
 
+// Run checks scenarios that are read together, and whose patterns therefore share a budget.
+type Run struct{ patterns pattern.Run }
+
+// Check is Run.Check for a scenario on its own.
+func Check(s *catalog.Scenario) error { return new(Run).Check(s) }
+
+// Scenario is Run.Scenario for a scenario on its own.
+func Scenario(s *catalog.Scenario) []Finding { return new(Run).Scenario(s) }
+
 // Check refuses a scenario that has errors. Its error is of type catalog.Problems, and names line, step and key.
-func Check(s *catalog.Scenario) error {
+func (r *Run) Check(s *catalog.Scenario) error {
 	var problems catalog.Problems
-	for _, finding := range Scenario(s) {
+	for _, finding := range r.Scenario(s) {
 		if finding.Severity == Error {
 			problems = append(problems, finding.Problem)
 		}
@@ -51,8 +61,8 @@ func Check(s *catalog.Scenario) error {
 }
 
 // Scenario returns the scenario's errors and warnings in line order.
-func Scenario(s *catalog.Scenario) []Finding {
-	c := &checker{scenario: s}
+func (r *Run) Scenario(s *catalog.Scenario) []Finding {
+	c := &checker{scenario: s, patterns: r.patterns.File()}
 	c.checkKeys()
 	c.checkMock()
 	if s.Flow != nil {
@@ -69,8 +79,9 @@ func Source(source catalog.Source) (findings []Finding, parsed int) {
 	for _, problem := range problems {
 		findings = append(findings, Finding{Problem: problem, Severity: Error})
 	}
+	var run Run
 	for _, s := range scenarios {
-		findings = append(findings, Scenario(s)...)
+		findings = append(findings, run.Scenario(s)...)
 	}
 	slices.SortStableFunc(findings, func(a, b Finding) int { return cmp.Or(strings.Compare(a.Source, b.Source), a.Line-b.Line) })
 	return findings, len(scenarios)
@@ -114,6 +125,7 @@ const maxFindings = 200
 type checker struct {
 	scenario *catalog.Scenario
 	scope    scope
+	patterns *pattern.File
 	findings []Finding
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/clawqa/clawqa/qa/internal/pattern"
 	"github.com/clawqa/clawqa/qa/spelling"
 )
 
@@ -13,8 +14,9 @@ import (
 type Scripted interface {
 	// MockKey is the key of scenario.mock that holds the script.
 	MockKey() string
-	// CheckMock returns the problems of a scenario.mock that has only that key. It evaluates nothing.
-	CheckMock(mock []byte) []Problem
+	// CheckMock returns the problems of a scenario.mock that has only that key. It evaluates nothing, and
+	// compiles patterns only through the budget.
+	CheckMock(mock []byte, budget *pattern.File) []Problem
 }
 
 // Problem is one fault in a scenario.mock value.
@@ -62,7 +64,7 @@ func OwnMock(p Provider, mock json.RawMessage) []byte {
 }
 
 // CheckMock returns the problems of a scenario.mock, whichever providers it scripts.
-func CheckMock(mock json.RawMessage) (problems []Problem) {
+func CheckMock(mock json.RawMessage, budget *pattern.File) (problems []Problem) {
 	var scripts map[string]json.RawMessage
 	readers := scripted()
 	known := slices.Sorted(maps.Keys(readers))
@@ -71,7 +73,7 @@ func CheckMock(mock json.RawMessage) (problems []Problem) {
 	}
 	for _, key := range slices.Sorted(maps.Keys(scripts)) {
 		if reader, ok := readers[key]; ok {
-			problems = append(problems, reader.CheckMock(mockOf(key, scripts))...)
+			problems = append(problems, reader.CheckMock(mockOf(key, scripts), budget)...)
 		} else {
 			problems = append(problems, Problem{Path: []string{key}, Message: "unknown key" + spelling.Hint(key, known)})
 		}

@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/clawqa/clawqa/qa/internal/pattern"
 	"github.com/clawqa/clawqa/qa/provider"
 	"github.com/clawqa/clawqa/qa/spelling"
 	"github.com/clawqa/clawqa/qa/yamldoc"
@@ -40,7 +41,8 @@ type fixtureFile struct {
 
 func (aimock) MockKey() string { return fixturesKey }
 
-func (aimock) CheckMock(mock []byte) []provider.Problem {
+// CheckMock needs no budget, since a fixture matches plain text.
+func (aimock) CheckMock(mock []byte, _ *pattern.File) []provider.Problem {
 	_, problems := decodeFixtures(mock)
 	return problems
 }

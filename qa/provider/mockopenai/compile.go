@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/clawqa/clawqa/qa/internal/pattern"
 	"github.com/clawqa/clawqa/qa/mergepatch"
 )
 
@@ -18,12 +19,11 @@ const (
 )
 
 // ValidateRules returns the problems of a scenario.mock value, given as JSON or YAML. It evaluates nothing.
-func ValidateRules(data []byte) []Problem {
-	_, problems := compileRules(data)
-	return problems
-}
+func ValidateRules(data []byte) []Problem { return mock{}.CheckMock(data, pattern.Alone()) }
 
-func compileRules(data []byte) (rules []*rule, problems []Problem) {
+func compileRules(data []byte) ([]*rule, []Problem) { return compileWithin(pattern.Alone(), data) }
+
+func compileWithin(budget *pattern.File, data []byte) (rules []*rule, problems []Problem) {
 	if len(bytes.TrimSpace(data)) == 0 {
 		return nil, nil
 	}
@@ -31,13 +31,13 @@ func compileRules(data []byte) (rules []*rule, problems []Problem) {
 	if err != nil {
 		return nil, []Problem{{Message: err.Error()}}
 	}
-	root := node{value: document, present: true, problems: &problems}
+	root := node{value: document, present: true, reading: &reading{budget: budget}}
 	root.only("rules")
 	for _, n := range root.get("rules").list() {
 		compiler := ruleCompiler{groups: map[string]string{}, subjects: map[string]bool{}}
 		rules = append(rules, compiler.rule(n))
 	}
-	return rules, problems
+	return rules, root.problems
 }
 
 // ruleCompiler reads one rule in the order that it runs, so that a placeholder is known only after its pattern.

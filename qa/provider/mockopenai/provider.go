@@ -3,6 +3,7 @@
 package mockopenai
 
 import (
+	"github.com/clawqa/clawqa/qa/internal/pattern"
 	"github.com/clawqa/clawqa/qa/nodepkg"
 	"github.com/clawqa/clawqa/qa/provider"
 )
@@ -45,7 +46,10 @@ func (mock) Packages() []nodepkg.Package { return nil }
 
 func (mock) MockKey() string { return "rules" }
 
-func (mock) CheckMock(mock []byte) []provider.Problem { return ValidateRules(mock) }
+func (mock) CheckMock(mock []byte, budget *pattern.File) []provider.Problem {
+	_, problems := compileWithin(budget, mock)
+	return problems
+}
 
 func (mock) NewServer(nodepkg.Store) provider.Server { return NewServer() }
 

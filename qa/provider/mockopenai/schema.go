@@ -2,6 +2,7 @@ package mockopenai
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"math"
@@ -10,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/clawqa/clawqa/qa/internal/pattern"
 	"github.com/clawqa/clawqa/qa/provider"
 	"github.com/clawqa/clawqa/qa/spelling"
 )
@@ -20,18 +22,28 @@ type Problem = provider.Problem
 // node is a value of a rules document. Its accessors report a wrong shape and return a zero value, so
 // that one pass finds every problem. An absent node reads as the zero value without a report.
 type node struct {
-	value    any
-	present  bool
-	path     []string
-	problems *[]Problem
+	value   any
+	present bool
+	path    []string
+	*reading
+}
+
+// reading is what the nodes of one document share.
+type reading struct {
+	problems []Problem
+	budget   *pattern.File
+	// overBudget ends the reading: later patterns are not compiled, so their placeholders would seem unknown.
+	overBudget bool
 }
 
 func (n node) fail(format string, args ...any) {
-	*n.problems = append(*n.problems, Problem{Path: n.path, Message: fmt.Sprintf(format, args...)})
+	if !n.overBudget {
+		n.problems = append(n.problems, Problem{Path: n.path, Message: fmt.Sprintf(format, args...)})
+	}
 }
 
 func (n node) child(step string, value any, present bool) node {
-	return node{value: value, present: present, path: append(slices.Clip(n.path), step), problems: n.problems}
+	return node{value: value, present: present, path: append(slices.Clip(n.path), step), reading: n.reading}
 }
 
 func as[T any](n node, wanted string) T {
@@ -107,14 +119,14 @@ func (n node) oneOrMore() []node {
 func (n node) patterns() []*regexp.Regexp {
 	var patterns []*regexp.Regexp
 	for _, member := range n.oneOrMore() {
-		source := member.text()
-		// Compiled alone first, so that an error quotes only what the author wrote.
-		if _, err := regexp.Compile(source); err != nil {
+		if n.overBudget {
+			break
+		}
+		if compiled, err := n.budget.Compile(member.text()); err != nil {
 			member.fail("%v", err)
-		} else if pattern, err := regexp.Compile("(?i)" + source); err != nil {
-			member.fail("%v", err)
+			n.overBudget = errors.Is(err, pattern.ErrTooLarge)
 		} else {
-			patterns = append(patterns, pattern)
+			patterns = append(patterns, compiled)
 		}
 	}
 	return patterns
