@@ -45,10 +45,16 @@ type ConfigSource struct {
 }
 
 // WorkspaceSource is a set of files for the workspace.
+// +kubebuilder:validation:ExactlyOneOf=configMap;secret
 type WorkspaceSource struct {
 	// configMap names a ConfigMap in this namespace whose keys are files. A double underscore in a key stands for
 	// a slash, and a key that ends in .tgz or .tar.gz is unpacked.
-	ConfigMap LocalReference `json:"configMap"`
+	// +optional
+	ConfigMap *LocalReference `json:"configMap,omitempty"`
+
+	// secret names a Secret in this namespace, whose keys are read as a ConfigMap's are.
+	// +optional
+	Secret *LocalReference `json:"secret,omitempty"`
 
 	// path is the directory of the workspace that gets the files, such as skills/weather. Unset means its root.
 	// +kubebuilder:validation:MaxLength=256
@@ -57,12 +63,16 @@ type WorkspaceSource struct {
 }
 
 // PluginSource is one plugin.
-// +kubebuilder:validation:ExactlyOneOf=configMap;path
+// +kubebuilder:validation:ExactlyOneOf=configMap;secret;path
 // +kubebuilder:validation:XValidation:rule="has(self.path) == has(self.id)",message="id goes with path"
 type PluginSource struct {
 	// configMap names a ConfigMap in this namespace whose keys are the plugin's files, or the tarball from `npm pack`.
 	// +optional
 	ConfigMap *LocalReference `json:"configMap,omitempty"`
+
+	// secret names a Secret in this namespace, whose keys are read as a ConfigMap's are.
+	// +optional
+	Secret *LocalReference `json:"secret,omitempty"`
 
 	// path is the plugin's absolute directory in the Gateway's image.
 	// +kubebuilder:validation:MaxLength=256

@@ -29,7 +29,7 @@ roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: clawqa-manager}
 subjects:
   - {kind: ServiceAccount, name: clawqa-manager}
 ---
-# For `credentials: {source: secret}`: one Secret at a time, by name, and never a list or a watch.
+# For the Secrets that suites name, and the snapshots of them: one at a time, by name, and never a list or a watch.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:

@@ -79,7 +79,8 @@ func runLabels(owner client.Object, run int64) client.MatchingLabels {
 
 func readArtifacts(ctx context.Context, c client.Client, owner client.Object, run int64) (artifact.Files, error) {
 	var parts corev1.ConfigMapList
-	if err := c.List(ctx, &parts, client.InNamespace(owner.GetNamespace()), runLabels(owner, run)); err != nil {
+	// The snapshot of the user's own files has the run's labels too, and is no artifact.
+	if err := c.List(ctx, &parts, client.InNamespace(owner.GetNamespace()), runLabels(owner, run), client.HasLabels{v1alpha1.LabelArtifact}); err != nil {
 		return nil, fmt.Errorf("list the artifacts: %w", err)
 	}
 	return artifact.Join(parts.Items)

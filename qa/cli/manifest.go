@@ -17,11 +17,15 @@ import (
 	"github.com/clawqa/clawqa/qa/yamldoc"
 )
 
-// manifest is a suite and the ConfigMaps that came in the same file.
+// manifest is a suite, the ConfigMaps and Secrets that came in the same file, and the files that flags name.
 type manifest struct {
 	suite      *v1alpha1.QASuite
 	configMaps []*corev1.ConfigMap
+	secrets    []*corev1.Secret
+	own        []ownFiles
 }
+
+var secretType = metav1.TypeMeta{APIVersion: "v1", Kind: "Secret"}
 
 // defaultSuite has the defaults of the API, which a local run has no server to fill in.
 func defaultSuite() *v1alpha1.QASuite {
@@ -74,24 +78,36 @@ func (m *manifest) add(document *yamldoc.Node) error {
 	case header == metav1.TypeMeta{APIVersion: "v1", Kind: "ConfigMap"}:
 		m.configMaps = append(m.configMaps, &corev1.ConfigMap{})
 		object = m.configMaps[len(m.configMaps)-1]
+	case header == secretType:
+		m.secrets = append(m.secrets, &corev1.Secret{})
+		object = m.secrets[len(m.secrets)-1]
 	case document.Get("scenario") != nil:
 		return errors.New("it is a scenario file; give it as a PATH, without -f")
 	default:
-		return fmt.Errorf("it has apiVersion %q and kind %q; want a QASuite of %s, or a ConfigMap", header.APIVersion, header.Kind, v1alpha1.GroupVersion)
+		return fmt.Errorf("it has apiVersion %q and kind %q; want a QASuite of %s, a ConfigMap or a Secret", header.APIVersion, header.Kind, v1alpha1.GroupVersion)
 	}
 	unknown, err := strictjson.UnmarshalStrict(document.JSON(), object)
 	return errors.Join(append(unknown, err)...)
 }
 
-// addFiles makes files of this machine readable as a ConfigMap.
-func (m *manifest) addFiles(name string, files map[string][]byte) {
-	m.configMaps = append(m.configMaps, &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Name: name}, BinaryData: files})
+func (m manifest) readSecret(name string) (map[string][]byte, error) {
+	for _, files := range m.own {
+		if files.reference.Name == name {
+			return files.keys, nil
+		}
+	}
+	for _, secret := range m.secrets {
+		if secret.Name == name {
+			return prepare.KeysOf(&corev1.ConfigMap{BinaryData: secret.Data, Data: secret.StringData}), nil
+		}
+	}
+	return nil, fmt.Errorf("a local run cannot read Secret %s from a cluster; put it in the file, or give its files with --config, --workspace or --plugin", name)
 }
 
-// read gives a local run the keys of a ConfigMap in the manifest.
+// read gives a local run the keys of an object in the manifest.
 func (m manifest) read(reference prepare.Reference) (map[string][]byte, error) {
 	if reference.Secret {
-		return nil, fmt.Errorf("a local run cannot read %s; give the file with --config or --baseline-config", reference)
+		return m.readSecret(reference.Name)
 	}
 	for _, configMap := range m.configMaps {
 		if configMap.Name == reference.Name {

@@ -6,6 +6,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/text/encoding/unicode"
+
+	"github.com/clawqa/clawqa/qa/prepare"
 )
 
 const suiteHeader = "apiVersion: clawqa.dev/v1alpha1\nkind: QASuite\n"
@@ -53,5 +55,18 @@ func TestABadManifestNamesTheCause(t *testing.T) {
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s\ngot %v, want %q", text, err, want)
 		}
+	}
+}
+
+func TestALocalRunReadsTheSecretsOfItsFile(t *testing.T) {
+	m, err := readManifest(strings.NewReader("{apiVersion: v1, kind: Secret, metadata: {name: s}, data: {a: b25l}, stringData: {b: two}}\n---\n" + suiteHeader))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if keys, err := m.read(prepare.Reference{Secret: true, Name: "s"}); err != nil || string(keys["a"]) != "one" || string(keys["b"]) != "two" {
+		t.Errorf("got %q, %v", keys, err)
+	}
+	if _, err := m.read(prepare.Reference{Name: "s"}); err == nil {
+		t.Error("the Secret was read as a ConfigMap")
 	}
 }

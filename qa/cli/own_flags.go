@@ -22,21 +22,28 @@ const (
 	baselinePrefix = "baseline-"
 )
 
-// addOwnFlags adds the flags that bring a user's own Gateway to a local run, and returns their names.
-func addOwnFlags(cmd *cobra.Command) []string {
-	flags, names := cmd.Flags(), []string{baselinePrefix + openclawFlag}
-	flags.String(names[0], "", "with --local, compare with this `VERSION|DIR` of OpenClaw")
-	for prefix, whose := range map[string]string{"": "your", baselinePrefix: "compare with this"} {
-		flags.String(prefix+configFlag, "", "with --local, "+whose+" openclaw.json `FILE`; its secrets are stripped")
-		flags.String(prefix+workspaceFlag, "", "with --local, "+whose+" workspace `DIR`, which is copied")
-		flags.StringArray(prefix+pluginFlag, nil, "with --local, "+whose+" plugin, as a `DIR|TGZ` (repeatable)")
-		names = append(names, prefix+configFlag, prefix+workspaceFlag, prefix+pluginFlag)
-	}
-	return names
+// ownFiles are the files of this machine that one flag names.
+type ownFiles struct {
+	// reference is the suite's own, so renaming it changes the suite.
+	reference *v1alpha1.LocalReference
+	flag      string
+	keys      map[string][]byte
 }
 
-// applyOwnFlags reads the files that the flags name, and makes the suite refer to them.
+// addOwnFlags adds the flags that bring a user's own Gateway to a run.
+func addOwnFlags(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.String(baselinePrefix+openclawFlag, "", "with --local, compare with this `VERSION|DIR` of OpenClaw")
+	for prefix, whose := range map[string]string{"": "your", baselinePrefix: "compare with this"} {
+		flags.String(prefix+configFlag, "", whose+" openclaw.json `FILE`; its secrets are stripped")
+		flags.String(prefix+workspaceFlag, "", whose+" workspace `DIR`, which is copied")
+		flags.StringArray(prefix+pluginFlag, nil, whose+" plugin, as a `DIR|TGZ` (repeatable)")
+	}
+}
+
+// applyOwnFlags reads the files that the flags name, and makes the suite refer to them as Secrets.
 func (m *manifest) applyOwnFlags(cmd *cobra.Command) error {
+	isLocal, _ := cmd.Flags().GetBool("local")
 	spec := &m.suite.Spec
 	var baseline v1alpha1.BaselineGateway
 	if spec.CompareWith != nil {
@@ -45,7 +52,7 @@ func (m *manifest) applyOwnFlags(cmd *cobra.Command) error {
 	version, _ := cmd.Flags().GetString(baselinePrefix + openclawFlag)
 	if version != "" {
 		baseline.Image = version
-	} else if baseline.Image != "" {
+	} else if isLocal && baseline.Image != "" {
 		return errors.New("--local runs no image: choose the baseline of spec.compareWith with --baseline-openclaw")
 	}
 	if err := errors.Join(m.readOwn(cmd, "", &spec.Gateway.OwnSetup), m.readOwn(cmd, baselinePrefix, &baseline.OwnSetup)); err != nil {
@@ -65,24 +72,24 @@ func (m *manifest) readOwn(cmd *cobra.Command, prefix string, own *v1alpha1.OwnS
 			problems = errors.Join(problems, fmt.Errorf("--%s: %w", prefix+flag, err))
 		}
 		// No object's name has a space.
-		name := "--" + prefix + flag + " " + path
-		m.addFiles(name, keys)
-		return &v1alpha1.LocalReference{Name: name}
+		reference := &v1alpha1.LocalReference{Name: "--" + prefix + flag + " " + path}
+		m.own = append(m.own, ownFiles{reference, prefix + flag, keys})
+		return reference
 	}
 	if path, _ := flags.GetString(prefix + configFlag); flags.Changed(prefix + configFlag) {
-		source := &v1alpha1.ConfigSource{ConfigMap: refer(configFlag, path, readConfig)}
+		source := &v1alpha1.ConfigSource{Secret: refer(configFlag, path, readConfig)}
 		if own.ConfigFrom != nil {
 			source.Channel = own.ConfigFrom.Channel
 		}
 		own.ConfigFrom = source
 	}
 	if path, _ := flags.GetString(prefix + workspaceFlag); flags.Changed(prefix + workspaceFlag) {
-		own.WorkspaceFrom = []v1alpha1.WorkspaceSource{{ConfigMap: *refer(workspaceFlag, path, readFiles)}}
+		own.WorkspaceFrom = []v1alpha1.WorkspaceSource{{Secret: refer(workspaceFlag, path, readFiles)}}
 	}
 	if paths, _ := flags.GetStringArray(prefix + pluginFlag); len(paths) > 0 {
 		own.Plugins = nil
 		for _, path := range paths {
-			own.Plugins = append(own.Plugins, v1alpha1.PluginSource{ConfigMap: refer(pluginFlag, path, readFiles)})
+			own.Plugins = append(own.Plugins, v1alpha1.PluginSource{Secret: refer(pluginFlag, path, readFiles)})
 		}
 	}
 	return problems

@@ -20,6 +20,9 @@ import (
 
 func runOnCluster(cmd *cobra.Command, options runOptions, cluster *clusterFlags) error {
 	ctx, out, suite := cmd.Context(), options.display, options.suite
+	if err := options.applyOwnFlags(cmd); err != nil {
+		return err
+	}
 	c, namespace, err := cluster.connect(suite.Namespace)
 	if err != nil {
 		return err
@@ -82,20 +85,40 @@ func submit(ctx context.Context, c client.Client, options runOptions) error {
 	if err != nil {
 		return err
 	}
+	secrets, err := ownSecrets(suite, options.own)
+	if err != nil {
+		return err
+	}
 	// A suite that the API refuses must leave nothing behind.
 	if err := apply(ctx, c, suite.DeepCopy(), client.DryRunAll); err != nil {
 		return err
 	}
-	for _, configMap := range append(options.configMaps, uploads...) {
-		configMap.Namespace = cmp.Or(configMap.Namespace, suite.Namespace)
-		if err := apply(ctx, c, configMap.DeepCopy()); err != nil {
+	err = applyBeside(ctx, c, suite, append(options.configMaps, uploads...))
+	if err == nil {
+		err = applyBeside(ctx, c, suite, append(options.secrets, secrets...))
+	}
+	if err == nil {
+		err = apply(ctx, c, suite)
+	}
+	if err != nil {
+		// No suite owns the user's files yet, so nothing else would delete them.
+		for _, secret := range secrets {
+			_ = c.Delete(context.WithoutCancel(ctx), secret)
+		}
+		return err
+	}
+	return errors.Join(adoptUploads(ctx, c, suite, uploads), adoptUploads(ctx, c, suite, secrets))
+}
+
+// applyBeside applies objects in the suite's namespace, unless they name another.
+func applyBeside[T client.Object](ctx context.Context, c client.Client, suite *v1alpha1.QASuite, objects []T) error {
+	for _, object := range objects {
+		object.SetNamespace(cmp.Or(object.GetNamespace(), suite.Namespace))
+		if err := apply(ctx, c, object.DeepCopyObject().(client.Object)); err != nil {
 			return err
 		}
 	}
-	if err := apply(ctx, c, suite); err != nil {
-		return err
-	}
-	return adoptUploads(ctx, c, suite, uploads)
+	return nil
 }
 
 // cancelRun stops the run that the user interrupted.

@@ -24,11 +24,11 @@ func addLocalFlags(cmd *cobra.Command) {
 	cmd.Flags().String(openclawFlag, local.DefaultVersion, "with --local, the Gateway: a `VERSION|DIR` of the npm package")
 	cmd.Flags().Bool(watchFlag, false, "with --local, stay up and rerun each file when it is saved")
 	cmd.Flags().String(gitSecretsFlag, "", "with --local, the `DIR` that holds each git secretRef as <secret>/<key>")
-	ownFlags := addOwnFlags(cmd)
+	addOwnFlags(cmd)
 	// A flag that is silently ignored would test another Gateway than the user meant.
 	cmd.PreRunE = func(cmd *cobra.Command, _ []string) error {
 		isLocal, err := cmd.Flags().GetBool("local")
-		for _, name := range append(ownFlags, openclawFlag, watchFlag, gitSecretsFlag) {
+		for _, name := range []string{openclawFlag, baselinePrefix + openclawFlag, watchFlag, gitSecretsFlag} {
 			if !isLocal && cmd.Flags().Changed(name) {
 				return fmt.Errorf("--%s needs --local", name)
 			}

@@ -20,7 +20,7 @@ type suiteFlags struct {
 func (f *suiteFlags) bind(cmd *cobra.Command) {
 	f.spec = defaultSuite().Spec
 	flags, spec := cmd.Flags(), &f.spec
-	flags.StringVarP(&f.file, "filename", "f", "", "a file with a QASuite, and any ConfigMaps that it reads; - is standard input")
+	flags.StringVarP(&f.file, "filename", "f", "", "a file with a QASuite, and any ConfigMaps and Secrets that it reads; - is standard input")
 	flags.StringArrayVar((*[]string)(&spec.Select.IDs), "scenario", nil, "run this id or glob (repeatable)")
 	flags.StringArrayVar((*[]string)(&spec.Select.Packs), "pack", nil, "run this pack (repeatable)")
 	flags.Int32Var(&spec.Concurrency, "concurrency", spec.Concurrency, "the most labs at once")

@@ -20,7 +20,7 @@ import (
 )
 
 const (
-	// labelUpload names the suite that `clawqa run` made a ConfigMap of scenario files for.
+	// labelUpload names the suite that `clawqa run` made a ConfigMap or a Secret of files for.
 	labelUpload = v1alpha1.Prefix + "files-of"
 	// uploadBytes is what one ConfigMap is filled to before the next begins. One more file always fits.
 	uploadBytes = 700 << 10
@@ -69,20 +69,21 @@ func pathConfigMaps(suite *v1alpha1.QASuite, paths []string) ([]*corev1.ConfigMa
 }
 
 // adoptUploads makes the uploads go with their suite, and deletes those of its earlier runs.
-func adoptUploads(ctx context.Context, c client.Client, suite *v1alpha1.QASuite, uploads []*corev1.ConfigMap) error {
+func adoptUploads[T client.Object](ctx context.Context, c client.Client, suite *v1alpha1.QASuite, uploads []T) error {
 	if len(uploads) == 0 {
 		return nil
 	}
+	var all metav1.PartialObjectMetadataList
+	all.APIVersion, all.Kind = "v1", uploads[0].GetObjectKind().GroupVersionKind().Kind+"List"
 	for _, upload := range uploads {
-		upload.OwnerReferences = []metav1.OwnerReference{{APIVersion: suite.APIVersion, Kind: suite.Kind, Name: suite.Name, UID: suite.UID}}
+		upload.SetOwnerReferences([]metav1.OwnerReference{{APIVersion: suite.APIVersion, Kind: suite.Kind, Name: suite.Name, UID: suite.UID}})
 		if err := apply(ctx, c, upload); err != nil {
 			return err
 		}
 	}
-	var all corev1.ConfigMapList
 	err := c.List(ctx, &all, client.InNamespace(suite.Namespace), client.MatchingLabels{labelUpload: suite.Name})
 	for _, earlier := range all.Items {
-		if !slices.ContainsFunc(uploads, func(upload *corev1.ConfigMap) bool { return upload.Name == earlier.Name }) {
+		if !slices.ContainsFunc(uploads, func(upload T) bool { return upload.GetName() == earlier.Name }) {
 			err = errors.Join(err, client.IgnoreNotFound(c.Delete(ctx, &earlier)))
 		}
 	}

@@ -31,17 +31,24 @@ type Inputs struct {
 	Files labapi.Inputs
 	userconfig.Readied
 
+	// FromSecret is true if any of the files came from a Secret.
+	FromSecret bool
+
 	objects map[Reference]map[string][]byte
 }
 
 // InputsOf reads what the settings refer to. channel, unless empty, is the one that the baseline tests.
 // Content that is of no use gives a *verdict.Failure.
 func InputsOf(settings v1alpha1.LabSettings, channel string, read Read) (_ Inputs, err error) {
+	if err := checkSources(settings.Gateway.OwnSetup); err != nil {
+		return Inputs{}, refusal(verdict.ReasonSpecInvalid, err)
+	}
 	in := Inputs{Files: labapi.Inputs{}, objects: map[Reference]map[string][]byte{}}
 	for _, reference := range References(settings) {
 		if in.objects[reference], err = read(reference); err != nil {
 			return Inputs{}, err
 		}
+		in.FromSecret = in.FromSecret || reference.Secret
 	}
 	if err := in.gather(settings, channel); err != nil {
 		return Inputs{}, refusal(verdict.ReasonSpecInvalid, err)
@@ -79,7 +86,7 @@ func (in *Inputs) gather(settings v1alpha1.LabSettings, channel string) (err err
 
 func (in *Inputs) addConfig(settings v1alpha1.LabSettings, channel string) error {
 	source := settings.Gateway.ConfigFrom
-	reference := configReference(source)
+	reference := referenceTo(source.ConfigMap, source.Secret)
 	keys := in.objects[reference]
 	key := cmp.Or(source.Key, ConfigKey)
 	if source.Key == "" && len(keys) == 1 {
@@ -116,7 +123,7 @@ func (in *Inputs) addWorkspace(source v1alpha1.WorkspaceSource) error {
 	if !fs.ValidPath(dir) {
 		return fmt.Errorf("the path %q is outside the workspace", source.Path)
 	}
-	if err := in.addTree(path.Join(labapi.InputWorkspace, dir), Reference{Name: source.ConfigMap.Name}); err != nil {
+	if err := in.addTree(path.Join(labapi.InputWorkspace, dir), referenceTo(source.ConfigMap, source.Secret)); err != nil {
 		return err
 	}
 	if _, clash := in.Files[labapi.InputWorkspace+"/repo"]; clash || len(in.Files.Under(labapi.InputWorkspace+"/repo")) > 0 {
@@ -128,9 +135,9 @@ func (in *Inputs) addWorkspace(source v1alpha1.WorkspaceSource) error {
 func (in *Inputs) addPlugin(source v1alpha1.PluginSource) error {
 	plugin := userconfig.Plugin{ID: source.ID, Path: source.Path}
 	var files labapi.Inputs
-	if source.ConfigMap != nil {
+	if source.ConfigMap != nil || source.Secret != nil {
 		var err error
-		if files, err = treeOf(in.objects[Reference{Name: source.ConfigMap.Name}]); err != nil {
+		if files, err = treeOf(in.objects[referenceTo(source.ConfigMap, source.Secret)]); err != nil {
 			return err
 		}
 		if packed := files.Under("package"); packed[pluginManifest] != nil {
@@ -141,7 +148,7 @@ func (in *Inputs) addPlugin(source v1alpha1.PluginSource) error {
 			return errors.New("it has no " + pluginManifest + " that gives the plugin's id")
 		}
 	} else if !path.IsAbs(source.Path) {
-		return errors.New("it needs a configMap, or an absolute path and an id")
+		return errors.New("it needs a configMap, a secret, or an absolute path and an id")
 	}
 	if !pluginID.MatchString(plugin.ID) {
 		return fmt.Errorf("%q is not a plugin's id", plugin.ID)

@@ -31,6 +31,8 @@ type Entry struct {
 	Baseline bool
 	// Inputs are what its lab is given. WithInputs sets them.
 	Inputs labapi.Inputs
+	// InputsFromSecret is true if any of them came from a Secret, so that only a Secret may store them.
+	InputsFromSecret bool
 	// SkipReason is set if the scenario does not fit the lane, and so needs no lab.
 	SkipReason string
 	// Setup is equal for entries that can share a lab. SharedSetup makes it.

@@ -1,6 +1,8 @@
 package prepare
 
 import (
+	"errors"
+	"fmt"
 	"maps"
 
 	corev1 "k8s.io/api/core/v1"
@@ -31,14 +33,14 @@ func (r Read) ConfigMap(name string) (map[string][]byte, error) { return r(Refer
 func References(settings v1alpha1.LabSettings) (references []Reference) {
 	gateway := settings.Gateway
 	if gateway.ConfigFrom != nil {
-		references = append(references, configReference(gateway.ConfigFrom))
+		references = append(references, referenceTo(gateway.ConfigFrom.ConfigMap, gateway.ConfigFrom.Secret))
 	}
 	for _, source := range gateway.WorkspaceFrom {
-		references = append(references, Reference{Name: source.ConfigMap.Name})
+		references = append(references, referenceTo(source.ConfigMap, source.Secret))
 	}
 	for _, plugin := range gateway.Plugins {
-		if plugin.ConfigMap != nil {
-			references = append(references, Reference{Name: plugin.ConfigMap.Name})
+		if plugin.ConfigMap != nil || plugin.Secret != nil {
+			references = append(references, referenceTo(plugin.ConfigMap, plugin.Secret))
 		}
 	}
 	if fixtures := settings.Provider.Fixtures; fixtures != nil {
@@ -61,14 +63,32 @@ func SuiteReferences(spec *v1alpha1.QASuiteSpec) []Reference {
 	return references
 }
 
-func configReference(source *v1alpha1.ConfigSource) (reference Reference) {
-	if source.Secret != nil {
-		return Reference{Secret: true, Name: source.Secret.Name}
+func referenceTo(configMap, secret *v1alpha1.LocalReference) (reference Reference) {
+	if secret != nil {
+		return Reference{Secret: true, Name: secret.Name}
 	}
-	if source.ConfigMap != nil {
-		reference.Name = source.ConfigMap.Name
+	if configMap != nil {
+		reference.Name = configMap.Name
 	}
 	return reference
+}
+
+// checkSources repeats the API's rule for a local run, where a second source would be silently ignored.
+func checkSources(own v1alpha1.OwnSetup) error {
+	if source := own.ConfigFrom; source != nil && (source.ConfigMap == nil) == (source.Secret == nil) {
+		return errors.New("gateway.configFrom: give exactly one of configMap and secret")
+	}
+	for i, source := range own.WorkspaceFrom {
+		if (source.ConfigMap == nil) == (source.Secret == nil) {
+			return fmt.Errorf("gateway.workspaceFrom[%d]: give exactly one of configMap and secret", i)
+		}
+	}
+	for i, source := range own.Plugins {
+		if source.ConfigMap != nil && source.Secret != nil {
+			return fmt.Errorf("gateway.plugins[%d]: give only one of configMap and secret", i)
+		}
+	}
+	return nil
 }
 
 // KeysOf returns a ConfigMap's text and binary keys.

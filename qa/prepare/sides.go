@@ -71,7 +71,7 @@ func baselineInputs(spec *v1alpha1.QASuiteSpec, read Read) (Inputs, error) {
 // given skips a built-in scenario that needs a tool which the user's config forbids. A user's own scenario may be
 // there to show just that.
 func (e Entry) given(in Inputs) Entry {
-	e.Inputs = in.Files
+	e.Inputs, e.InputsFromSecret = in.Files, in.FromSecret
 	if e.SkipReason != "" || !e.Scenario.Builtin {
 		return e
 	}

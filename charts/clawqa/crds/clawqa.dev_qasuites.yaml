@@ -231,14 +231,26 @@ spec:
                                 in the Gateway's image.
                               maxLength: 256
                               type: string
+                            secret:
+                              description: secret names a Secret in this namespace,
+                                whose keys are read as a ConfigMap's are.
+                              properties:
+                                name:
+                                  description: name of the object.
+                                  maxLength: 253
+                                  pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                                  type: string
+                              required:
+                              - name
+                              type: object
                           type: object
                           x-kubernetes-validations:
                           - message: id goes with path
                             rule: has(self.path) == has(self.id)
-                          - message: exactly one of the fields in [configMap path]
-                              must be set
-                            rule: (has(self.configMap)?1:0)+(has(self.path)?1:0) ==
-                              1
+                          - message: exactly one of the fields in [configMap secret
+                              path] must be set
+                            rule: (has(self.configMap)?1:0)+(has(self.secret)?1:0)+(has(self.path)?1:0)
+                              == 1
                         maxItems: 32
                         type: array
                         x-kubernetes-list-type: atomic
@@ -273,9 +285,24 @@ spec:
                                 means its root.
                               maxLength: 256
                               type: string
-                          required:
-                          - configMap
+                            secret:
+                              description: secret names a Secret in this namespace,
+                                whose keys are read as a ConfigMap's are.
+                              properties:
+                                name:
+                                  description: name of the object.
+                                  maxLength: 253
+                                  pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                                  type: string
+                              required:
+                              - name
+                              type: object
                           type: object
+                          x-kubernetes-validations:
+                          - message: exactly one of the fields in [configMap secret]
+                              must be set
+                            rule: (has(self.configMap)?1:0)+(has(self.secret)?1:0)
+                              == 1
                         maxItems: 32
                         type: array
                         x-kubernetes-list-type: atomic
@@ -630,13 +657,26 @@ spec:
                             the Gateway's image.
                           maxLength: 256
                           type: string
+                        secret:
+                          description: secret names a Secret in this namespace, whose
+                            keys are read as a ConfigMap's are.
+                          properties:
+                            name:
+                              description: name of the object.
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                              type: string
+                          required:
+                          - name
+                          type: object
                       type: object
                       x-kubernetes-validations:
                       - message: id goes with path
                         rule: has(self.path) == has(self.id)
-                      - message: exactly one of the fields in [configMap path] must
-                          be set
-                        rule: (has(self.configMap)?1:0)+(has(self.path)?1:0) == 1
+                      - message: exactly one of the fields in [configMap secret path]
+                          must be set
+                        rule: (has(self.configMap)?1:0)+(has(self.secret)?1:0)+(has(self.path)?1:0)
+                          == 1
                     maxItems: 32
                     type: array
                     x-kubernetes-list-type: atomic
@@ -745,9 +785,24 @@ spec:
                             root.
                           maxLength: 256
                           type: string
-                      required:
-                      - configMap
+                        secret:
+                          description: secret names a Secret in this namespace, whose
+                            keys are read as a ConfigMap's are.
+                          properties:
+                            name:
+                              description: name of the object.
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                              type: string
+                          required:
+                          - name
+                          type: object
                       type: object
+                      x-kubernetes-validations:
+                      - message: exactly one of the fields in [configMap secret] must
+                          be set
+                        rule: (has(self.configMap)?1:0)+(has(self.secret)?1:0) ==
+                          1
                     maxItems: 32
                     type: array
                     x-kubernetes-list-type: atomic

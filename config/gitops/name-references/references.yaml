@@ -16,7 +16,11 @@ nameReference:
       - {group: clawqa.dev, path: spec/sources/git/secretRef/name}
       - {group: clawqa.dev, path: spec/checkout/secretRef/name}
       - {group: clawqa.dev, path: spec/gateway/configFrom/secret/name}
+      - {group: clawqa.dev, path: spec/gateway/workspaceFrom/secret/name}
+      - {group: clawqa.dev, path: spec/gateway/plugins/secret/name}
       - {group: clawqa.dev, path: spec/compareWith/gateway/configFrom/secret/name}
+      - {group: clawqa.dev, path: spec/compareWith/gateway/workspaceFrom/secret/name}
+      - {group: clawqa.dev, path: spec/compareWith/gateway/plugins/secret/name}
       - {group: clawqa.dev, path: spec/credentials/secretRef/name}
       - {group: clawqa.dev, path: spec/provider/secretRef/name}
       - {group: clawqa.dev, path: spec/artifacts/secretRef/name}
