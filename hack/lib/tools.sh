@@ -54,6 +54,11 @@ install_openclaw() {
   quietly "$openclaw_prefix/node_modules/.bin/openclaw" --version
 }
 
+# A local run goes on without it, and says that its labs are not confined.
+install_bubblewrap() {
+  if have apt-get && { ((EUID == 0)) || have sudo; }; then apt_install bubblewrap:bwrap; fi
+}
+
 install_tools() {
   local tool prefix
   for tool; do
@@ -63,7 +68,7 @@ install_tools() {
     node) conda_install node "$cache/node" ;;
     openclaw)
       [[ $openclaw_version =~ ^[0-9][0-9A-Za-z.-]*$ ]] || die "OPENCLAW_VERSION must be a version such as 2026.9.6, not '$openclaw_version'"
-      install_tools node
+      install_tools node bubblewrap
       cached "$openclaw_prefix" "$openclaw_version" install_openclaw
       ;;
     controller-gen)
@@ -89,6 +94,7 @@ install_tools() {
       conda_install "$tool"
       link_commands "$prefix/bin" "$tool"
       ;;
+    bubblewrap) install_bubblewrap ;;
     # These stay off PATH, where they would shadow the machine's own container runtime.
     chromium) apt_install chromium:chromium ;;
     cni | runc) conda_install "$tool" ;;

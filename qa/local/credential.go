@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 )
 
-// borrow takes the lab's credential. Close gives it back last, and only if every supervisor has confirmed its stop.
+// borrow takes the lab's credential. Close gives it back last, and only if the end of the lab's processes is confirmed.
 func (l *Lab) borrow(ctx context.Context, options Options) (err error) {
 	if options.Lender == nil || options.Setup.Tests {
 		return nil
@@ -15,7 +15,7 @@ func (l *Lab) borrow(ctx context.Context, options Options) (err error) {
 	}
 	l.locks = l.loan.Locks
 	l.undo = append(l.undo, func() error {
-		if l.supervisors > 0 {
+		if l.running {
 			return l.loan.Keep()
 		}
 		return l.loan.Release(ctx)

@@ -3,8 +3,11 @@ package local_test
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 	"syscall"
@@ -39,11 +42,33 @@ func leasedLab(t *testing.T, options local.Options, leased credential.Credential
 	return labtest.Lab{Lab: opened}, broker, id
 }
 
+// gatewayPID returns the Gateway's PID as this process sees it. In a sandbox the Gateway knows itself by another.
 func gatewayPID(t *testing.T, lab labtest.Lab) int {
 	t.Helper()
-	pid, err := strconv.Atoi(lab.MustPass(t, tellsItsPID).Result.Steps[0].Details)
-	must(t, err)
-	return pid
+	own := lab.MustPass(t, tellsItsPID).Result.Steps[0].Details
+	for _, pid := range processesBelow(t, outerSupervisor(t, lab)) {
+		status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
+		if strconv.Itoa(pid) == own && len(status) == 0 || regexp.MustCompile(`(?m)^NSpid:.*\t`+own+`$`).Match(status) {
+			return pid
+		}
+	}
+	t.Fatalf("no process of the lab has the PID %s", own)
+	return 0
+}
+
+// outerSupervisor returns the child of this process that all of a lab's processes descend from.
+func outerSupervisor(t *testing.T, lab labtest.Lab) int {
+	t.Helper()
+	for pid, parent := range liveProcesses(t) {
+		if parent != os.Getpid() {
+			continue
+		}
+		if command, _ := exec.Command("ps", "-ww", "-o", "args=", "-p", strconv.Itoa(pid)).Output(); strings.Contains(string(command), lab.Dir+" "+lab.Dir) {
+			return pid
+		}
+	}
+	t.Fatal("the lab has no supervisor")
+	return 0
 }
 
 func isLocked(t *testing.T, name string) bool {
@@ -87,9 +112,8 @@ func TestACredentialIsReleasedAfterItsGatewayHasStopped(t *testing.T) {
 
 func TestAnUnconfirmedStopKeepsTheCredential(t *testing.T) {
 	lab, broker, _ := leasedLab(t, local.Options{Install: fakeInstall(t)}, credentialtest.New("slack", 1, 2))
-	pid := gatewayPID(t, lab)
-	must(t, syscall.Kill(liveProcesses(t)[pid], syscall.SIGKILL))
-	_ = syscall.Kill(pid, syscall.SIGKILL) // Nothing else would end it, and the lab cannot know that this has.
+	lab.MustPass(t, tellsItsPID)
+	must(t, syscall.Kill(outerSupervisor(t, lab), syscall.SIGKILL))
 	if err := lab.Close(); err == nil || !strings.Contains(err.Error(), "credential is not released") || len(broker.Holders()) != 1 {
 		t.Errorf("got %v, and the holders are %v", err, broker.Holders())
 	}

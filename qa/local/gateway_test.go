@@ -5,7 +5,6 @@ package local_test
 import (
 	"os"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"syscall"
 	"testing"
@@ -78,13 +77,7 @@ flow: {steps: [{name: waits for ever, actions: [{call: sleep, args: [600000]}]}]
 
 func TestF8_GatewayKilledDuringANoReplyWait(t *testing.T) {
 	lab := labtest.Open(t, local.Options{})
-	pid, err := strconv.Atoi(passAndReset(t, lab, `
-title: Tell the PID
-scenario: {id: pid, surface: dm}
-flow: {steps: [{name: tells, actions: [{assert: env.gateway.pid > 1}], detailsExpr: env.gateway.pid}]}`).Steps[0].Details)
-	if err != nil {
-		t.Fatal(err)
-	}
+	pid := gatewayPID(t, lab)
 	outcome, err := lab.Lab.Run(t.Context(), labapi.Attempt{Definition: `
 title: Silence
 scenario: {id: silence, surface: dm}

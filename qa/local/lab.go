@@ -1,5 +1,5 @@
-// Package local runs labs on this machine, with no cluster: the runner and the provider in this process,
-// and the Gateway under a supervisor that is its child.
+// Package local runs labs on this machine, with no cluster: the provider and the channel's server in this process,
+// and the runner and the Gateway in a sandbox, under a supervisor that is its child.
 package local
 
 import (
@@ -8,22 +8,23 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"errors"
-	"net"
 	"os"
 	"path/filepath"
 	"slices"
 	"sync"
+	"sync/atomic"
+	"time"
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
 	"github.com/clawqa/clawqa/qa/catalog"
-	"github.com/clawqa/clawqa/qa/checkout"
-	"github.com/clawqa/clawqa/qa/gateway/supervisor"
 	"github.com/clawqa/clawqa/qa/gateway/untrusted"
 	"github.com/clawqa/clawqa/qa/labapi"
 	_ "github.com/clawqa/clawqa/qa/lanes" // Options name providers and transports.
+	"github.com/clawqa/clawqa/qa/local/inside"
 	"github.com/clawqa/clawqa/qa/local/loan"
 	"github.com/clawqa/clawqa/qa/provider"
 	"github.com/clawqa/clawqa/qa/runner"
+	"github.com/clawqa/clawqa/qa/verdict"
 )
 
 // Options describe a lab.
@@ -50,19 +51,25 @@ type Options struct {
 	// CheckoutDir holds the files of Setup.Checkout, and Tests says how a test file runs in them.
 	CheckoutDir string
 	Tests       labapi.Tests
+	// Egress gives the lab this machine's network.
+	Egress bool
+	// InProcess runs the runner in this process and in no sandbox, for a test that reaches into its own adapter.
+	InProcess bool
 }
 
 // Lab is one local lab.
 type Lab struct {
 	// Runner is the lab as a manager would see it.
-	Runner *runner.Runner
+	Runner *inside.Runner
 	// Dir holds all of the lab's files until it is closed.
 	Dir string
 
 	loan  *loan.Loan
 	locks []*os.File
-	// supervisors counts those that have not confirmed the end of their processes.
-	supervisors int
+	// running is true from the start of the lab's processes until their end is confirmed.
+	running bool
+	// untested is what the runner last said, which outlasts its death.
+	untested atomic.Pointer[[]string]
 	// undo holds what Close runs, last first.
 	undo  []func() error
 	close func() error
@@ -110,57 +117,18 @@ func (l *Lab) open(ctx context.Context, options Options) error {
 	if err := l.makeDirs(install); err != nil {
 		return err
 	}
-	env := l.environment(options.Install)
-	if !options.Setup.Tests {
-		env = append(env, options.Env...)
-	}
-	owner, err := l.spawn(install.InstallDir(), l.Dir, env)
+	spec, err := l.specify(options, install, model, factory)
 	if err != nil {
 		return err
 	}
-	inside := runner.Options{
-		StateDir: filepath.Join(l.Dir, "state"), PrivateDir: filepath.Join(l.Dir, "private"),
-		ModelKey:   keyFromEnvironment,
-		Supervisor: func(context.Context) (net.Conn, error) { return owner.Conn, nil },
-	}
-	if options.Setup.Browser {
-		if inside.BrowserCDP, err = l.startBrowser(ctx, options.Install); err != nil {
-			return err
-		}
-	}
-	rootKey := []byte(rand.Text())
-	if inside.Identity, err = labapi.DeriveIdentity(rootKey, l.Dir, labapi.RoleRunner); err != nil {
+	if err := l.startPeers(ctx, options, model, factory, &spec); err != nil {
 		return err
 	}
-	servers := map[labapi.Role]server{}
-	if !options.Setup.Tests {
-		servers[labapi.RoleProvider] = func(ctx context.Context, listener net.Listener) error {
-			return provider.Run(ctx, listener, model.NewServer(options.Install.Packages()))
-		}
+	confined := confinementFor(ctx, options, factory.Live)
+	spec.Sandboxed = confined.sandbox != nil
+	if err := l.startRunner(ctx, options, spec, confined.wrap(options, install, spec), factory.Live); err != nil {
+		return err
 	}
-	if options.Setup.Checkout != nil {
-		servers[labapi.RoleCheckout] = func(ctx context.Context, listener net.Listener) error {
-			return checkout.Serve(ctx, listener, options.CheckoutDir)
-		}
-	}
-	if factory.Server != nil && !options.Setup.Tests {
-		if servers[labapi.RoleServer], err = l.startChannelServer(ctx, factory.Server, options.Install); err != nil {
-			return err
-		}
-	}
-	if factory.Companion != nil && !options.Setup.Tests {
-		if err := l.startCompanion(factory.Companion, install.InstallDir(), l.environment(options.Install), &inside); err != nil {
-			return err
-		}
-	}
-	peers := map[labapi.Role]string{}
-	for role, serve := range servers {
-		if peers[role], err = l.startPeer(ctx, role, serve, rootKey); err != nil {
-			return err
-		}
-	}
-	l.Runner = runner.New(inside)
-	l.undo = append(l.undo, l.Runner.Close)
 	if l.loan != nil {
 		if err := l.loan.HandOver(ctx, l.Runner); err != nil {
 			return err
@@ -174,7 +142,7 @@ func (l *Lab) open(ctx context.Context, options Options) error {
 	return l.Runner.Configure(ctx, labapi.Config{
 		Provider: model.Mode(), Model: options.Provider,
 		Driver: options.Driver, Channel: options.Channel, Endpoint: options.Endpoint, Adapter: options.Adapter, ConfigPatch: options.ConfigPatch,
-		Inputs: options.Inputs, Setup: setup, Peers: peers, Tests: options.Tests,
+		Inputs: options.Inputs, Setup: setup, Tests: options.Tests,
 	})
 }
 
@@ -194,66 +162,61 @@ func (l *Lab) makeDirs(install Staged) error {
 	return errors.Join(err, os.Symlink(install.CompileCache(), filepath.Join(l.Dir, "tmp", "node-compile-cache")))
 }
 
-func (l *Lab) spawn(installDir, dir string, env []string) (*supervisor.Spawned, error) {
-	owner, err := supervisor.Spawn(installDir, dir, env, l.locks...)
-	if err != nil {
-		return nil, err
-	}
-	l.supervisors++
-	l.undo = append(l.undo, func() error {
-		err := owner.Close()
-		if err == nil {
-			l.supervisors--
-		}
-		return err
-	})
-	return owner, nil
-}
-
-// environment holds nothing of the user's but the PATH: their own has API keys that the agent must not find.
-func (l *Lab) environment(install Install) []string {
-	tmp := filepath.Join(l.Dir, "tmp")
-	return []string{"PATH=" + install.Packages().Path(), "HOME=" + tmp, "TMPDIR=" + tmp, "LANG=C.UTF-8"}
-}
-
 // Run runs an attempt to its end, and calls onStep as each step begins. If ctx ends first, the lab drains
 // and the outcome is Cancelled.
 func (l *Lab) Run(ctx context.Context, attempt labapi.Attempt, onStep func(name string)) (labapi.Outcome, error) {
 	attempt.ID = cmp.Or(attempt.ID, rand.Text())
 	lasting := context.WithoutCancel(ctx)
 	defer context.AfterFunc(ctx, func() { _ = l.Runner.Teardown(lasting, labapi.Drain) })()
+	// This is the result if the runner dies.
+	result := verdict.Result{Phase: verdict.Error, StartedAt: time.Now()}
+	outcome, err := l.follow(lasting, attempt, func(name string) {
+		result.Step = name
+		onStep(name)
+	})
+	if died, ok := errors.AsType[*verdict.Failure](err); ok {
+		result.Reason, result.Message, result.FinishedAt = died.Reason, died.Message, time.Now()
+		return labapi.Outcome{AttemptID: attempt.ID, Result: result}, nil
+	}
+	return outcome, err
+}
+
+func (l *Lab) follow(ctx context.Context, attempt labapi.Attempt, onStep func(name string)) (labapi.Outcome, error) {
 	if err := l.Runner.Start(ctx, attempt); err != nil {
 		return labapi.Outcome{}, err
 	}
 	for state := (labapi.State{}); !state.Attempts[attempt.ID].Done; {
 		before := state.Attempts[attempt.ID].Step
 		var err error
-		if state, err = l.Runner.State(lasting, state.Revision); err != nil {
+		if state, err = l.Runner.State(ctx, state.Revision); err != nil {
 			return labapi.Outcome{}, err
 		}
+		l.untested.Store(new(state.Untested))
 		if step := state.Attempts[attempt.ID].Step; step != before {
 			onStep(step)
 		}
 	}
-	outcome, err := l.Runner.Outcome(lasting, attempt.ID)
-	return outcome, errors.Join(err, l.Runner.Forget(lasting, attempt.ID))
+	outcome, err := l.Runner.Outcome(ctx, attempt.ID)
+	return outcome, errors.Join(err, l.Runner.Forget(ctx, attempt.ID))
 }
 
 // Reset makes the reset that an attempt marked Last was spared. After an error the lab takes no other.
 func (l *Lab) Reset(ctx context.Context) error {
 	defer context.AfterFunc(ctx, func() { _ = l.Runner.Teardown(context.WithoutCancel(ctx), labapi.Drain) })()
-	return l.Runner.Reset()
+	return l.Runner.Reset(ctx)
 }
 
-// Untested returns the parts of the user's config that this lab leaves out.
+// Untested returns the parts of the user's config that this lab leaves out, once it has run an attempt.
 func (l *Lab) Untested() []string {
-	state, _ := l.Runner.State(context.Background(), 0) // A revision of 0 never waits.
-	return state.Untested
+	if lines := l.untested.Load(); lines != nil {
+		return *lines
+	}
+	return nil
 }
 
 // Receipts returns the files that the adapter took once the Gateway had stopped. Call it after Close.
 func (l *Lab) Receipts() map[string][]byte {
-	files, _ := l.Runner.Captured(context.Background()) // In this process it cannot fail.
+	files, _ := l.Runner.Captured(context.Background()) // A runner that died took none.
 	delete(files, runner.LogFile)
 	return files
 }

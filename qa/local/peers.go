@@ -1,8 +1,8 @@
 package local
 
 import (
-	"cmp"
 	"context"
+	"crypto/rand"
 	"crypto/tls"
 	"fmt"
 	"net"
@@ -10,7 +10,9 @@ import (
 	"path/filepath"
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
+	"github.com/clawqa/clawqa/qa/checkout"
 	"github.com/clawqa/clawqa/qa/labapi"
+	"github.com/clawqa/clawqa/qa/local/inside"
 	"github.com/clawqa/clawqa/qa/provider"
 	"github.com/clawqa/clawqa/qa/runner"
 	"github.com/clawqa/clawqa/qa/transport"
@@ -19,7 +21,41 @@ import (
 // server stands for one of a lab's other pods. It serves until ctx ends.
 type server func(ctx context.Context, listener net.Listener) error
 
-func (l *Lab) startPeer(ctx context.Context, role labapi.Role, serve server, rootKey []byte) (address string, err error) {
+// serverDir is the directory of the channel's server, in the lab's.
+const serverDir = "server"
+
+// startPeers starts the servers that the lab needs, and puts in spec how its runner reaches them.
+func (l *Lab) startPeers(ctx context.Context, options Options, model provider.Provider, factory transport.Factory, spec *inside.Spec) (err error) {
+	rootKey := []byte(rand.Text())
+	if spec.Identity, err = labapi.DeriveIdentity(rootKey, l.Dir, labapi.RoleRunner); err != nil {
+		return err
+	}
+	servers := map[labapi.Role]server{}
+	if !options.Setup.Tests {
+		servers[labapi.RoleProvider] = func(ctx context.Context, listener net.Listener) error {
+			return provider.Run(ctx, listener, model.NewServer(options.Install.Packages()))
+		}
+	}
+	if options.Setup.Checkout != nil {
+		servers[labapi.RoleCheckout] = func(ctx context.Context, listener net.Listener) error {
+			return checkout.Serve(ctx, listener, options.CheckoutDir)
+		}
+	}
+	if factory.Server != nil && !options.Setup.Tests {
+		if servers[labapi.RoleServer], err = l.startChannelServer(ctx, factory.Server, options.Install); err != nil {
+			return err
+		}
+	}
+	spec.Peers = map[labapi.Role]string{}
+	for role, serve := range servers {
+		if spec.Peers[role], err = l.startPeer(ctx, role, serve, rootKey); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (l *Lab) startPeer(ctx context.Context, role labapi.Role, serve server, rootKey []byte) (socket string, err error) {
 	identity, err := labapi.DeriveIdentity(rootKey, l.Dir, role)
 	if err != nil {
 		return "", err
@@ -28,7 +64,7 @@ func (l *Lab) startPeer(ctx context.Context, role labapi.Role, serve server, roo
 	if err != nil {
 		return "", err
 	}
-	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
+	listener, err := new(net.ListenConfig).Listen(ctx, "unix", filepath.Join(l.Dir, string(role)+".io"))
 	if err != nil {
 		return "", err
 	}
@@ -44,7 +80,7 @@ func (l *Lab) startPeer(ctx context.Context, role labapi.Role, serve server, roo
 
 // startChannelServer starts the stand-in for a channel's service.
 func (l *Lab) startChannelServer(ctx context.Context, spec *transport.Server, install Install) (server, error) {
-	dir := filepath.Join(l.Dir, "server")
+	dir := filepath.Join(l.Dir, serverDir)
 	if err := os.Mkdir(dir, 0o700); err != nil {
 		return nil, err
 	}
@@ -68,18 +104,4 @@ func openTransport(options Options) (transport.Factory, error) {
 	}
 	factory.Companion = &companion
 	return factory, runner.CheckCompanion(factory)
-}
-
-// startCompanion starts the supervisor that stands for a companion's container.
-func (l *Lab) startCompanion(spec *transport.CompanionSpec, installDir string, env []string, inside *runner.Options) error {
-	inside.CompanionDir = filepath.Join(l.Dir, "companion")
-	if err := os.Mkdir(inside.CompanionDir, 0o700); err != nil {
-		return err
-	}
-	owner, err := l.spawn(cmp.Or(spec.Dir, installDir), inside.CompanionDir, env)
-	if err != nil {
-		return err
-	}
-	inside.Companion = func(context.Context) (net.Conn, error) { return owner.Conn, nil }
-	return nil
 }

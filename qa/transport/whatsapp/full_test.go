@@ -52,7 +52,7 @@ func init() {
 
 func watchedLab(t *testing.T) labtest.Lab {
 	t.Helper()
-	return labtest.Open(t, local.Options{Driver: "watched", Channel: whatsapp.Channel})
+	return labtest.Open(t, local.Options{Driver: "watched", Channel: whatsapp.Channel, InProcess: true})
 }
 
 // unwantedSummary is what Gateway 2026.9.6 says after a turn that only reacts or uploads.

@@ -1,8 +1,7 @@
-package local
+package inside
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -23,7 +22,8 @@ const (
 
 var browserNames = []string{"chromium", "chromium-browser", "chromium-headless-shell", "google-chrome", "google-chrome-stable"}
 
-func findBrowser() (string, error) {
+// FindBrowser returns the Chromium on the PATH.
+func FindBrowser() (string, error) {
 	for _, name := range browserNames {
 		if program, err := exec.LookPath(name); err == nil {
 			return program, nil
@@ -34,18 +34,11 @@ func findBrowser() (string, error) {
 
 // startBrowser starts a headless Chromium and returns its CDP URL. It has a supervisor of its own, as it has
 // a container of its own in a pod, so that it ends with this process and a restart of the Gateway leaves it alone.
-func (l *Lab) startBrowser(ctx context.Context, install Install) (string, error) {
-	program, err := findBrowser()
+func (s *service) startBrowser(ctx context.Context, spec Spec) (string, error) {
+	program, dir := spec.Browser, filepath.Join(spec.Dir, "browser")
+	owner, err := s.spawn(dir, dir, []string{"PATH=" + spec.Path, "HOME=" + dir, "TMPDIR=" + dir})
 	if err != nil {
 		return "", err
-	}
-	dir, err := os.MkdirTemp("", "clawqa-browser-")
-	if err != nil {
-		return "", err
-	}
-	owner, err := l.spawn(dir, dir, []string{"PATH=" + install.Packages().Path(), "HOME=" + dir, "TMPDIR=" + dir})
-	if err != nil {
-		return "", errors.Join(err, os.Remove(dir))
 	}
 	ctx, cancel := context.WithTimeout(ctx, browserStartLimit)
 	defer cancel()
@@ -58,8 +51,8 @@ func (l *Lab) startBrowser(ctx context.Context, install Install) (string, error)
 		program, "--headless", "--remote-debugging-port=0", "--user-data-dir=" + profile, "--window-size=1280,800",
 		"--no-first-run", "--disable-gpu", "--disable-background-networking", "--disable-dev-shm-usage", "--use-mock-keychain",
 	}
-	if os.Geteuid() == 0 {
-		argv = append(argv, "--no-sandbox") // Chromium refuses to run as root with it.
+	if os.Geteuid() == 0 || spec.Sandboxed {
+		argv = append(argv, "--no-sandbox") // Its own sandbox works neither as root nor, on every system, within ours.
 	}
 	output := redact.New().Tail(browserLogBytes)
 	process, err := client.Start(supervisor.Spec{Argv: append(argv, "about:blank"), MergeOutput: true}, output, io.Discard)
