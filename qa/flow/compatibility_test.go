@@ -12,7 +12,7 @@ func TestRenamedConfigKeysAreReadAndWrittenUnderTheirOldNames(t *testing.T) {
 	var sent any
 	l.call = func(method string, params map[string]any) (any, error) {
 		if method == "config.get" {
-			return `{"hash":"h","config":{"memory":{"search":{}},"agents":{"defaults":{"mediaModels":{"image":{"primary":"a/b"}}}}}}`, nil
+			return `{"hash":"h","configRevisionHash":"r","appliedConfigHash":"r","config":{"memory":{"search":{}},"agents":{"defaults":{"mediaModels":{"image":{"primary":"a/b"}}}}}}`, nil
 		}
 		sent = params["raw"]
 		return `{"noop":true}`, nil

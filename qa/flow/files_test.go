@@ -66,15 +66,15 @@ func TestPlantedFilesNeitherHangNorLeak(t *testing.T) {
 		"fs.rm(w('dir/key'))":                    "escapes",
 		"fs.readFile('" + outside + "')":         "outside the state",
 		"fs.readFile(w('fifo'))":                 "not a regular file",
-		"fs.writeFile(w('fifo'), 'x')":           "ENXIO",
-		"fs.readdir(w('fifo'))":                  "ENOTDIR",
 		"fs.readFile(w('huge'))":                 "over the limit",
 		"fs.rm(undefined, {recursive: true})":    "outside the state",
 		"inspectQaExecutionIdentityStorage(env)": "not a regular file",
 		"readRawQaSessionStore(env)":             "not a regular file",
 	} {
-		t.Run(source, func(t *testing.T) { expect(t, l.run(t, inWorkspace, expr(source)), verdict.Failed, want) })
+		t.Run(source, func(t *testing.T) { expect(t, l.run(t, inWorkspace, expr(source)), verdict.Error, want) })
 	}
+	codes := l.got(t, inWorkspace, expr("Promise.all([fs.writeFile(w('fifo'), 'x'), fs.readdir(w('fifo'))].map(p => p.catch(e => e.code)))"))
+	equal(t, "the errors of a FIFO", codes, `["ENXIO","ENOTDIR"]`)
 	kept, err := os.ReadFile(outside)
 	must(t, err)
 	equal(t, "the file outside", string(kept), "private")

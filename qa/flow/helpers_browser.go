@@ -12,6 +12,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/clawqa/clawqa/qa/gateway/rpc"
 	"github.com/clawqa/clawqa/qa/pause"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
@@ -48,7 +49,7 @@ type browserCall struct {
 	Body   params `json:"body"`
 }
 
-func browse[T any](ctx context.Context, s *session, call browserCall) (T, error) {
+func browse[T any](ctx context.Context, s *session, call browserCall, fields ...string) (T, error) {
 	query := map[string]string{}
 	for key, value := range call.Query {
 		if value != nil {
@@ -64,16 +65,22 @@ func browse[T any](ctx context.Context, s *session, call browserCall) (T, error)
 	if call.Body != nil {
 		request["body"] = call.Body
 	}
-	return despite(ctx, browserUnseen, limit, func() (T, error) { return ask[T](ctx, s, limit+10*time.Second, "browser.request", request) })
+	return despite(ctx, browserUnseen, limit, func() (T, error) {
+		return askFor[T](ctx, s, limit+10*time.Second, "browser.request", request, fields...)
+	})
 }
 
-// despite repeats a call while the Gateway's refusal matches transient. After limit it returns that refusal.
+// despite repeats a call while the Gateway's refusal matches transient. After limit the browser or the tab is
+// gone, which says nothing about the Gateway.
 func despite[T any](ctx context.Context, transient *regexp.Regexp, limit time.Duration, call func() (T, error)) (T, error) {
 	for giveUp := time.Now().Add(limit); ; {
 		answer, err := call()
 		refusal, refused := errors.AsType[*CallError](err)
-		if !refused || !transient.MatchString(refusal.Message) || time.Now().After(giveUp) || pause.For(ctx, 5*pollInterval) != nil {
+		if !refused || !transient.MatchString(refusal.Message) {
 			return answer, err
+		}
+		if time.Now().After(giveUp) || pause.For(ctx, 5*pollInterval) != nil {
+			return answer, blame(ctx, verdict.ReasonRunnerFault, fmt.Errorf("the lab's browser or its tab is gone: %w", err))
 		}
 	}
 }
@@ -83,9 +90,15 @@ func despite[T any](ctx context.Context, transient *regexp.Regexp, limit time.Du
 var browserUnseen = regexp.MustCompile(`profile "[^"]*" is not (running|reachable)`)
 
 func (s *session) browserRequest(ctx context.Context, _ unused, call browserCall) (json.RawMessage, error) {
+	if call.Method == "" || call.Path == "" {
+		return nil, mistake("browserRequest needs method and path")
+	}
 	answer, err := browse[json.RawMessage](ctx, s, call)
-	var tab struct{ TargetID string }
-	if err == nil && call.Path == "/tabs/open" && json.Unmarshal(answer, &tab) == nil {
+	if err == nil && call.Path == "/tabs/open" {
+		var tab struct{ TargetID string }
+		if err := rpc.Decode("browser.request", answer, &tab, "targetId"); err != nil {
+			return nil, err
+		}
 		profile, _ := call.Query["profile"].(string)
 		s.mu.Lock()
 		defer s.mu.Unlock()
@@ -100,6 +113,9 @@ type newTab struct {
 }
 
 func (s *session) openTab(ctx context.Context, _ unused, tab newTab) (json.RawMessage, error) {
+	if tab.URL == "" {
+		return nil, mistake("a url is needed to open a page")
+	}
 	return s.browserRequest(ctx, unused{}, browserCall{tab.browserOptions, http.MethodPost, "/tabs/open", nil, params{"url": tab.URL}})
 }
 
@@ -132,6 +148,9 @@ type browserAction struct {
 }
 
 func (s *session) browserAct(ctx context.Context, _ unused, action browserAction) (json.RawMessage, error) {
+	if action.Request["kind"] == nil {
+		return nil, mistake("browserAct needs a request with a kind")
+	}
 	return browse[json.RawMessage](ctx, s, browserCall{action.browserOptions, http.MethodPost, "/act", nil, action.Request})
 }
 
@@ -142,15 +161,15 @@ type browserWait struct {
 
 func (s *session) waitForBrowser(ctx context.Context, _ unused, options browserWait) (status params, err error) {
 	err = poll(ctx, options.TimeoutMs.or(browserTimeout), options.IntervalMs.or(250), "the browser to be ready", func(ctx context.Context) (err error) {
-		if status, err = browse[params](ctx, s, browserCall{browserOptions: options.browserOptions, Method: http.MethodGet, Path: "/"}); err != nil {
-			return notYet(err.Error())
+		if status, err = browse[params](ctx, s, browserCall{browserOptions: options.browserOptions, Method: http.MethodGet, Path: "/"}, "cdpReady"); err != nil {
+			return keepWaiting(err)
 		}
 		if status["cdpReady"] != true {
 			return notYet("its status is " + s.excerpt(compactJSON(status)))
 		}
 		return nil
 	})
-	return status, err
+	return status, blame(ctx, verdict.ReasonRunnerFault, err)
 }
 
 // closePages closes the flow's tabs, so that none shows in the next scenario. If the flow failed with

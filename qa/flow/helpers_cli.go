@@ -6,13 +6,17 @@ import (
 	"context"
 	"embed"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
+	"syscall"
 	"time"
+
+	"github.com/clawqa/clawqa/qa/verdict"
 )
 
 func init() {
@@ -25,10 +29,11 @@ func init() {
 	)
 }
 
+// exec gives a plain error only for a program that outlasts limit.
 func (s *session) exec(ctx context.Context, limit time.Duration, what string, command Command) (exit Exit, err error) {
 	err = within(ctx, limit, what+" to exit", func(ctx context.Context) (err error) {
 		exit, err = s.Gateway.Exec(ctx, command)
-		return cmp.Or(err, ctx.Err())
+		return cmp.Or(blame(ctx, verdict.ReasonRunnerFault, err), ctx.Err())
 	})
 	return exit, err
 }
@@ -40,6 +45,9 @@ type cliOptions struct {
 }
 
 func (s *session) runCLI(ctx context.Context, _ unused, args []any, options cliOptions) (any, error) {
+	if len(args) == 0 || slices.Contains(args, nil) {
+		return nil, mistake("runQaCli needs a list of arguments, none of them undefined; it got %s", compactJSON(args))
+	}
 	words := make([]string, len(args))
 	for i, arg := range args {
 		if word, ok := arg.(string); ok {
@@ -48,11 +56,9 @@ func (s *session) runCLI(ctx context.Context, _ unused, args []any, options cliO
 			words[i] = compactJSON(arg)
 		}
 	}
-	if len(words) > 0 {
-		s.exchange.called(words[0])
-	}
+	s.exchange.called(words[0])
 	run := s.openclaw
-	if len(words) > 0 && words[0] == "doctor" && (slices.Contains(words, "--fix") || slices.Contains(words, "--repair")) {
+	if words[0] == "doctor" && (slices.Contains(words, "--fix") || slices.Contains(words, "--repair")) {
 		run = s.repair
 	}
 	output, err := run(ctx, options, words...)
@@ -86,13 +92,23 @@ func (s *session) openclaw(ctx context.Context, options cliOptions, args ...stri
 	if err != nil {
 		return "", err
 	}
-	if exit.Code != 0 {
-		return "", fmt.Errorf("qa cli failed (%d): %s", exit.Code, strings.TrimSpace(s.ending(string(exit.Stderr))+"\n"+s.ending(string(exit.Stdout))))
+	if exit.Code == 0 {
+		return strings.TrimSpace(string(exit.Stdout)), nil
 	}
-	return strings.TrimSpace(string(exit.Stdout)), nil
+	err = fmt.Errorf("qa cli failed (%d): %s", exit.Code, strings.TrimSpace(s.ending(string(exit.Stderr))+"\n"+s.ending(string(exit.Stdout))))
+	switch {
+	case exit.Code == -int(syscall.SIGKILL):
+		return "", runnerFault("openclaw %s was killed, perhaps for lack of memory: %v", args[0], err)
+	case notUnderstood.Match(exit.Stderr) || notUnderstood.Match(exit.Stdout):
+		// A flow that expects the command to fail must not pass on a misspelling.
+		return "", unsupported("this Gateway's CLI does not understand %q: %v", strings.Join(args, " "), err)
+	}
+	return "", err
 }
 
 var (
+	notUnderstood = regexp.MustCompile(`OpenClaw ([\w -]+ has no command|does not know the command|does not recognize option|could not parse this command)|` +
+		`Missing required (argument|option) "|Too many arguments for this command|error: unknown (command|option) '|Unknown command: openclaw `)
 	ansiEscape = regexp.MustCompile(`\x1b\[[0-9;?]*[A-Za-z]`)
 	jsonStart  = regexp.MustCompile(`(?m)^[\[{]`)
 )
@@ -100,9 +116,6 @@ var (
 // findJSON returns the longest JSON value that fills whole lines, since log lines may surround it.
 func (s *session) findJSON(output string) (json.RawMessage, error) {
 	output = ansiEscape.ReplaceAllString(output, "")
-	if output == "" {
-		return json.RawMessage("{}"), nil
-	}
 	var best json.RawMessage
 	for _, start := range jsonStart.FindAllStringIndex(output, -1) {
 		var value json.RawMessage
@@ -115,13 +128,19 @@ func (s *session) findJSON(output string) (json.RawMessage, error) {
 		}
 	}
 	if best == nil {
-		return nil, fmt.Errorf("qa cli printed no JSON: %s", s.excerpt(output))
+		return nil, unsupported("qa cli printed no JSON, for which most commands need --json: %q", s.excerpt(output))
 	}
 	return best, nil
 }
 
 //go:embed node/*.mjs
 var nodePrograms embed.FS
+
+// The exit codes by which our programs say that a fault is not their own.
+const (
+	exitUnsupported = 20
+	exitMisbehaved  = 21
+)
 
 // runNode runs one of our programs with the Gateway's Node. Each reads JSON from stdin and writes JSON as its last line.
 func (s *session) runNode(ctx context.Context, limit time.Duration, name string, input, output any) error {
@@ -139,12 +158,17 @@ func (s *session) runNode(ctx context.Context, limit time.Duration, name string,
 	if err != nil {
 		return err
 	}
-	if exit.Code != 0 {
-		return fmt.Errorf("%s failed (%d): %s", name, exit.Code, s.ending(string(exit.Stderr)))
+	switch said := strings.TrimSpace(s.ending(string(exit.Stderr))); {
+	case exit.Code == exitUnsupported:
+		return unsupported("%s", said)
+	case exit.Code == exitMisbehaved:
+		return errors.New(said)
+	case exit.Code != 0:
+		return runnerFault("%s failed (%d): %s", name, exit.Code, said)
 	}
 	stdout := bytes.TrimSpace(exit.Stdout)
 	if err := json.Unmarshal(stdout[bytes.LastIndexByte(stdout, '\n')+1:], output); err != nil {
-		return fmt.Errorf("read the output of %s: %w", name, err)
+		return runnerFault("read the output of %s: %v", name, err)
 	}
 	return nil
 }
@@ -156,6 +180,9 @@ type pluginToolCall struct {
 }
 
 func (s *session) callPluginTool(ctx context.Context, call pluginToolCall) (result json.RawMessage, err error) {
+	if call.ToolName == "" {
+		return nil, mistake("callPluginToolsMcp needs toolName")
+	}
 	server := filepath.Join(s.Gateway.Info().InstallDir, "dist", "mcp", "plugin-tools-serve.js")
 	err = s.runNode(ctx, 3*time.Minute, "call-mcp-tool",
 		params{"server": server, "sessionKey": "agent:" + s.agentID() + ":main", "name": call.ToolName, "args": call.Args}, &result)

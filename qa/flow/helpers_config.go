@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"maps"
 	"strings"
 	"time"
@@ -14,6 +13,7 @@ import (
 	"github.com/clawqa/clawqa/qa/flow/script"
 	"github.com/clawqa/clawqa/qa/mergepatch"
 	"github.com/clawqa/clawqa/qa/pause"
+	"github.com/clawqa/clawqa/qa/verdict"
 )
 
 func init() {
@@ -43,11 +43,7 @@ type configSnapshot struct {
 }
 
 func (s *session) readConfig(ctx context.Context, _ unused) (configSnapshot, error) {
-	snapshot, err := ask[configSnapshot](ctx, s, rpcTimeout, "config.get", params{})
-	if err == nil && (snapshot.Hash == "" || snapshot.Config == nil) {
-		err = errors.New("config.get returned no hash or no config")
-	}
-	return snapshot, err
+	return askFor[configSnapshot](ctx, s, rpcTimeout, "config.get", params{}, "hash", "config")
 }
 
 func (s *session) readConfigForFlow(ctx context.Context, _ unused) (script.Builder, error) {
@@ -73,7 +69,7 @@ type configPatch struct {
 
 func (s *session) patchConfig(ctx context.Context, change configPatch) (params, error) {
 	if change.Patch == nil {
-		return nil, errors.New("patchConfig needs a patch")
+		return nil, mistake("patchConfig needs a patch")
 	}
 	change.Patch = s.withNewNames(change.Patch)
 	return s.changeConfig(ctx, "config.patch", params{"raw": compactJSON(change.Patch), "replacePaths": change.ReplacePaths}, change.changeOptions,
@@ -87,7 +83,7 @@ type configReplacement struct {
 
 func (s *session) applyConfig(ctx context.Context, change configReplacement) (params, error) {
 	if change.NextConfig == nil {
-		return nil, errors.New("applyConfig needs nextConfig")
+		return nil, mistake("applyConfig needs nextConfig")
 	}
 	change.NextConfig = s.withNewNames(change.NextConfig)
 	withoutMeta := func(config params) params { return mergepatch.Apply(config, params{"meta": nil}) }
@@ -120,15 +116,22 @@ func (s *session) changeConfig(ctx context.Context, method string, request param
 			return payload, s.awaitLiveConfig(ctx, settleTimeout)
 		case err == nil:
 			return payload, s.waitForSettle(ctx, unused{}, delay, settleTimeout)
+		case verdict.IsFailure(err):
+			return nil, err
 		case !refused:
 			// The restart can take the socket before the answer is out.
-			if s.waitForSettle(ctx, unused{}, delay, settleTimeout) == nil {
+			if settleErr := s.waitForSettle(ctx, unused{}, delay, settleTimeout); verdict.IsFailure(settleErr) {
+				return nil, settleErr
+			} else if settleErr == nil {
 				if after, readErr := s.readConfig(ctx, unused{}); readErr == nil && inPlace(after.Config) {
 					return params{"ok": true, "restarted": true}, nil
 				}
 			}
 			return nil, err
 		case try == configTries || refusal.RetryAfter == 0 && !strings.Contains(refusal.Message, "config changed since last load"):
+			if refusal.Code == "INVALID_REQUEST" {
+				err = ifUncaught(verdict.ReasonConfigRejected, err)
+			}
 			return nil, err
 		}
 		if err := pause.For(ctx, refusal.RetryAfter+pollInterval); err != nil {
@@ -158,11 +161,16 @@ func (s *session) waitForSettle(ctx context.Context, _ unused, delay, limit mill
 func (s *session) awaitLiveConfig(ctx context.Context, limit millis) error {
 	return within(ctx, limit.or(60_000), "the new config to be live", func(ctx context.Context) error {
 		if err := poll(ctx, time.Hour, 250*time.Millisecond, "the applied config", func(ctx context.Context) error {
-			hashes, err := ask[struct{ ConfigRevisionHash, AppliedConfigHash string }](ctx, s, 10*time.Second, "config.get", params{})
+			hashes, err := askFor[params](ctx, s, 10*time.Second, "config.get", params{}, "configRevisionHash")
 			if err != nil {
-				return notYet(err.Error())
+				return keepWaiting(err)
 			}
-			if hashes.ConfigRevisionHash != hashes.AppliedConfigHash {
+			// It is null until a Gateway that restarts has loaded its config.
+			applied, reported := hashes["appliedConfigHash"]
+			if !reported {
+				return unsupported("the Gateway's answer to config.get has no appliedConfigHash")
+			}
+			if hash, _ := applied.(string); hash == "" || hashes["configRevisionHash"] != hash {
 				return notYet("the Gateway still runs the old one")
 			}
 			return nil
@@ -182,15 +190,18 @@ type filePatch struct {
 }
 
 func (s *session) restartWithPatch(ctx context.Context, change filePatch) error {
+	if change.Patch == nil {
+		return mistake("restartGatewayWithConfigPatch needs a patch")
+	}
 	path := s.Gateway.Info().ConfigPath
 	return s.restartWith(ctx, func(context.Context) error {
 		data, err := s.files.ReadFile(path)
 		if err != nil {
-			return nodeError("open", path, err)
+			return runnerFault("read the Gateway's config: %v", err)
 		}
 		var config params
 		if err := json.Unmarshal(data, &config); err != nil {
-			return fmt.Errorf("read %s: %w", path, err)
+			return runnerFault("read %s: %v", path, err)
 		}
 		return s.writeText(path, compactJSON(mergepatch.Apply(config, s.withNewNames(change.Patch))))
 	})

@@ -3,7 +3,6 @@ package flow
 import (
 	"cmp"
 	"encoding/base64"
-	"fmt"
 	"strings"
 
 	"github.com/clawqa/clawqa/qa/fixture"
@@ -40,9 +39,9 @@ func mediaFixture(kind string, options fixtureOptions) (bus.Attachment, error) {
 		return file("audio", "audio/wav", "qa.wav", fixture.WAV())
 	case "voice":
 		if len(options.Says) > fixture.MaxWords || strings.Contains(options.Says, "\n") {
-			return bus.Attachment{}, fmt.Errorf("mediaFixture: says must be one line of at most %d bytes", fixture.MaxWords)
+			return bus.Attachment{}, mistake("mediaFixture: says must be one line of at most %d bytes", fixture.MaxWords)
 		}
 		return file("audio", "audio/ogg; codecs=opus", "qa.ogg", fixture.Voice(options.Says))
 	}
-	return bus.Attachment{}, fmt.Errorf("mediaFixture: kind is %q: use image, sticker, document, wav or voice", kind)
+	return bus.Attachment{}, mistake("mediaFixture: kind is %q: use image, sticker, document, wav or voice", kind)
 }

@@ -4,17 +4,16 @@ import (
 	"cmp"
 	"crypto/rand"
 	"errors"
-	"fmt"
 	"io/fs"
+	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/dop251/goja"
 	"github.com/dop251/goja_nodejs/buffer"
-	"golang.org/x/sys/unix"
 
 	"github.com/clawqa/clawqa/qa/flow/script"
 )
@@ -37,22 +36,28 @@ var fileHelpers = []helper{
 		info, err := s.files.Lstat(s.resolve(path))
 		return s.stats(info), nodeError("lstat", path, err)
 	}},
-	{name: "access", signature: "(path)", doc: "Fails unless the path exists.", fn: func(s *session, path string) error {
+	{name: "access", signature: "(path)", check: true, doc: "Fails unless the path exists.", fn: func(s *session, path string) error {
 		_, err := s.stat(path)
 		return err
 	}},
 	{name: "symlink", signature: "(target, path)", doc: "Makes a symlink.", fn: func(s *session, target, path string) error {
-		return nodeError("symlink", path, s.files.Symlink(target, s.resolve(path)))
+		return writeError("symlink", path, s.files.Symlink(target, s.resolve(path)))
 	}},
 	{name: "readlink", signature: "(path)", doc: "A symlink's target.", fn: func(s *session, path string) (string, error) {
 		target, err := s.files.Readlink(s.resolve(path))
 		return target, nodeError("readlink", path, err)
 	}},
-	{name: "chmod", signature: "(path, mode)", doc: "Sets permissions.", fn: func(s *session, path string, mode fs.FileMode) error {
+	{name: "chmod", signature: "(path, mode)", doc: "Sets permissions.", fn: func(s *session, path string, mode *fs.FileMode) error {
+		if mode == nil {
+			return mistake("fs.chmod needs a mode")
+		}
 		return nodeError("chmod", path, s.files.Chmod(s.resolve(path), mode.Perm()))
 	}},
 	{name: "utimes", signature: "(path, atime, mtime)", doc: "Sets times, given as Dates or seconds.",
 		fn: func(s *session, path string, accessed, modified fileTime) error {
+			if time.Time(accessed).IsZero() || time.Time(modified).IsZero() {
+				return mistake("fs.utimes needs two times")
+			}
 			return nodeError("utime", path, s.files.Chtimes(s.resolve(path), time.Time(accessed), time.Time(modified)))
 		}},
 }
@@ -75,28 +80,6 @@ func (s *session) resolve(path string) string {
 	}
 	s.noteRepoPath(path)
 	return path
-}
-
-// fileError reads as Node's do, since flows test its code and its text.
-type fileError struct {
-	code, op, path string
-	cause          error
-}
-
-func (e *fileError) Error() string {
-	return fmt.Sprintf("%s: %v, %s '%s'", e.code, e.cause, e.op, e.path)
-}
-func (e *fileError) ErrorCode() string { return e.code }
-func (e *fileError) Unwrap() error     { return e.cause }
-
-func nodeError(op, path string, err error) error {
-	if err == nil {
-		return nil
-	}
-	if errno, ok := errors.AsType[syscall.Errno](err); ok {
-		return &fileError{unix.ErrnoName(errno), op, path, errno}
-	}
-	return &fileError{"EACCES", op, path, err}
 }
 
 // fileOptions is Node's "an encoding, or a map".
@@ -128,7 +111,9 @@ func (t *fileTime) DecodeValue(_ *script.Loop, value goja.Value) {
 	if goja.IsNumber(value) {
 		ms *= 1000
 	}
-	*t = fileTime(time.UnixMilli(int64(ms)))
+	if !math.IsNaN(ms) {
+		*t = fileTime(time.UnixMilli(int64(ms)))
+	}
 }
 
 // content is bytes as a Buffer, or as a string if there is an encoding.
@@ -149,7 +134,13 @@ func (s *session) readFile(path string, options fileOptions) (script.Builder, er
 func writer(flag int) func(*session, string, script.Bytes, fileOptions) error {
 	return func(s *session, path string, data script.Bytes, options fileOptions) error {
 		if data == nil {
-			return fmt.Errorf("there is no data to write to %s", path)
+			return mistake("there is no data to write to %s", path)
+		}
+		if !slices.Contains([]string{"", "utf8", "utf-8", "base64", "hex"}, options.encoding) {
+			return mistake("cannot write %s as %q: use utf8, base64 or hex", path, options.encoding)
+		}
+		if !slices.Contains([]string{"", "w", "wx", "a", "ax"}, strings.TrimSuffix(options.flag, "+")) {
+			return mistake("cannot write %s with the flag %q: use w, wx, a or ax", path, options.flag)
 		}
 		if options.encoding == "base64" || options.encoding == "hex" {
 			data = buffer.StringCodecByName(options.encoding).Decode(string(data))
@@ -161,7 +152,7 @@ func writer(flag int) func(*session, string, script.Bytes, fileOptions) error {
 		if strings.Contains(options.flag, "x") {
 			flag |= os.O_EXCL
 		}
-		return nodeError("open", path, s.files.WriteFile(s.resolve(path), data, flag, cmp.Or(options.mode, 0o644)))
+		return writeError("open", path, s.files.WriteFile(s.resolve(path), data, flag, cmp.Or(options.mode, 0o644)))
 	}
 }
 
@@ -170,7 +161,7 @@ func (s *session) copyFile(from, to string) error {
 	if err != nil {
 		return nodeError("copyfile", from, err)
 	}
-	return nodeError("copyfile", to, s.files.WriteFile(s.resolve(to), data, os.O_TRUNC, 0o644))
+	return writeError("copyfile", to, s.files.WriteFile(s.resolve(to), data, os.O_TRUNC, 0o644))
 }
 
 type readDirOptions struct {
@@ -231,11 +222,11 @@ type mkdirOptions struct {
 }
 
 func (s *session) mkdir(path string, options mkdirOptions) error {
-	return nodeError("mkdir", path, s.files.Mkdir(s.resolve(path), options.Recursive, cmp.Or(options.Mode.Perm(), 0o755)))
+	return writeError("mkdir", path, s.files.Mkdir(s.resolve(path), options.Recursive, cmp.Or(options.Mode.Perm(), 0o755)))
 }
 
-func (s *session) mkdtemp(prefix string) (string, error) {
-	path := prefix + rand.Text()[:6]
+func (s *session) mkdtemp(prefix required) (string, error) {
+	path := string(prefix) + rand.Text()[:6]
 	return path, s.mkdir(path, mkdirOptions{Mode: 0o700})
 }
 
@@ -253,5 +244,5 @@ func (s *session) remove(path string, options removeOptions) error {
 }
 
 func (s *session) writeText(path, text string) error {
-	return nodeError("open", path, s.files.WriteFile(path, []byte(text), os.O_TRUNC, 0o644))
+	return writeError("open", path, s.files.WriteFile(path, []byte(text), os.O_TRUNC, 0o644))
 }

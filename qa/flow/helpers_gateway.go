@@ -11,6 +11,8 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/clawqa/clawqa/qa/flow/script"
+	"github.com/clawqa/clawqa/qa/gateway/rpc"
+	"github.com/clawqa/clawqa/qa/verdict"
 )
 
 func init() {
@@ -22,9 +24,9 @@ func init() {
 		helper{name: "env.gateway.restart", signature: "()", fn: (*session).restart, doc: "Stops and starts the Gateway, and waits for the channel."},
 		helper{name: "env.gateway.restartAfterStateMutation", signature: "(fn)", fn: (*session).restartAfter,
 			doc: "As `restart`, and awaits `fn({configPath, stateDir, tempRoot, runtimeEnv})` while the Gateway is stopped."},
-		helper{name: "env.gateway.logs", signature: "()", doc: "As `readGatewayLogs`.", fn: (*session).logs},
-		helper{name: "env.gateway.getProcessCpuMs", signature: "()", blocking: true, fn: (*session).cpuMs, doc: "CPU time used, or null if unknown."},
-		helper{name: "env.gateway.getProcessRssBytes", signature: "()", blocking: true, fn: (*session).rssBytes, doc: "Resident memory, or null if unknown."},
+		helper{name: "env.gateway.logs", signature: "(since?)", doc: "As `readGatewayLogs`.", fn: (*session).logsSince},
+		helper{name: "env.gateway.getProcessCpuMs", signature: "()", blocking: true, fn: (*session).cpuMs, doc: "CPU time used."},
+		helper{name: "env.gateway.getProcessRssBytes", signature: "()", blocking: true, fn: (*session).rssBytes, doc: "Resident memory."},
 		helper{name: "waitForGatewayHealthy", signature: "(env, timeoutMs=45000)", fn: (*session).waitForHealthy, doc: "Waits until `/readyz` says ready."},
 	)
 	const ready = "Waits until the Gateway has the channel connected."
@@ -54,6 +56,9 @@ func (s *session) newGateway() any {
 func (s *session) restart(ctx context.Context) error { return s.restartWith(ctx, nil) }
 
 func (s *session) restartAfter(ctx context.Context, mutate script.Func) error {
+	if mutate.Source == "" {
+		return mistake("restartAfterStateMutation needs a function")
+	}
 	info := s.Gateway.Info()
 	return s.restartWith(ctx, func(ctx context.Context) error {
 		return mutate.Call(ctx, &unused{}, params{
@@ -72,30 +77,30 @@ func (s *session) restartWith(ctx context.Context, whileStopped func(context.Con
 	return s.waitForChannel(ctx, unused{}, 120_000)
 }
 
-func (s *session) cpuMs(ctx context.Context) *int64 {
+// cpuMs and rssBytes never give null, which JavaScript takes to be below any limit.
+func (s *session) cpuMs(ctx context.Context) (int64, error) {
 	usage, err := s.Gateway.Usage(ctx)
-	if err != nil {
-		return nil
-	}
-	return new(usage.CPU.Milliseconds())
+	return usage.CPU.Milliseconds(), blame(ctx, verdict.ReasonRunnerFault, err)
 }
 
-func (s *session) rssBytes(ctx context.Context) *int64 {
+func (s *session) rssBytes(ctx context.Context) (int64, error) {
 	usage, err := s.Gateway.Usage(ctx)
-	if err != nil {
-		return nil
-	}
-	return &usage.RSSBytes
+	return usage.RSSBytes, blame(ctx, verdict.ReasonRunnerFault, err)
 }
 
 func (s *session) waitForHealthy(ctx context.Context, _ unused, limit millis) error {
 	return poll(ctx, limit.or(45_000), 250*time.Millisecond, "the Gateway to be ready", func(ctx context.Context) error {
 		answer, err := s.send(ctx, 2*time.Second, request{url: s.Gateway.Info().BaseURL + "/readyz"})
 		if err != nil {
-			return notYet(err.Error())
+			return keepWaiting(err)
 		}
 		var probe struct{ Ready bool }
-		if answer.status != http.StatusOK || json.Unmarshal(answer.body, &probe) != nil || !probe.Ready {
+		if answer.status == http.StatusOK {
+			if err := rpc.Decode("/readyz", answer.body, &probe, "ready"); err != nil {
+				return err
+			}
+		}
+		if !probe.Ready {
 			return notYet(fmt.Sprintf("/readyz answered %d: %s", answer.status, s.excerpt(string(answer.body))))
 		}
 		return nil

@@ -50,30 +50,48 @@ type response struct {
 
 func (s *session) send(ctx context.Context, limit time.Duration, r request) (answer response, err error) {
 	if path, ok := strings.CutPrefix(r.url, labURL+"/"); ok {
-		return s.serveLab(path), nil
+		return s.serveLab(path)
 	}
 	target, err := url.Parse(r.url)
-	if err != nil || target.Host == "" {
-		return answer, fmt.Errorf("cannot fetch %q: it is not an absolute URL", r.url)
+	if err != nil || target.Host == "" || target.Scheme != "http" && target.Scheme != "https" {
+		return answer, mistake("cannot fetch %q: it is not an absolute HTTP URL", r.url)
 	}
 	err = within(ctx, limit, "an answer from "+r.url, func(ctx context.Context) (err error) {
 		answer, err = s.roundTrip(ctx, r)
 		return err
 	})
-	if err != nil && answer.status == 0 && ctx.Err() == nil && !s.Lane.Internet && !isLoopback(target.Hostname()) {
+	if err != nil && !verdict.IsFailure(err) && answer.status == 0 && ctx.Err() == nil && !s.Lane.Internet && !isLoopback(target.Hostname()) {
 		return answer, skip(fmt.Sprintf("needs the internet, which this lane does not have: %v", err))
 	}
-	if answer.status == http.StatusConflict && s.Lane.MockURL != "" && strings.HasPrefix(r.url, s.Lane.MockURL+"/debug/") {
+	if answer.status == http.StatusConflict && s.isMock(r.url) {
 		// A check over part of the journal could come out either way.
 		return answer, &verdict.Failure{Reason: verdict.ReasonJournalIncomplete, Message: "the mock cannot give the requests that the flow asked for: " + s.excerpt(string(answer.body))}
 	}
-	return answer, err
+	if answer.status == http.StatusNotFound && s.isMock(r.url) {
+		return answer, mistake("the mock has no endpoint %s", target.Path)
+	}
+	return answer, s.blameServer(ctx, r.url, err)
+}
+
+func (s *session) isMock(address string) bool {
+	return s.Lane.MockURL != "" && strings.HasPrefix(address, s.Lane.MockURL+"/")
+}
+
+// blameServer keeps the failure of a request from being charged to the Gateway, unless the server may be its own.
+func (s *session) blameServer(ctx context.Context, address string, err error) error {
+	if s.isMock(address) {
+		return blame(ctx, verdict.ReasonProviderUnavailable, err)
+	}
+	if target, invalid := url.Parse(address); err != nil && invalid == nil && !isLoopback(target.Hostname()) {
+		return ifUncaught(verdict.ReasonScriptError, err)
+	}
+	return err
 }
 
 func (s *session) roundTrip(ctx context.Context, r request) (response, error) {
 	outgoing, err := http.NewRequestWithContext(ctx, strings.ToUpper(cmp.Or(r.method, http.MethodGet)), r.url, bytes.NewReader(r.body))
 	if err != nil {
-		return response{}, err
+		return response{}, mistake("cannot fetch %s: %v", r.url, err)
 	}
 	for name, value := range r.headers {
 		outgoing.Header.Set(name, value)
@@ -88,7 +106,7 @@ func (s *session) roundTrip(ctx context.Context, r request) (response, error) {
 	}
 	body, err := io.ReadAll(io.LimitReader(incoming.Body, maxBodySize+1))
 	if len(body) > maxBodySize {
-		err = fmt.Errorf("the answer from %s is over %d MiB", r.url, maxBodySize>>20)
+		err = runnerFault("the answer from %s is over %d MiB", r.url, maxBodySize>>20)
 	}
 	return response{incoming.StatusCode, incoming.Header, body}, errors.Join(err, incoming.Body.Close())
 }
@@ -98,7 +116,7 @@ func isLoopback(host string) bool {
 	return host == "localhost" || err == nil && address.IsLoopback()
 }
 
-func (s *session) serveLab(path string) response {
+func (s *session) serveLab(path string) (response, error) {
 	var content any
 	switch info := s.Gateway.Info(); path {
 	case "api/bootstrap":
@@ -106,9 +124,9 @@ func (s *session) serveLab(path string) response {
 	case "api/state":
 		content = s.snapshot()
 	default:
-		return response{status: http.StatusNotFound}
+		return response{}, mistake("lab.baseUrl has no /%s: use /api/bootstrap or /api/state", path)
 	}
-	return response{http.StatusOK, http.Header{"Content-Type": {"application/json"}}, []byte(compactJSON(content))}
+	return response{http.StatusOK, http.Header{"Content-Type": {"application/json"}}, []byte(compactJSON(content))}, nil
 }
 
 // address is a string or a URL object, whose JSON is its text.
@@ -120,11 +138,11 @@ func (s *session) fetchJSON(ctx context.Context, target address) (json.RawMessag
 	case err != nil:
 		return nil, err
 	case answer.status/100 != 2:
-		return nil, fmt.Errorf("request failed %d: %s: %s", answer.status, target, s.excerpt(string(answer.body)))
+		err = fmt.Errorf("request failed %d: %s: %s", answer.status, target, s.excerpt(string(answer.body)))
 	case !json.Valid(answer.body):
-		return nil, fmt.Errorf("the answer from %s is not JSON: %s", target, s.excerpt(string(answer.body)))
+		err = fmt.Errorf("the answer from %s is not JSON: %s", target, s.excerpt(string(answer.body)))
 	}
-	return answer.body, nil
+	return answer.body, s.blameServer(ctx, target, err)
 }
 
 type fetchOptions struct {
@@ -156,6 +174,9 @@ func (a *abortSignal) DecodeValue(loop *script.Loop, value goja.Value) {
 }
 
 func (s *session) fetch(ctx context.Context, target address, options fetchOptions) (script.Builder, error) {
+	if options.Redirect != "" && options.Redirect != "follow" && options.Redirect != "manual" {
+		return nil, mistake("fetch: redirect is %q: use follow or manual", options.Redirect)
+	}
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	go func() {
@@ -170,9 +191,9 @@ func (s *session) fetch(ctx context.Context, target address, options fetchOption
 		return s.object(map[string]any{
 			"ok": answer.status/100 == 2, "status": answer.status, "statusText": http.StatusText(answer.status), "url": target,
 			"headers": s.object(map[string]any{
-				"has": func(name string) bool { return answer.header.Values(name) != nil },
-				"get": func(name string) any {
-					if values := answer.header.Values(name); values != nil {
+				"has": func(name required) bool { return answer.header.Values(string(name)) != nil },
+				"get": func(name required) any {
+					if values := answer.header.Values(string(name)); values != nil {
 						return strings.Join(values, ", ")
 					}
 					return goja.Null()

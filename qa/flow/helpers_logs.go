@@ -10,7 +10,7 @@ import (
 
 func init() {
 	register("Logs",
-		helper{name: "readGatewayLogs", signature: "()", fn: (*session).logs, doc: "The Gateway's output so far."},
+		helper{name: "readGatewayLogs", signature: "(since?)", fn: (*session).logsSince, doc: "The Gateway's output so far, or that after a cursor."},
 		helper{name: "markGatewayLogCursor", signature: "()", doc: "Its length, to pass as `since` or to `slice`.",
 			fn: func(s *session) int { return len(utf16.Encode([]rune(s.logs()))) }},
 		helper{name: "scanGatewayLogSentinels", signature: "(options)", fn: (*session).scanLogs,
@@ -52,6 +52,15 @@ func sentinelKinds(quote string) string {
 
 func (s *session) logs() string { return s.Gateway.Logs() }
 
+// logsSince counts in JavaScript's units, as flows do.
+func (s *session) logsSince(cursor int) (string, error) {
+	units := utf16.Encode([]rune(s.logs()))
+	if cursor < 0 || cursor > len(units) {
+		return "", mistake("the cursor %d is outside the %d characters of the Gateway's log: take one from markGatewayLogCursor()", cursor, len(units))
+	}
+	return string(utf16.Decode(units[cursor:])), nil
+}
+
 type scanOptions struct {
 	Since                   int      `json:"since"`
 	Kinds                   []string `json:"kinds"`
@@ -66,23 +75,41 @@ type finding struct {
 	Text    string `json:"text"`
 }
 
-func (s *session) scanLogs(options scanOptions) ([]finding, error) {
-	for _, kind := range options.Kinds {
-		// A scan for a misspelt kind could never fail.
+// chosen refuses a choice with which a scan could never fail.
+func (o scanOptions) chosen() ([]sentinel, error) {
+	for _, kind := range slices.Concat(o.Kinds, o.IgnoreKinds) {
 		if !slices.ContainsFunc(sentinels, func(s sentinel) bool { return s.kind == kind }) {
-			return nil, fmt.Errorf("there is no log sentinel %q: use %s", kind, sentinelKinds(""))
+			return nil, mistake("there is no log sentinel %q: use %s", kind, sentinelKinds(""))
 		}
 	}
-	// Flows count in JavaScript's units.
-	units := utf16.Encode([]rune(s.logs()))
-	since := min(max(options.Since, 0), len(units))
-	number := strings.Count(string(utf16.Decode(units[:since])), "\n")
+	chosen := slices.DeleteFunc(slices.Clone(sentinels), func(s sentinel) bool {
+		return len(o.Kinds) > 0 && !slices.Contains(o.Kinds, s.kind) || slices.Contains(o.IgnoreKinds, s.kind)
+	})
+	if len(chosen) == 0 {
+		return nil, mistake("ignoreKinds leaves no log sentinel to look for")
+	}
+	return chosen, nil
+}
+
+func (s *session) scanLogs(options scanOptions) ([]finding, error) {
+	rules, err := options.chosen()
+	if err != nil {
+		return nil, err
+	}
+	text, err := s.logsSince(options.Since)
+	if err != nil {
+		return nil, err
+	}
+	whole := utf16.Encode([]rune(s.logs()))
+	if len(whole) == 0 {
+		return nil, unsupported("the Gateway has printed nothing, not even at its start, so its log cannot show a fault: check logging.consoleLevel")
+	}
+	number := strings.Count(string(utf16.Decode(whole[:options.Since])), "\n")
 	findings := []finding{}
-	for line := range strings.Lines(string(utf16.Decode(units[since:]))) {
+	for line := range strings.Lines(text) {
 		number++
-		for _, rule := range sentinels {
-			wanted := (len(options.Kinds) == 0 || slices.Contains(options.Kinds, rule.kind)) && !slices.Contains(options.IgnoreKinds, rule.kind)
-			if wanted && rule.subject.MatchString(line) && rule.fault.MatchString(line) {
+		for _, rule := range rules {
+			if rule.subject.MatchString(line) && rule.fault.MatchString(line) {
 				findings = append(findings, finding{rule.kind, rule.verdict, number, s.excerpt(line)})
 			}
 		}

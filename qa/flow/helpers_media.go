@@ -4,9 +4,11 @@ import (
 	"bytes"
 	"context"
 	"encoding/base64"
+	"errors"
 	"image"
 	"image/color"
 	"image/png"
+	"io/fs"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -84,15 +86,18 @@ func mediaPath(text string) string {
 }
 
 type generatedImage struct {
-	Env           unused  `json:"env"`
-	PromptSnippet string  `json:"promptSnippet"`
-	StartedAtMs   float64 `json:"startedAtMs"`
-	TimeoutMs     millis  `json:"timeoutMs"`
+	Env           unused   `json:"env"`
+	PromptSnippet string   `json:"promptSnippet"`
+	StartedAtMs   *float64 `json:"startedAtMs"`
+	TimeoutMs     millis   `json:"timeoutMs"`
 }
 
 func (s *session) findGeneratedImage(ctx context.Context, want generatedImage) (path string, err error) {
+	if want.StartedAtMs == nil {
+		return "", mistake("resolveGeneratedImagePath needs startedAtMs, or any earlier image would do")
+	}
 	dir := filepath.Join(s.Gateway.Info().StateDir, "media", "tool-image-generation")
-	earliest := time.UnixMilli(int64(want.StartedAtMs) - 1000)
+	earliest := time.UnixMilli(int64(*want.StartedAtMs) - 1000)
 	err = poll(ctx, want.TimeoutMs.or(45_000), 250*time.Millisecond, "a generated image in "+dir, func(ctx context.Context) error {
 		requests, err := s.modelRequests(ctx)
 		if err != nil {
@@ -100,12 +105,15 @@ func (s *session) findGeneratedImage(ctx context.Context, want generatedImage) (
 		}
 		var named, stored []string
 		for _, request := range requests {
-			if strings.Contains(request.AllInputText, want.PromptSnippet) {
+			if want.PromptSnippet != "" && strings.Contains(request.AllInputText, want.PromptSnippet) {
 				named = append(named, mediaPath(request.ToolOutput))
 			}
 		}
 		// The directory is made with the first image.
-		entries, _ := s.files.ReadDir(dir)
+		entries, err := s.files.ReadDir(dir)
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return runnerFault("read %s: %v", dir, err)
+		}
 		for _, entry := range entries {
 			stored = append(stored, filepath.Join(dir, entry.Name()))
 		}

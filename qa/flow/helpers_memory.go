@@ -4,11 +4,12 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"strings"
 	"time"
 	_ "time/tzdata" // the runner's image has no zone files
+
+	"github.com/clawqa/clawqa/qa/gateway/rpc"
 )
 
 func init() {
@@ -31,7 +32,7 @@ type memorySearch struct {
 
 func (s *session) forceMemoryIndex(ctx context.Context, search memorySearch) (found json.RawMessage, err error) {
 	if search.Query == "" || search.ExpectedNeedle == "" {
-		return nil, errors.New("forceMemoryIndex needs query and expectedNeedle")
+		return nil, mistake("forceMemoryIndex needs query and expectedNeedle")
 	}
 	if err := s.waitForHealthy(ctx, unused{}, 60_000); err != nil {
 		return nil, err
@@ -50,7 +51,10 @@ func (s *session) forceMemoryIndex(ctx context.Context, search memorySearch) (fo
 			return nil, err
 		}
 		var answer struct{ Results any }
-		if json.Unmarshal(found, &answer) == nil && strings.Contains(compactJSON(answer.Results), search.ExpectedNeedle) {
+		if err := rpc.Decode("openclaw memory search", found, &answer, "results"); err != nil {
+			return nil, err
+		}
+		if strings.Contains(compactJSON(answer.Results), search.ExpectedNeedle) {
 			return found, s.restart(ctx)
 		}
 		if time.Now().After(giveUp) {
@@ -63,21 +67,26 @@ func (s *session) readMemoryStatus(ctx context.Context, _ unused) (json.RawMessa
 	return ask[json.RawMessage](ctx, s, rpcTimeout, "doctor.memory.status", params{})
 }
 
-func formatDay(ms float64, zone string) (string, error) {
-	moment := time.UnixMilli(int64(ms))
+func formatDay(ms *float64, zone string) (string, error) {
+	if ms == nil {
+		return "", mistake("formatMemoryDreamingDay needs a time")
+	}
+	moment := time.UnixMilli(int64(*ms))
 	if zone != "" {
 		location, err := time.LoadLocation(zone)
 		if err != nil {
-			return "", err
+			return "", mistake("formatMemoryDreamingDay: %v", err)
 		}
 		moment = moment.In(location)
 	}
 	return moment.Format(time.DateOnly), nil
 }
 
-func toggleKey(sessionKey string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(sessionKey))) }
+func toggleKey(sessionKey required) string {
+	return fmt.Sprintf("%x", sha256.Sum256([]byte(sessionKey)))
+}
 
-func (s *session) switchActiveMemory(ctx context.Context, _ unused, key string, disabled bool) error {
+func (s *session) switchActiveMemory(ctx context.Context, _ unused, key required, disabled bool) error {
 	change := sql(`DELETE FROM plugin_state_entries WHERE plugin_id = 'active-memory' AND namespace = 'session-toggles' AND entry_key = ?`, toggleKey(key))
 	if now := time.Now().UnixMilli(); disabled {
 		change = sql(`INSERT OR REPLACE INTO plugin_state_entries (plugin_id, namespace, entry_key, value_json, created_at)

@@ -5,21 +5,25 @@ import (
 	"crypto/sha1" //nolint:gosec // flows compare digests that others made
 	"crypto/sha256"
 	"crypto/sha512"
+	"errors"
 	"fmt"
 	"hash"
+	"io/fs"
 	"strings"
+	"syscall"
 
 	"github.com/dop251/goja"
 	"github.com/google/uuid"
 
 	"github.com/clawqa/clawqa/qa/flow/script"
+	"github.com/clawqa/clawqa/qa/verdict"
 )
 
 func init() {
 	register("Processes and modules", helper{name: "qaImport", signature: "(specifier)", fn: (*session).importModule, promised: true,
 		doc: "A part of Node: `node:fs` (`existsSync`, `promises` and the functions of `fs` with the suffix `Sync`), `node:fs/promises`, " +
 			"`node:path`, `node:child_process` (`spawnSync`, `execFileSync`), `node:crypto` (`randomUUID`, `createHash`), " +
-			"`node:os` (`tmpdir`), `node:buffer` and `node:url`. Any other module skips the scenario."})
+			"`node:os` (`tmpdir`), `node:buffer` and `node:url`. A module of OpenClaw's own runner (`./…`) skips the scenario, and any other is an Error."})
 }
 
 func unpublished(specifier string) error {
@@ -44,8 +48,11 @@ func (s *session) importModule(specifier string) (script.Builder, error) {
 			return s.object(params{"spawnSync": s.blockingFunc("spawnSync", s.spawn), "execFileSync": s.blockingFunc("execFileSync", s.execFile)})
 		},
 	}[strings.TrimPrefix(specifier, "node:")]
-	if !ok {
+	switch {
+	case strings.HasPrefix(specifier, "."):
 		return nil, unpublished(specifier)
+	case !ok:
+		return nil, mistake("qaImport has no module %q: see the list in the helpers' reference", specifier)
 	}
 	return build(func() goja.Value {
 		module := s.loop.VM.CreateObject(load().ToObject(s.loop.VM))
@@ -59,9 +66,12 @@ func (s *session) blockingFunc(name string, fn any) goja.Value {
 }
 
 func (s *session) syncFiles() goja.Value {
-	module := params{"promises": s.helpers.Get("fs"), "existsSync": func(path string) bool {
-		_, err := s.files.Stat(s.resolve(path))
-		return err == nil
+	module := params{"promises": s.helpers.Get("fs"), "existsSync": func(path string) (bool, error) {
+		_, err := s.stat(path)
+		if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
+			return false, nil
+		}
+		return err == nil, err
 	}}
 	for _, h := range fileHelpers {
 		module[h.name+"Sync"] = s.blockingFunc(h.name+"Sync", h.fn)
@@ -72,7 +82,7 @@ func (s *session) syncFiles() goja.Value {
 func (s *session) createHash(algorithm string) (goja.Value, error) {
 	start, ok := map[string]func() hash.Hash{"sha1": sha1.New, "sha256": sha256.New, "sha512": sha512.New}[algorithm]
 	if !ok {
-		return nil, fmt.Errorf("there is no hash %q: use sha1, sha256 or sha512", algorithm)
+		return nil, mistake("there is no hash %q: use sha1, sha256 or sha512", algorithm)
 	}
 	sum := start()
 	var object goja.Value
@@ -92,12 +102,19 @@ type spawnOptions struct {
 }
 
 func (s *session) runChild(ctx context.Context, program string, args []string, options spawnOptions) (Exit, error) {
+	if program == "" {
+		return Exit{}, mistake("the name of a program is needed")
+	}
 	command := Command{Argv: append([]string{program}, args...), Env: options.Env, Dir: s.resolve(options.Cwd), Stdin: options.Input}
 	return s.exec(ctx, options.Timeout.or(300_000), program, command)
 }
 
-func (s *session) spawn(ctx context.Context, program string, args []string, options spawnOptions) script.Builder {
+func (s *session) spawn(ctx context.Context, program string, args []string, options spawnOptions) (script.Builder, error) {
 	exit, err := s.runChild(ctx, program, args, options)
+	if verdict.IsFailure(err) {
+		// A program that never ran has printed nothing, which a flow could take for an answer.
+		return nil, err
+	}
 	return build(func() goja.Value {
 		result := params{
 			"status": exit.Code, "signal": goja.Null(),
@@ -110,7 +127,7 @@ func (s *session) spawn(ctx context.Context, program string, args []string, opti
 			result["status"], result["signal"] = goja.Null(), "SIGKILL"
 		}
 		return s.object(result)
-	})
+	}), nil
 }
 
 func (s *session) execFile(ctx context.Context, program string, args []string, options spawnOptions) (script.Builder, error) {

@@ -17,7 +17,7 @@ func init() {
 		helper{name: "path.basename", signature: "(path, suffix?)", doc: "The last part.", fn: baseName},
 		helper{name: "path.extname", signature: "(path)", doc: "The extension, with its dot.",
 			fn: func(path required) string { return filepath.Ext(strings.TrimPrefix(baseName(path, ""), ".")) }},
-		helper{name: "path.isAbsolute", signature: "(path)", doc: "Whether it starts with `/`.", fn: filepath.IsAbs},
+		helper{name: "path.isAbsolute", signature: "(path)", doc: "Whether it starts with `/`.", fn: func(path required) bool { return filepath.IsAbs(string(path)) }},
 		helper{name: "path.relative", signature: "(from, to)", doc: "The way from one path to another.", fn: (*session).relativePath},
 	)
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/clawqa/clawqa/qa/transport"
 	"github.com/clawqa/clawqa/qa/transport/bus"
+	"github.com/clawqa/clawqa/qa/verdict"
 )
 
 func init() {
@@ -28,22 +29,27 @@ func init() {
 }
 
 func (s *session) target(conversation bus.Conversation) (string, error) {
+	if conversation.ID == "" {
+		return "", mistake("a conversation with an id is needed")
+	}
 	if addresser, ok := s.Transport.(transport.Addresser); ok {
-		return addresser.Target(conversation)
+		to, err := addresser.Target(conversation)
+		return to, blame(context.Background(), verdict.ReasonScriptError, err)
 	}
 	return conversation.Target(), nil
 }
 
 func (s *session) nativeID(messageID string) (string, error) {
 	if addresser, ok := s.Transport.(transport.Addresser); ok && messageID != "" {
-		return addresser.NativeID(messageID)
+		id, err := addresser.NativeID(messageID)
+		return id, blame(context.Background(), verdict.ReasonScriptError, err)
 	}
 	return messageID, nil
 }
 
 func (s *session) probe(ctx context.Context, method string, request params) (json.RawMessage, error) {
 	maps.Copy(request, params{"channel": s.channel(), "accountId": s.Transport.AccountID(), "idempotencyKey": uuid.NewString()})
-	return ask[json.RawMessage](ctx, s, rpcTimeout, method, given(request))
+	return askFor[json.RawMessage](ctx, s, rpcTimeout, method, given(request))
 }
 
 type directMessage struct {
@@ -56,6 +62,9 @@ type directMessage struct {
 }
 
 func (s *session) gatewaySend(ctx context.Context, message directMessage) (json.RawMessage, error) {
+	if message.Text == "" && len(message.Attachments) == 0 {
+		return nil, mistake("gatewaySend needs a text or an attachment")
+	}
 	to, err := s.target(message.Conversation)
 	if err != nil {
 		return nil, err
@@ -89,11 +98,11 @@ func (s *session) gatewaySend(ctx context.Context, message directMessage) (json.
 // stageAttachment puts a file where the Gateway lets its agent's media come from.
 func (s *session) stageAttachment(file bus.Attachment) (string, error) {
 	content, err := base64.StdEncoding.DecodeString(file.ContentBase64)
-	if err != nil {
-		return "", fmt.Errorf("attachment %s: %w", file.FileName, err)
+	if err != nil || len(content) == 0 {
+		return "", mistake("attachment %q needs its content as contentBase64", file.FileName)
 	}
 	path := filepath.Join(s.Gateway.Info().WorkspaceDir, "qa-media", uuid.NewString(), filepath.Base(cmp.Or(file.FileName, file.Kind)))
-	if err := s.files.Mkdir(filepath.Dir(path), true, 0o700); err != nil {
+	if err := s.mkdir(filepath.Dir(path), mkdirOptions{Recursive: true, Mode: 0o700}); err != nil {
 		return "", err
 	}
 	return path, s.writeText(path, string(content))
@@ -139,6 +148,9 @@ type approvalRequest struct {
 }
 
 func (s *session) requestApproval(ctx context.Context, approval approvalRequest) (string, error) {
+	if approval.Marker == "" {
+		return "", mistake("requestApproval needs a marker")
+	}
 	to, err := s.target(approval.Conversation)
 	if err != nil {
 		return "", err
@@ -158,9 +170,9 @@ func (s *session) requestApproval(ctx context.Context, approval approvalRequest)
 			"title": "QA check " + approval.Marker, "description": "A check of plugin approvals: " + approval.Marker,
 		})
 	default:
-		return "", fmt.Errorf("requestApproval: kind is %q: use exec or plugin", approval.Kind)
+		return "", mistake("requestApproval: kind is %q: use exec or plugin", approval.Kind)
 	}
-	answer, err := ask[struct{ ID, Status string }](ctx, s, rpcTimeout, approval.Kind+".approval.request", request)
+	answer, err := askFor[struct{ ID, Status string }](ctx, s, rpcTimeout, approval.Kind+".approval.request", request, "id")
 	if err != nil {
 		return "", err
 	}

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
-	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -22,10 +20,7 @@ func init() {
 		helper{name: "buildAgentSessionKey", signature: "(route)", fn: sessionKey, doc: "The key of the session to which the Gateway routes `peer` (`{kind, id}`)."},
 		helper{name: "readEffectiveTools", signature: "(env, sessionKey)", fn: (*session).readToolSet, doc: "A Set of the ids of the session's tools."},
 		helper{name: "readSkillStatus", signature: "(env, agentId=\"qa\")", fn: (*session).readSkills, doc: "The `skills` of `skills.status`."},
-		helper{name: "findSkill", signature: "(skills, name)", doc: "The entry with that name.",
-			fn: func(skills []params, name string) any {
-				return find(skills, func(s params) bool { return s["name"] == name })
-			}},
+		helper{name: "findSkill", signature: "(skills, name)", fn: findSkill, doc: "The entry with that name."},
 		helper{name: "writeWorkspaceSkill", signature: "(skill)", fn: (*session).writeSkill, promised: true,
 			doc: "Writes `body` to `skills/<name>/SKILL.md` in the workspace, and returns the path."},
 	)
@@ -39,11 +34,15 @@ func find(items []params, matches func(params) bool) any {
 	return nil
 }
 
-func (s *session) createSession(ctx context.Context, _ unused, label, key string) (string, error) {
-	created, err := ask[struct{ Key string }](ctx, s, rpcTimeout, "sessions.create", given(params{"label": label, "key": key}))
-	if err == nil && created.Key == "" {
-		err = errors.New("sessions.create returned no key")
+func findSkill(skills []params, name string) (any, error) {
+	if skills == nil || name == "" {
+		return nil, mistake("findSkill needs a list of skills and a name")
 	}
+	return find(skills, func(s params) bool { return s["name"] == name }), nil
+}
+
+func (s *session) createSession(ctx context.Context, _ unused, label, key string) (string, error) {
+	created, err := askFor[struct{ Key string }](ctx, s, rpcTimeout, "sessions.create", given(params{"label": label, "key": key}), "key")
 	return created.Key, err
 }
 
@@ -61,19 +60,37 @@ type route struct {
 	IdentityLinks map[string][]string `json:"identityLinks"`
 }
 
-func sessionKey(r route) string {
-	channel, peer := cmp.Or(fold(r.Channel), "unknown"), fold(r.Peer.ID)
+// check refuses a route whose key would name a session that nobody uses.
+func (r route) check() error {
+	switch {
+	case !slices.Contains([]string{"", "direct", "group", "channel"}, r.Peer.Kind):
+		return mistake("buildAgentSessionKey: peer.kind is %q: use direct, group or channel", r.Peer.Kind)
+	case !slices.Contains([]string{"", "main", "per-peer", "per-channel-peer", "per-account-channel-peer"}, r.DMScope):
+		return mistake("buildAgentSessionKey: dmScope is %q: use main, per-peer, per-channel-peer or per-account-channel-peer", r.DMScope)
+	case !slices.Contains([]string{"", "main", "per-group"}, r.GroupScope):
+		return mistake("buildAgentSessionKey: groupScope is %q: use main or per-group", r.GroupScope)
+	case fold(r.AgentID) == "" || fold(r.Channel) == "" || r.Peer.Kind != "" && fold(r.Peer.ID) == "":
+		return mistake("buildAgentSessionKey needs agentId, channel and the id of its peer")
+	}
+	return nil
+}
+
+func sessionKey(r route) (string, error) {
+	if err := r.check(); err != nil {
+		return "", err
+	}
+	channel, peer := fold(r.Channel), fold(r.Peer.ID)
 	parts := []string{cmp.Or(r.MainKey, "main")}
 	if kind := cmp.Or(r.Peer.Kind, "direct"); kind != "direct" {
 		if r.GroupScope != "main" {
-			parts = []string{channel, kind, cmp.Or(peer, "unknown")}
+			parts = []string{channel, kind, peer}
 		}
 	} else if scope, ok := map[string][]string{
 		"per-peer": {}, "per-channel-peer": {channel}, "per-account-channel-peer": {channel, cmp.Or(r.AccountID, "default")},
 	}[r.DMScope]; ok && peer != "" {
 		parts = slices.Concat(scope, []string{"direct", linkedIdentity(r.IdentityLinks, channel, peer)})
 	}
-	return fold("agent:" + cmp.Or(fold(r.AgentID), "main") + ":" + strings.Join(parts, ":"))
+	return fold("agent:" + fold(r.AgentID) + ":" + strings.Join(parts, ":")), nil
 }
 
 func linkedIdentity(links map[string][]string, channel, peer string) string {
@@ -87,7 +104,7 @@ func linkedIdentity(links map[string][]string, channel, peer string) string {
 
 func (s *session) effectiveTools(ctx context.Context, key string) ([]string, error) {
 	type group struct{ Tools []struct{ ID string } }
-	effective, err := ask[struct{ Groups []group }](ctx, s, 2*rpcTimeout, "tools.effective", params{"sessionKey": key})
+	effective, err := askFor[struct{ Groups []group }](ctx, s, 2*rpcTimeout, "tools.effective", params{"sessionKey": key}, "groups.*.tools.*.id")
 	ids := []string{}
 	for _, group := range effective.Groups {
 		for _, tool := range group.Tools {
@@ -97,8 +114,8 @@ func (s *session) effectiveTools(ctx context.Context, key string) ([]string, err
 	return ids, err
 }
 
-func (s *session) readToolSet(ctx context.Context, _ unused, key string) (script.Builder, error) {
-	ids, err := s.effectiveTools(ctx, key)
+func (s *session) readToolSet(ctx context.Context, _ unused, key required) (script.Builder, error) {
+	ids, err := s.effectiveTools(ctx, string(key))
 	return build(func() goja.Value {
 		set, err := s.loop.VM.New(s.loop.VM.Get("Set"), s.loop.Encode(ids))
 		if err != nil {
@@ -109,8 +126,8 @@ func (s *session) readToolSet(ctx context.Context, _ unused, key string) (script
 }
 
 func (s *session) readSkills(ctx context.Context, _ unused, agent string) ([]json.RawMessage, error) {
-	status, err := ask[struct{ Skills []json.RawMessage }](ctx, s, rpcTimeout, "skills.status", params{"agentId": cmp.Or(agent, s.agentID())})
-	return append([]json.RawMessage{}, status.Skills...), err
+	status, err := askFor[struct{ Skills []json.RawMessage }](ctx, s, rpcTimeout, "skills.status", params{"agentId": cmp.Or(agent, s.agentID())}, "skills.*.name")
+	return status.Skills, err
 }
 
 type skill struct {
@@ -121,7 +138,10 @@ type skill struct {
 
 func (s *session) writeSkill(skill skill) (string, error) {
 	if !filepath.IsLocal(skill.Name) || skill.Name == "." || strings.ContainsAny(skill.Name, `/\`) {
-		return "", fmt.Errorf("invalid skill name %q: it must be one path segment", skill.Name)
+		return "", mistake("invalid skill name %q: it must be one path segment", skill.Name)
+	}
+	if strings.TrimSpace(skill.Body) == "" {
+		return "", mistake("writeWorkspaceSkill needs a body")
 	}
 	dir := filepath.Join(s.Gateway.Info().WorkspaceDir, "skills", skill.Name)
 	if err := s.mkdir(dir, mkdirOptions{Recursive: true}); err != nil {

@@ -8,9 +8,11 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/clawqa/clawqa/qa/flow/confine"
+	"github.com/clawqa/clawqa/qa/verdict"
 )
 
 func init() {
@@ -31,9 +33,15 @@ func init() {
 type statement struct {
 	SQL  string `json:"sql"`
 	Args []any  `json:"args"`
+	// LazyTable is a table that the Gateway makes with its first row. Any other that is missing is an error.
+	LazyTable string `json:"lazyTable,omitempty"`
 }
 
-func sql(text string, args ...any) statement { return statement{text, args} }
+func sql(text string, args ...any) statement { return statement{SQL: text, Args: args} }
+
+func countIn(lazyTable, condition string, args ...any) statement {
+	return statement{"SELECT count(*) AS n FROM " + lazyTable + " WHERE " + condition, args, lazyTable}
+}
 
 func (s *session) agentDir(agent string) string {
 	return filepath.Join(s.Gateway.Info().StateDir, "agents", cmp.Or(agent, s.agentID()))
@@ -47,13 +55,39 @@ func (s *session) stateDatabase() string {
 	return filepath.Join(s.Gateway.Info().StateDir, "state", "openclaw.sqlite")
 }
 
-// query returns the rows of each statement; a database that does not exist yet has none.
-func query[Row any](ctx context.Context, s *session, path string, statements ...statement) ([][]Row, error) {
-	rows := make([][]Row, len(statements))
-	if err := s.runSQL(ctx, path, false, statements, &rows); err != nil && !errors.Is(err, fs.ErrNotExist) {
+// query returns the rows of each statement.
+func query[Row any](ctx context.Context, s *session, path string, statements ...statement) (rows [][]Row, err error) {
+	err = s.runSQL(ctx, path, false, statements, &rows)
+	return rows, err
+}
+
+// queryAgent reads an agent's database, which the Gateway makes with the agent's first session. So a missing one
+// has no rows only if the Gateway says that the agent exists and has no session.
+func (s *session) queryAgent(ctx context.Context, agent string, read statement) ([]document, error) {
+	agent = cmp.Or(fold(agent), s.agentID())
+	path := s.agentDatabase(agent)
+	if _, err := s.files.Lstat(path); errors.Is(err, fs.ErrNotExist) {
+		if none, err := s.hasNoSession(ctx, agent); none || err != nil {
+			return nil, blame(ctx, verdict.ReasonRunnerFault, err)
+		}
+	}
+	rows, err := query[document](ctx, s, path, read)
+	if err != nil {
 		return nil, err
 	}
-	return rows, nil
+	return rows[0], nil
+}
+
+func (s *session) hasNoSession(ctx context.Context, agent string) (bool, error) {
+	known, err := askFor[struct{ Agents []params }](ctx, s, rpcTimeout, "agents.list", params{}, "agents.*.id")
+	if err != nil {
+		return false, err
+	}
+	if !slices.ContainsFunc(known.Agents, func(a params) bool { return a["id"] == agent }) {
+		return false, mistake("the Gateway has no agent %q", agent)
+	}
+	list, err := askFor[struct{ Sessions []any }](ctx, s, rpcTimeout, "sessions.list", params{"agentId": agent}, "sessions")
+	return len(list.Sessions) == 0, err
 }
 
 // runSQL opens a database with the Gateway's own SQLite, in the Gateway's container. So the runner parses no
@@ -63,13 +97,16 @@ func (s *session) runSQL(ctx context.Context, path string, write bool, statement
 		info, err := s.files.Lstat(path + suffix)
 		switch {
 		case suffix != "" && errors.Is(err, fs.ErrNotExist):
+		case errors.Is(err, fs.ErrNotExist):
+			return unsupported("the Gateway has no database %s", path)
 		case err != nil:
-			return nodeError("open", path+suffix, err)
+			return runnerFault("open %s: %v", path+suffix, err)
 		case !info.Mode().IsRegular():
-			return nodeError("open", path+suffix, confine.ErrNotRegular)
+			return runnerFault("open %s: %v", path+suffix, confine.ErrNotRegular)
 		}
 	}
-	return s.runNode(ctx, 30*time.Second, "query-sqlite", params{"path": path, "write": write, "statements": statements}, rows)
+	input := params{"path": path, "write": write, "dist": filepath.Join(s.Gateway.Info().InstallDir, "dist"), "statements": statements}
+	return blame(ctx, verdict.ReasonRunnerFault, s.runNode(ctx, 30*time.Second, "query-sqlite", input, rows))
 }
 
 type storeOptions struct {
@@ -84,14 +121,14 @@ type document struct {
 
 func (s *session) readSessionStore(ctx context.Context, _ unused, options storeOptions) (map[string]json.RawMessage, error) {
 	// A deleted session keeps its row, with an empty entry.
-	rows, err := query[document](ctx, s, s.agentDatabase(options.AgentID), sql(
+	rows, err := s.queryAgent(ctx, options.AgentID, sql(
 		`SELECT session_key AS key, json_insert(entry_json, '$.sessionId', current_session_id, '$.updatedAt', updated_at) AS json
 		FROM session_nodes WHERE entry_json <> '{}'`))
 	if err != nil {
 		return nil, err
 	}
 	store := map[string]json.RawMessage{}
-	for _, row := range rows[0] {
+	for _, row := range rows {
 		store[row.Key] = json.RawMessage(row.JSON)
 	}
 	return store, nil
@@ -120,8 +157,8 @@ type decisionFilter struct {
 
 func (s *session) countIdentityRows(ctx context.Context, _ unused, filter decisionFilter) (map[string]int, error) {
 	rows, err := query[struct{ N int }](ctx, s, s.stateDatabase(),
-		sql(`SELECT count(*) AS n FROM execution_identity_contexts`),
-		sql(`SELECT count(*) AS n FROM execution_decision_facts WHERE ? IN ('', run_id) AND ? IN ('', action_family) AND ? IN ('', reason_code)`,
+		countIn("execution_identity_contexts", "true"),
+		countIn("execution_decision_facts", `? IN ('', run_id) AND ? IN ('', action_family) AND ? IN ('', reason_code)`,
 			filter.RunID, filter.ActionFamily, filter.ReasonCode))
 	if err != nil {
 		return nil, err
@@ -137,21 +174,30 @@ func (s *session) countIdentityRows(ctx context.Context, _ unused, filter decisi
 }
 
 type seededSession struct {
-	SessionID  string            `json:"sessionId"`
-	SessionKey string            `json:"sessionKey"`
-	UpdatedAt  int64             `json:"updatedAt"`
-	Label      string            `json:"label"`
-	Messages   []json.RawMessage `json:"messages"`
+	SessionID  string `json:"sessionId"`
+	SessionKey string `json:"sessionKey"`
+	UpdatedAt  int64  `json:"updatedAt"`
+	Label      string `json:"label"`
+	Messages   []struct {
+		Role      string   `json:"role"`
+		Text      string   `json:"text"`
+		Timestamp *float64 `json:"timestamp,omitempty"`
+	} `json:"messages"`
 }
 
 func (s *session) seedTranscript(ctx context.Context, _ unused, seed seededSession) error {
 	if seed.SessionID == "" || seed.SessionKey == "" || len(seed.Messages) == 0 {
-		return errors.New("seedQaSessionTranscript needs sessionId, sessionKey and at least one message")
+		return mistake("seedQaSessionTranscript needs sessionId, sessionKey and at least one message")
+	}
+	for i, message := range seed.Messages {
+		if message.Role != "user" && message.Role != "assistant" || message.Text == "" {
+			return mistake("seedQaSessionTranscript: messages[%d] needs a text, and the role user or assistant", i)
+		}
 	}
 	seed.UpdatedAt = cmp.Or(seed.UpdatedAt, time.Now().UnixMilli())
 	sdk := filepath.Join(s.Gateway.Info().InstallDir, "dist", "plugin-sdk")
 	if err := s.runNode(ctx, 2*time.Minute, "seed-transcript", params{"sdk": sdk, "agentId": s.agentID(), "session": seed}, new(any)); err != nil {
-		return fmt.Errorf("seed session %s: %w", seed.SessionKey, err)
+		return blame(ctx, verdict.ReasonRunnerFault, fmt.Errorf("seed session %s: %w", seed.SessionKey, err))
 	}
 	return nil
 }

@@ -3,7 +3,6 @@ package flow_test
 import (
 	"errors"
 	"fmt"
-	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
@@ -53,12 +52,11 @@ func TestHelpersThatNeedNoGateway(t *testing.T) {
 		"['not present', 'Read all three files; x not present'].map(reportsMissingDiscoveryFiles)":                                                                           `[true,false]`,
 		`[{details: 1}, {content: [{type: 'text', text: '{"a":2}'}]}].map(extractQaToolPayload)`:                                                                             `[1,{"a":2}]`,
 		"[extractMediaPathFromText('ok\\nMEDIA:/a.png'), findSkill([{name: 'a'}], 'b') === undefined]":                                                                       `["/a.png",true]`,
-		"[env.gateway.pid, await env.gateway.restart(), env.gateway.pid, env.gateway.getProcessCpuMs()]":                                                                     `[100,null,101,null]`,
+		"[env.gateway.pid, await env.gateway.restart(), env.gateway.pid]":                                                                                                    `[100,null,101]`,
 		"(await fetchJson(lab.baseUrl + '/api/bootstrap')).controlUiEmbeddedUrl":                                                                                             `"http://127.0.0.1:2/#token=[redacted]"`,
 		"fetch(new URL(env.gateway.baseUrl)).then(async r => [r.status, r.headers.get('content-type'), r.headers.get('x'), await r.json()])":                                 `[200,"application/json",null,{"ready":true}]`,
 		"(await qaImport('node:crypto')).createHash('sha256').update('k').digest('hex') === activeMemoryToggleKey('k')":                                                      `true`,
 		"(await runScenario('s', [{name: 'a', run: () => nope}])).status":                                                                                                    `"fail"`,
-		"[await readRawQaSessionStore(env), inspectQaExecutionIdentityStorage(env)]":                                                                                         `[{},{"contextCount":0,"decisionCount":0}]`,
 	} {
 		t.Run(source, func(t *testing.T) { equal(t, "got", newLab(t).got(t, expr(source)), want) })
 	}
@@ -68,7 +66,7 @@ func TestLogSentinels(t *testing.T) {
 	l := newLab(t)
 	l.logs = "🦞 before_tool_call failed\n"
 	expect(t, l.run(t, expr("assertNoGatewayLogSentinels()")), verdict.Failed, "plugin-hook-failure at line 1")
-	expect(t, l.run(t, expr("assertNoGatewayLogSentinels({kinds: ['typo']})")), verdict.Failed, `no log sentinel "typo"`)
+	equal(t, "after a cursor", l.got(t, expr("readGatewayLogs(3)")), `"before_tool_call failed\n"`)
 	got := l.got(t, expr("[markGatewayLogCursor() === readGatewayLogs().length, assertNoGatewayLogSentinels({since: markGatewayLogCursor()})]"))
 	equal(t, "got", got, "[true,[]]")
 }
@@ -103,7 +101,7 @@ func TestPatchConfig(t *testing.T) {
 			l, value, failures := newLab(t), 1, test.failures
 			l.call = func(method string, _ map[string]any) (any, error) {
 				if method == "config.get" {
-					return fmt.Sprintf(`{"hash":"h","config":{"a":%d}}`, value), nil
+					return fmt.Sprintf(`{"hash":"h","configRevisionHash":"r","appliedConfigHash":"r","config":{"a":%d}}`, value), nil
 				}
 				if len(failures) == 0 {
 					return `{"written":true,"sentinel":{"payload":{"stats":{"requiresRestart":false}}}}`, nil
@@ -115,39 +113,6 @@ func TestPatchConfig(t *testing.T) {
 				return nil, err
 			}
 			equal(t, "got", l.got(t, expr("patchConfig({env, restartDelayMs: 1, patch: "+test.patch+"}).then(r => r.written ?? r, e => e.code)")), test.want)
-		})
-	}
-}
-
-func TestToolFixtureNeverPassesOnAnExcuse(t *testing.T) {
-	for name, test := range map[string]struct {
-		config, happy, bad string
-		phase              verdict.Phase
-		message            string
-	}{
-		"works":             {"toolName: 'read'", "text", "path required", verdict.Passed, ""},
-		"works despite gap": {"toolName: 'read', knownHarnessGap: {}", "text", "path required", verdict.Passed, ""},
-		"valid call fails":  {"toolName: 'read'", "ENOENT", "invalid", verdict.Failed, "ENOENT"},
-		"bad call works":    {"toolName: 'read'", "text", "text", verdict.Failed, "expected a bad call"},
-		"gap":               {"toolName: 'read', knownHarnessGap: {}", "text", "text", verdict.Skipped, "knownHarnessGap"},
-		"absent":            {"toolName: 'tts'", "", "", verdict.Failed, "does not offer tool tts"},
-		"not expected":      {"toolName: 'tts', expectedAvailable: false", "", "", verdict.Skipped, "expectedAvailable: false"},
-		"known broken":      {"toolName: 'tts', knownBroken: true", "", "", verdict.Skipped, "knownBroken"},
-		"internet":          {"toolName: 'web_fetch'", "", "", verdict.Skipped, "needs the internet"},
-		"internet, excused": {"toolName: 'tavily_search', knownBroken: true", "", "", verdict.Skipped, "knownBroken"},
-		"internet, too":     {"toolName: 'tavily_search'", "", "", verdict.Skipped, "needs the internet"},
-	} {
-		t.Run(name, func(t *testing.T) {
-			l, outputs := newLab(t), []string{test.happy, test.bad}
-			var journal []string
-			l.serve = func(*http.Request) (*http.Response, error) { return reply("[" + strings.Join(journal, ",") + "]"), nil }
-			l.call = func(method string, params map[string]any) (any, error) {
-				if method == "agent" {
-					journal = append(journal, fmt.Sprintf(`{"allInputText":%[1]q,"plannedToolName":"read"},{"allInputText":%[1]q,"toolOutput":%q}`, params["message"], outputs[len(journal)]))
-				}
-				return `{"key":"k","runId":"r","status":"ok","groups":[{"tools":[{"id":"read"}]}]}`, nil
-			}
-			expect(t, l.run(t, expr("runRuntimeToolFixture(env, {"+test.config+"})")), test.phase, test.message)
 		})
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -20,19 +21,19 @@ func init() {
 		helper{name: "normalizeLowercaseStringOrEmpty", signature: "(value)", fn: foldValue, doc: "Trimmed lower case, or `\"\"` for what is not a string."},
 		helper{name: "formatErrorMessage", signature: "(error)", doc: "The message and its causes, with secrets masked.",
 			fn: func(s *session, value goja.Value) string { return s.Redact(s.loop.Describe(value)) }},
-		helper{name: "splitModelRef", signature: "(ref)", fn: splitModel, doc: "`{provider, model}` at the first slash, or null."},
+		helper{name: "splitModelRef", signature: "(ref)", fn: ofText(splitModel), doc: "`{provider, model}` at the first slash, or null."},
 		helper{name: "normalizeModelRef", signature: "(ref)", doc: "As `splitModelRef`, trimmed and with the provider in lower case.",
-			fn: func(ref string) *modelRef {
-				provider, model, _ := strings.Cut(ref, "/")
+			fn: func(ref required) *modelRef {
+				provider, model, _ := strings.Cut(string(ref), "/")
 				return splitModel(fold(provider) + "/" + strings.TrimSpace(model))
 			}},
 		helper{name: "extractQaToolPayload", signature: "(result)", fn: toolPayload, doc: "A tool result's `details`, else its first text, parsed if it is JSON."},
-		helper{name: "hasModelSwitchContinuitySignal", signature: "(text)", fn: showsContinuity,
+		helper{name: "hasModelSwitchContinuitySignal", signature: "(text)", fn: ofText(showsContinuity),
 			doc: "Whether a paragraph of up to 280 characters names a handoff or switch, and the kickoff task or QA mission."},
-		helper{name: "hasDiscoveryLabels", signature: "(text)", fn: hasDiscoveryLabels, doc: "Whether it has worked, failed, blocked and follow-up."},
+		helper{name: "hasDiscoveryLabels", signature: "(text)", fn: ofText(hasDiscoveryLabels), doc: "Whether it has worked, failed, blocked and follow-up."},
 		helper{name: "reportsMissingDiscoveryFiles", signature: "(text)", doc: "Whether it says that files were missing, without confirming that it read them.",
-			fn: func(text string) bool { return missingFiles.MatchString(text) && !confirmedReads.MatchString(text) }},
-		helper{name: "reportsDiscoveryScopeLeak", signature: "(text)", fn: scopeLeak.MatchString, doc: "Whether it claims to report on the whole QA run."},
+			fn: ofText(func(text string) bool { return missingFiles.MatchString(text) && !confirmedReads.MatchString(text) })},
+		helper{name: "reportsDiscoveryScopeLeak", signature: "(text)", fn: ofText(scopeLeak.MatchString), doc: "Whether it claims to report on the whole QA run."},
 		helper{name: "runScenario", signature: "(name, steps)", fn: (*session).runSubScenario,
 			doc: "Runs `{name, run}` steps until one throws, and returns `{name, status, steps, details}` without failing the flow."},
 	)
@@ -45,6 +46,11 @@ var (
 	confirmedReads = regexp.MustCompile(`(?i)\b(read|inspected|retrieved|loaded) all (three |3 )?(\w+ )?files\b`)
 	scopeLeak      = regexp.MustCompile(`(?i)final qa tally|qa run complete|all mandatory scenarios`)
 )
+
+// ofText refuses undefined, of which a test for something bad would say false.
+func ofText[T any](read func(string) T) func(required) T {
+	return func(text required) T { return read(string(text)) }
+}
 
 func fold(text string) string { return strings.ToLower(strings.TrimSpace(text)) }
 
@@ -117,16 +123,21 @@ func (steps *subSteps) DecodeValue(loop *script.Loop, value goja.Value) {
 	})
 }
 
-func (s *session) runSubScenario(ctx context.Context, name string, steps subSteps) params {
+func (s *session) runSubScenario(ctx context.Context, name string, steps subSteps) (params, error) {
+	if len(steps) == 0 || slices.ContainsFunc(steps, func(step subStep) bool { return step.Run.Source == "" }) {
+		return nil, mistake("runScenario needs steps, each with a function as run")
+	}
 	ran := []verdict.Step{}
 	for _, step := range steps {
 		var details any
-		if err := step.Run.Call(ctx, &details); err != nil {
+		if err := step.Run.Call(ctx, &details); verdict.IsFailure(err) {
+			return nil, err
+		} else if err != nil {
 			ran = append(ran, verdict.Step{Name: step.Name, Status: verdict.StepFail, Details: err.Error()})
-			return params{"name": name, "status": verdict.StepFail, "steps": ran, "details": err.Error()}
+			return params{"name": name, "status": verdict.StepFail, "steps": ran, "details": err.Error()}, nil
 		}
 		text, _ := details.(string)
 		ran = append(ran, verdict.Step{Name: step.Name, Status: verdict.StepPass, Details: text})
 	}
-	return params{"name": name, "status": verdict.StepPass, "steps": ran}
+	return params{"name": name, "status": verdict.StepPass, "steps": ran}, nil
 }

@@ -6,15 +6,17 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
+	"time"
+
+	"github.com/clawqa/clawqa/qa/verdict"
 )
 
 func init() {
 	register("Sessions, tools and skills", helper{name: "runRuntimeToolFixture", signature: "(env, config)", check: true, fn: (*session).runToolFixture,
-		doc: "Has the mock call `toolName` once well and once badly, and checks both outputs. Skips the scenario where the file " +
+		doc: "Has the mock call `toolName` once well and once badly, and checks [what each call did](mock-openai.md#tool-fixtures). Skips the scenario where the file " +
 			"excuses a miss with `knownHarnessGap`, `knownBroken` or `expectedAvailable: false`, or the tool needs the internet."})
 }
 
@@ -47,7 +49,7 @@ func (m miss) Error() string { return string(m) }
 func (s *session) runToolFixture(ctx context.Context, _ unused, config json.RawMessage) (string, error) {
 	var fixture toolFixture
 	if err := json.Unmarshal(config, &fixture); err != nil || fixture.ToolName == "" {
-		return "", errors.Join(errors.New("runRuntimeToolFixture needs a config with toolName"), err)
+		return "", mistake("runRuntimeToolFixture needs a config with toolName, and with prompts that are text")
 	}
 	tool := fixture.ToolName
 	if s.Lane.MockURL == "" {
@@ -55,7 +57,7 @@ func (s *session) runToolFixture(ctx context.Context, _ unused, config json.RawM
 	}
 	// Preparing calls no tool, and the file's own excuse is the better reason.
 	err := s.prepareToolFixture(ctx, fixture)
-	if _, excused := errors.AsType[skip](err); !excused && slices.Contains(internetTools, tool) && !s.Lane.Internet {
+	if _, excused := errors.AsType[skip](err); !excused && !verdict.IsFailure(err) && slices.Contains(internetTools, tool) && !s.Lane.Internet {
 		return "", skip("tool " + tool + " needs the internet, which this lane does not have")
 	}
 	if err != nil {
@@ -80,9 +82,6 @@ func (s *session) prepareToolFixture(ctx context.Context, fixture toolFixture) e
 			return err
 		}
 	}
-	if err := s.writeText(filepath.Join(s.Gateway.Info().WorkspaceDir, "runtime-tool-fixture-edit.txt"), "before edit\n"); err != nil {
-		return err
-	}
 	for _, path := range []string{"happy", "failure"} {
 		if _, err := s.createSession(ctx, unused{}, "Runtime tool fixture: "+fixture.ToolName+" "+path, s.fixtureKey(fixture, path)); err != nil {
 			return err
@@ -101,10 +100,20 @@ func (s *session) prepareToolFixture(ctx context.Context, fixture toolFixture) e
 	case isSet(fixture.KnownHarnessGap):
 		return skip(absent + ", and the file says knownHarnessGap " + compactJSON(fixture.KnownHarnessGap))
 	}
-	return fmt.Errorf("%s; it offers %s", absent, strings.Join(tools, ", "))
+	err = fmt.Errorf("%s; it offers %s", absent, strings.Join(tools, ", "))
+	if _, known := toolChecks[fixture.ToolName]; !known && s.scenario.Mock == nil && !slices.Contains(internetTools, fixture.ToolName) {
+		// The name may be misspelt.
+		return mistake("%v. The mock has no script for it either", err)
+	}
+	return err
 }
 
 func (s *session) exerciseTool(ctx context.Context, f toolFixture) (string, error) {
+	// The reset between scenarios does not look outside the workspace.
+	defer func() { _ = s.files.Remove(s.inWorkspace(deniedFile), false) }()
+	if err := s.layToolFiles(); err != nil {
+		return "", err
+	}
 	tool := f.ToolName
 	happy, err := s.callThroughModel(ctx, f, "happy",
 		cmp.Or(f.HappyPrompt, "tool search qa check target="+tool+". Call that tool once, then summarize its result."),
@@ -112,8 +121,8 @@ func (s *session) exerciseTool(ctx context.Context, f toolFixture) (string, erro
 	if err != nil {
 		return "", err
 	}
-	if happy.ToolOutputStructuredError || hardFailure.MatchString(happy.ToolOutput) {
-		return "", miss(fmt.Sprintf("expected a valid call of %s to succeed, and it gave: %s", tool, s.excerpt(happy.ToolOutput)))
+	if err := s.judgeValidCall(ctx, happy); err != nil {
+		return "", fmt.Errorf("expected a valid call of %s to succeed, but %w. It gave: %s", tool, err, s.excerpt(happy.ToolOutput))
 	}
 	bad, err := s.callThroughModel(ctx, f, "failure",
 		cmp.Or(f.FailurePrompt, "tool search qa failure target="+tool+". Call that tool once with bad input, then summarize its result."),
@@ -121,35 +130,80 @@ func (s *session) exerciseTool(ctx context.Context, f toolFixture) (string, erro
 	if err != nil {
 		return "", err
 	}
-	if !bad.ToolOutputStructuredError && !hardFailure.MatchString(bad.ToolOutput) && !anyFailure.MatchString(bad.ToolOutput) {
-		return "", miss(fmt.Sprintf("expected a bad call of %s to fail, and it gave: %s", tool, s.excerpt(bad.ToolOutput)))
+	if err := s.judgeBadCall(ctx, bad); err != nil {
+		return "", fmt.Errorf("expected a bad call of %s to be refused, but %w. It gave: %s", tool, err, s.excerpt(bad.ToolOutput))
 	}
 	return fmt.Sprintf("%s, valid call: %s\n%s, bad call: %s", tool, s.excerpt(happy.ToolOutput), tool, s.excerpt(bad.ToolOutput)), nil
 }
 
-// callThroughModel runs a prompt and returns the model request that carried the output of the tool's call.
-func (s *session) callThroughModel(ctx context.Context, f toolFixture, path, message, snippet string) (modelRequest, error) {
+// check returns the checks of a call that the mock's own script made. Of any other, only the output can be judged.
+func (c toolCall) check() (toolCheck, bool) {
+	check, known := toolChecks[c.planned.PlannedToolName]
+	return check, known && (c.planned.Rule == "tool-fixture" || c.planned.Rule == "tool-fixture-failure")
+}
+
+func (s *session) judgeValidCall(ctx context.Context, call toolCall) error {
+	check, scripted := call.check()
+	switch {
+	case call.ToolOutputStructuredError || !scripted && hardFailure.MatchString(call.ToolOutput):
+		return miss("it failed")
+	case scripted:
+		return check.done(ctx, s, call)
+	}
+	return nil
+}
+
+func (s *session) judgeBadCall(ctx context.Context, call toolCall) error {
+	check, scripted := call.check()
+	if scripted && check.spared != nil {
+		if err := check.spared(ctx, s, call); err != nil {
+			return err
+		}
+	}
+	switch failed := call.ToolOutputStructuredError || hardFailure.MatchString(call.ToolOutput); {
+	case scripted && check.refusal.MatchString(call.ToolOutput):
+	case scripted && failed:
+		return unsupported("it failed for another reason than %q, so that refusal is untested", check.refusal)
+	case scripted || !failed && !anyFailure.MatchString(call.ToolOutput):
+		return miss("it did not fail")
+	}
+	return nil
+}
+
+// callThroughModel runs a prompt, and finds the tool's call and its output in the mock's journal.
+func (s *session) callThroughModel(ctx context.Context, f toolFixture, path, message, snippet string) (toolCall, error) {
+	call := toolCall{sessionKey: s.fixtureKey(f, path), began: time.Now()}
+	if !strings.Contains(message, snippet) {
+		return call, mistake("the prompt of the %s path does not hold its snippet %q", path, snippet)
+	}
 	earlier, err := s.modelRequests(ctx)
 	if err != nil {
-		return modelRequest{}, err
+		return call, err
 	}
-	run := prompt{SessionKey: s.fixtureKey(f, path), Message: message, TimeoutMs: 90_000}
+	run := prompt{SessionKey: call.sessionKey, Message: message, TimeoutMs: 90_000}
 	if _, err := s.runPrompt(ctx, unused{}, provenPrompt{prompt: run}); err != nil {
-		return modelRequest{}, err
+		return call, err
 	}
 	requests, err := s.modelRequests(ctx)
 	if err != nil {
-		return modelRequest{}, err
+		return call, err
 	}
-	requests = slices.DeleteFunc(requests[min(len(earlier), len(requests)):], func(r modelRequest) bool { return !strings.Contains(r.AllInputText, snippet) })
-	call := slices.IndexFunc(requests, func(r modelRequest) bool { return r.PlannedToolName == f.ToolName })
-	if call < 0 {
-		return modelRequest{}, miss(fmt.Sprintf("the model planned no call of %s on the %s path", f.ToolName, path))
+	if len(requests) < len(earlier) {
+		return call, &verdict.Failure{Reason: verdict.ReasonJournalIncomplete, Message: "the mock's journal was reset while the tool fixture ran"}
 	}
-	for _, later := range requests[call+1:] {
-		if later.ToolOutput != "" && !differs(later.ToolOutputCallID, requests[call].PlannedToolCallID) {
-			return later, nil
+	requests = slices.DeleteFunc(requests[len(earlier):], func(r modelRequest) bool { return !strings.Contains(r.AllInputText, snippet) })
+	if len(requests) == 0 {
+		return call, miss(fmt.Sprintf("the Gateway did not give the model the prompt of the %s path", path))
+	}
+	planned := slices.IndexFunc(requests, func(r modelRequest) bool { return r.PlannedToolName == f.ToolName })
+	if planned < 0 {
+		return call, mistake("the mock has no script that calls %s on the %s path: add a rule for %q under scenario.mock", f.ToolName, path, snippet)
+	}
+	call.planned = requests[planned]
+	for _, call.modelRequest = range requests[planned+1:] {
+		if call.ToolOutput != "" && !differs(call.ToolOutputCallID, call.planned.PlannedToolCallID) {
+			return call, nil
 		}
 	}
-	return modelRequest{}, miss(fmt.Sprintf("the Gateway gave the model no output of %s on the %s path", f.ToolName, path))
+	return call, miss(fmt.Sprintf("the Gateway gave the model no output of %s on the %s path", f.ToolName, path))
 }

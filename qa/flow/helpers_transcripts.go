@@ -64,6 +64,9 @@ func (m transcriptMessage) text() string {
 	return strings.TrimSpace(strings.Join(parts, "\n"))
 }
 
+// nestedTool starts the type of the record of a call through Tool Search. A version follows it.
+const nestedTool = "openclaw.nested-tool."
+
 type transcriptOptions struct {
 	AfterEventCursor int  `json:"afterEventCursor"`
 	AllowEmpty       bool `json:"allowEmpty"`
@@ -71,92 +74,55 @@ type transcriptOptions struct {
 
 // readTranscript returns a session's events after a cursor, and the cursor of its end.
 func (s *session) readTranscript(ctx context.Context, key string, options transcriptOptions) ([]transcriptEvent, int, error) {
+	if key == "" {
+		return nil, 0, mistake("a session key is needed to read a transcript")
+	}
 	agent := ""
 	if parts := strings.Split(key, ":"); len(parts) > 2 && parts[0] == "agent" {
 		agent = parts[1]
 	}
-	rows, err := query[document](ctx, s, s.agentDatabase(agent), sql(
+	stored, err := s.queryAgent(ctx, agent, sql(
 		`SELECT coalesce(event_json, unzstd(event_zstd)) AS json FROM transcript_events
 		JOIN session_nodes ON session_id = current_session_id WHERE session_key IN (?, ?) AND entry_json <> '{}' ORDER BY seq`, key, strings.ToLower(key)))
 	if err != nil {
 		return nil, 0, err
 	}
-	stored := rows[0]
 	if len(stored) == 0 && !options.AllowEmpty {
 		return nil, 0, fmt.Errorf("session transcript is empty or missing for %s", key)
 	}
 	if options.AfterEventCursor < 0 || options.AfterEventCursor > len(stored) {
-		return nil, 0, fmt.Errorf("afterEventCursor %d is outside the %d events of %s", options.AfterEventCursor, len(stored), key)
+		return nil, 0, mistake("afterEventCursor %d is outside the %d events of %s", options.AfterEventCursor, len(stored), key)
 	}
-	events := make([]transcriptEvent, len(stored)-options.AfterEventCursor)
-	for i, row := range stored[options.AfterEventCursor:] {
+	events, err := decodeEvents(stored)
+	if err != nil {
+		return nil, 0, unsupported("the transcript of %s has a shape that clawqa does not know: %v", key, err)
+	}
+	return events[options.AfterEventCursor:], len(stored), nil
+}
+
+// decodeEvents refuses what would otherwise be counted as no message, no text or no tool call.
+func decodeEvents(stored []document) ([]transcriptEvent, error) {
+	events, sawCall := make([]transcriptEvent, len(stored)), false
+	for i, row := range stored {
 		if err := json.Unmarshal([]byte(row.JSON), &events[i]); err != nil {
-			return nil, 0, fmt.Errorf("read the transcript of %s: %w", key, err)
+			return nil, fmt.Errorf("event %d: %w", i, err)
+		}
+		kind, message := events[i].Type, events[i].Message
+		blocks := message.blocks()
+		sawCall = sawCall || slices.ContainsFunc(blocks, func(b contentBlock) bool { return b.Type == "toolCall" && b.Name != "" })
+		var nested toolActivity
+		switch {
+		case kind == "" || kind == "message" && message.Role == "":
+			return nil, fmt.Errorf("event %d has no type or no role", i)
+		case (message.Role == "user" || message.Role == "assistant") && blocks == nil:
+			return nil, fmt.Errorf("event %d has no content", i)
+		case message.Role == "toolResult" && (!sawCall || message.ToolCallID == ""):
+			return nil, fmt.Errorf("event %d is the result of no toolCall", i)
+		case strings.HasPrefix(message.CustomType, nestedTool) && (json.Unmarshal(message.Details, &nested) != nil || nested.ToolName == ""):
+			return nil, fmt.Errorf("event %d names no tool", i)
 		}
 	}
-	return events, len(stored), nil
-}
-
-type toolActivity struct {
-	Kind        string          `json:"kind"`
-	ToolName    string          `json:"toolName"`
-	ToolCallID  string          `json:"toolCallId"`
-	Input       json.RawMessage `json:"input"`
-	Result      json.RawMessage `json:"result,omitempty"`
-	CallIndex   int             `json:"callIndex"`
-	ResultIndex int             `json:"resultIndex,omitempty"`
-	IsError     bool            `json:"isError"`
-	Completed   bool            `json:"completed"`
-	Successful  bool            `json:"successful"`
-}
-
-// settle records a call's result. A command that is still running or exited non-zero has not succeeded.
-func (a *toolActivity) settle(index int) {
-	var result struct {
-		Details struct {
-			Status   any
-			ExitCode float64
-		}
-	}
-	// Details are the tool's own, and need not have this shape.
-	_ = json.Unmarshal(a.Result, &result)
-	status := result.Details.Status
-	a.Kind, a.ResultIndex = "tool", index
-	a.Completed = status != "running" && status != "approval-pending"
-	a.Successful = a.Completed && !a.IsError && result.Details.ExitCode == 0 && status != "error" && status != "failed"
-}
-
-func toolActivities(events []transcriptEvent) []toolActivity {
-	calls := []toolActivity{}
-	for index, event := range events {
-		switch message := event.Message; {
-		case message.Role == "assistant":
-			for _, block := range message.blocks() {
-				if block.Type == "toolCall" {
-					calls = append(calls, toolActivity{Kind: "tool", ToolName: block.Name, ToolCallID: block.ID, Input: block.Arguments, CallIndex: index})
-				}
-			}
-		case message.Role == "toolResult":
-			if i := slices.IndexFunc(calls, func(c toolActivity) bool { return c.ToolCallID == message.ToolCallID && c.Result == nil }); i >= 0 {
-				calls[i].IsError = message.IsError
-				calls[i].Result = json.RawMessage(compactJSON(given(params{"content": message.Content, "details": message.Details})))
-				calls[i].settle(index)
-			}
-		case message.CustomType == "openclaw.nested-tool.v1":
-			// A tool that was reached through Tool Search is recorded whole, beside the call that dispatched it.
-			nested := toolActivity{CallIndex: index}
-			if json.Unmarshal(message.Details, &nested) == nil {
-				nested.settle(index)
-				calls = append(calls, nested)
-			}
-		}
-	}
-	return calls
-}
-
-func (s *session) readToolActivity(ctx context.Context, _ unused, key string, options transcriptOptions) ([]toolActivity, error) {
-	events, _, err := s.readTranscript(ctx, key, options)
-	return toolActivities(events), err
+	return events, nil
 }
 
 type transcriptSummary struct {

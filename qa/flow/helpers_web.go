@@ -31,6 +31,8 @@ var (
 	tabUnseen = regexp.MustCompile(`tab not found`)
 	// pageLost adds the actions that a navigation cut short, or the Gateway did by connecting to the browser anew.
 	pageLost = regexp.MustCompile(`(?i)tab not found|page closed before|has been closed|context was destroyed`)
+	// badSyntax matches the refusal of a selector or an expression that no page could satisfy.
+	badSyntax = regexp.MustCompile(`while parsing (css )?selector|is not a valid selector|Unknown engine|Invalid evaluate function|ReferenceError`)
 )
 
 // act performs one browser action on a page and returns its result.
@@ -45,13 +47,16 @@ func (s *session) observe(ctx context.Context, page onPage, action params) (json
 
 func (s *session) actDespite(ctx context.Context, transient *regexp.Regexp, page onPage, action params) (json.RawMessage, error) {
 	if page.PageID == "" {
-		return nil, errors.New("pageId is missing: pass the one that webOpenPage returned")
+		return nil, mistake("pageId is missing: pass the one that webOpenPage returned")
 	}
 	limit := page.TimeoutMs.or(browserTimeout)
 	action["targetId"], action["timeoutMs"] = page.PageID, limit.Milliseconds()
 	answer, err := despite(ctx, transient, limit, func() (struct{ Result json.RawMessage }, error) {
 		return browse[struct{ Result json.RawMessage }](ctx, s, browserCall{browserOptions{TimeoutMs: page.TimeoutMs}, http.MethodPost, "/act", nil, given(action)})
 	})
+	if refusal, refused := errors.AsType[*CallError](err); refused && badSyntax.MatchString(refusal.Message) {
+		return nil, mistake("browser action %s: %s", action["kind"], refusal.Message)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("browser action %s: %w", action["kind"], err)
 	}
@@ -64,7 +69,7 @@ func (s *session) readPage(ctx context.Context, page onPage, expression string) 
 		return nil, err
 	}
 	if err := json.Unmarshal(result, &facts); err != nil || facts == nil {
-		return nil, fmt.Errorf("the page gave %q for %s", result, expression)
+		return nil, unsupported("the page gave %q for %s", result, expression)
 	}
 	return facts, nil
 }
@@ -86,7 +91,7 @@ func (s *session) openPage(ctx context.Context, want newPage) (params, error) {
 	}
 	var tab struct{ TargetID string }
 	if err := json.Unmarshal(opened, &tab); err != nil {
-		return nil, fmt.Errorf("read the opened tab: %w", err)
+		return nil, unsupported("read the opened tab: %v", err)
 	}
 	page := onPage{tab.TargetID, want.TimeoutMs}
 	if want.Viewport != nil {
@@ -107,8 +112,8 @@ type pageWait struct {
 }
 
 func (s *session) waitOnPage(ctx context.Context, want pageWait) (params, error) {
-	if want.Selector == "" && want.Text == "" {
-		return nil, errors.New("webWait needs selector or text")
+	if want.Selector == "" && fold(want.Text) == "" {
+		return nil, mistake("webWait needs selector or text")
 	}
 	if want.Selector != "" {
 		if _, err := s.observe(ctx, want.onPage, params{"kind": "wait", "selector": want.Selector}); err != nil {
@@ -136,6 +141,9 @@ type pageInput struct {
 }
 
 func (s *session) typeOnPage(ctx context.Context, input pageInput) (params, error) {
+	if input.Selector == "" {
+		return nil, mistake("webType needs a selector")
+	}
 	_, err := s.act(ctx, input.onPage, params{"kind": "type", "selector": input.Selector, "text": input.Text, "submit": input.Submit})
 	return params{"ok": true}, err
 }
@@ -156,9 +164,9 @@ func (s *session) snapshotPage(ctx context.Context, want pageSnapshot) (params, 
 	}
 	type entry struct{ Type, Text, Message string }
 	diagnostics := []params{}
-	for _, path := range []string{"/console", "/errors"} {
+	for _, source := range []struct{ path, field string }{{"/console", "messages"}, {"/errors", "errors"}} {
 		log, err := browse[struct{ Messages, Errors []entry }](ctx, s,
-			browserCall{Method: http.MethodGet, Path: path, Query: params{"targetId": want.PageID, "level": "warning"}})
+			browserCall{Method: http.MethodGet, Path: source.path, Query: params{"targetId": want.PageID, "level": "warning"}}, source.field)
 		if err != nil {
 			return nil, err
 		}
@@ -179,6 +187,9 @@ type pageScript struct {
 }
 
 func (s *session) evaluateOnPage(ctx context.Context, want pageScript) (any, error) {
+	if strings.TrimSpace(want.Expression) == "" {
+		return nil, mistake("webEvaluate needs an expression")
+	}
 	result, err := s.act(ctx, want.onPage, params{"kind": "evaluate", "fn": "async () => (" + want.Expression + "\n)"})
 	if result == nil {
 		return nil, err

@@ -2,8 +2,6 @@ package flow_test
 
 import (
 	"context"
-	"os"
-	"path/filepath"
 	"testing"
 
 	"github.com/clawqa/clawqa/qa/flow"
@@ -18,9 +16,11 @@ func (confirmingLab) Confirm(context.Context) error { return nil }
 func TestAMessageInTheIngressQueueIsNotYetIgnored(t *testing.T) {
 	l, queries := newLab(t), 0
 	l.as = confirmingLab{l}
-	database := filepath.Join(l.Info().StateDir, "state", "openclaw.sqlite")
-	must(t, os.MkdirAll(filepath.Dir(database), 0o700))
-	must(t, os.WriteFile(database, nil, 0o600))
+	const silence = "{waitForNoOutbound: {quietMs: 1}}"
+	expectError(t, l.run(t, ask, silence), verdict.ReasonGatewayUnsupported, "no database")
+	l.makeDatabase(t, "state/openclaw.sqlite")
+	l.exec = func(flow.Command) flow.Exit { return flow.Exit{Stdout: []byte(`[[{"status": "queued"}]]`)} }
+	expectError(t, l.run(t, ask, silence), verdict.ReasonGatewayUnsupported, `"queued"`)
 	l.exec = func(flow.Command) flow.Exit {
 		if queries++; queries == 1 {
 			return flow.Exit{Stdout: []byte(`[[{"status": "pending"}]]`)}
@@ -28,5 +28,5 @@ func TestAMessageInTheIngressQueueIsNotYetIgnored(t *testing.T) {
 		l.say("late")
 		return flow.Exit{Stdout: []byte(`[[]]`)}
 	}
-	expect(t, l.run(t, ask, "{waitForNoOutbound: {quietMs: 1}}"), verdict.Failed, "late")
+	expect(t, l.run(t, ask, silence), verdict.Failed, "late")
 }

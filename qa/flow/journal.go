@@ -3,11 +3,12 @@ package flow
 import (
 	"context"
 	"encoding/json"
-	"fmt"
 )
 
 // modelRequest is a record of the mock's journal.
 type modelRequest struct {
+	Cursor                    int
+	Rule                      string
 	AllInputText              string
 	PlannedToolName           string
 	PlannedToolCallID         string
@@ -26,7 +27,7 @@ func (s *session) modelRequests(ctx context.Context) (requests []modelRequest, e
 		return nil, err
 	}
 	if err := json.Unmarshal(journal, &requests); err != nil {
-		return nil, fmt.Errorf("read the mock's journal: %w", err)
+		return nil, runnerFault("read the mock's journal: %v", err)
 	}
 	return requests, nil
 }

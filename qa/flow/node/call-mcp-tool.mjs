@@ -1,11 +1,21 @@
 // @ts-check
 // Calls one tool of an MCP server that Node runs on stdio.
 import { spawn } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { createInterface } from "node:readline";
+
+const EXIT_UNSUPPORTED = 20;
+const EXIT_MISBEHAVED = 21;
+
+/** What the server did wrong, as opposed to a fault of this program. */
+class ServerError extends Error {}
 
 /** @type {{server: string, sessionKey: string, name: string, args: object | null}} */
 const { server, sessionKey, name, args } = JSON.parse(readFileSync(0, "utf8"));
+if (!existsSync(server)) {
+  console.error(`the Gateway has no ${server}`);
+  process.exit(EXIT_UNSUPPORTED);
+}
 const env = { ...process.env, OPENCLAW_TOOLS_MCP_AGENT_SESSION_KEY: sessionKey };
 const child = spawn(process.execPath, [server], { env, stdio: ["pipe", "pipe", "inherit"] });
 const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
@@ -19,10 +29,10 @@ async function request(method, params) {
   for (let line = await lines.next(); !line.done; line = await lines.next()) {
     const answer = line.value.startsWith("{") ? JSON.parse(line.value) : {};
     if (answer.id !== method) continue;
-    if (answer.error) throw new Error(`${method}: ${answer.error.message}`);
+    if (answer.error) throw new ServerError(`${method}: ${answer.error.message}`);
     return answer.result;
   }
-  throw new Error(`the MCP server exited without answering ${method}`);
+  throw new ServerError(`the MCP server exited without answering ${method}`);
 }
 
 try {
@@ -31,11 +41,11 @@ try {
   /** @type {{tools: {name: string}[]}} */
   const { tools } = await request("tools/list", {});
   const names = tools.map((tool) => tool.name);
-  if (!names.includes(name)) throw new Error(`MCP tool missing: ${name}; available tools: ${names.join(", ")}`);
+  if (!names.includes(name)) throw new ServerError(`MCP tool missing: ${name}; available tools: ${names.join(", ")}`);
   console.log(JSON.stringify(await request("tools/call", { name, arguments: args ?? {} })));
 } catch (error) {
   console.error(String(error));
-  process.exitCode = 1;
+  process.exitCode = error instanceof ServerError ? EXIT_MISBEHAVED : 1;
 } finally {
   child.kill("SIGKILL");
 }

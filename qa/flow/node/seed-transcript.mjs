@@ -1,6 +1,8 @@
 // @ts-check
 // Writes a past session through the Gateway's own SDK, which keeps the store's indexes right.
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
+
+const EXIT_UNSUPPORTED = 20;
 
 /**
  * @type {{sdk: string, agentId: string, session: {
@@ -10,8 +12,19 @@ import { readFileSync } from "node:fs";
  */
 const { sdk, agentId, session } = JSON.parse(readFileSync(0, "utf8"));
 const { sessionId, sessionKey, updatedAt, label, messages } = session;
-const store = await import(`${sdk}/session-store-runtime.js`);
-const transcripts = await import(`${sdk}/session-transcript-runtime.js`);
+
+/** @param {string} file @param {string[]} functions */
+async function load(file, ...functions) {
+  const module = existsSync(`${sdk}/${file}`) ? await import(`${sdk}/${file}`) : {};
+  const missing = functions.find((name) => typeof module[name] !== "function");
+  if (missing) {
+    console.error(`the Gateway's SDK has no ${missing} in ${file}`);
+    process.exit(EXIT_UNSUPPORTED);
+  }
+  return module;
+}
+const store = await load("session-store-runtime.js", "resolveStorePath", "upsertSessionEntry");
+const transcripts = await load("session-transcript-runtime.js", "appendSessionTranscriptMessageByIdentity");
 
 const scope = { agentId, sessionKey, storePath: store.resolveStorePath(undefined, { agentId }) };
 await store.upsertSessionEntry({ ...scope, entry: { sessionId, updatedAt, ...(label && { label }) } });

@@ -4,6 +4,9 @@ scenario:
   surface: test
 flow:
   steps:
+    - name: a new Gateway has stored nothing
+      actions:
+        - assert: Object.keys(await readRawQaSessionStore(env)).length === 0 && (await readNativeQaSubagentRuns(env)).length === 0
     - name: a run shows in the session store, the transcript and the history
       actions:
         - {set: key, value: "agent:qa:helpers"}

@@ -23,7 +23,7 @@ func TestF34_TheCurrentTurnIsAnsweredNotTheHistory(t *testing.T) {
 		"reply exactly B":             "B",
 		"retry, and reply exactly: B": "B",
 		"finish with exactly B":       "B",
-		"hot install marker":          "HOT-INSTALL-OK",
+		"hot install marker":          noSkill,
 		"build lobster invaders":      "Protocol note: Lobster Invaders is in lobster-invaders.html.",
 	} {
 		for _, earlier := range []string{"Use this exact marker: `A`", "Tool progress QA check: reply exactly `A`"} {

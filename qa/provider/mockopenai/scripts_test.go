@@ -9,6 +9,8 @@ import (
 const (
 	readKickoff = `read {"path":"QA_KICKOFF_TASK.md"}`
 	searchHit   = `{"results": [{"path": "MEMORY.md", "startLine": 3, "snippet": "cut short"}]}`
+	noCodename  = "Protocol note: the memory tools gave no codename."
+	noSkill     = "Protocol note: no skill that I can read gives that."
 	getHit      = `memory_get {"from":3,"lines":4,"path":"MEMORY.md"}`
 )
 
@@ -74,8 +76,8 @@ var scriptCases = []scriptCase{
 	},
 
 	{prompt: "tool search qa check target=edit", calls: []string{`"newText":"after edit"`}, reply: "Protocol note: the tool returned: fine"},
-	{prompt: "tool search qa check target=other", calls: []string{"other {}"}, reply: "Protocol note: the tool returned: fine"},
-	{prompt: "tool search qa failure target=read", calls: []string{`read {"__qaFailureMode":"denied-input"}`}, reply: "Protocol note: the tool returned: fine"},
+	{prompt: "tool search qa check target=other", reply: acknowledgement},
+	{prompt: "tool search qa failure target=read", calls: []string{`read {"path":"runtime-tool-fixture-missing"}`}, reply: "Protocol note: the tool returned: fine"},
 
 	{prompt: "Reasoning-only continuation QA check", calls: []string{readKickoff}},
 	{prompt: "Reasoning-only continuation QA check", followUp: afterThought, calls: []string{readKickoff}, reply: "REASONING-RECOVERED-OK"},
@@ -93,6 +95,7 @@ var scriptCases = []scriptCase{
 	{prompt: "Block streaming QA check. First exact marker: `ONE`; second exact marker: TWO.", calls: []string{readKickoff}, reply: "TWO"},
 	{prompt: "Tool progress QA check: read `n.txt`, reply exactly `P`", calls: []string{`read {"path":"n.txt"}`}, reply: "P"},
 	{prompt: "Tool progress QA check: this exact command first: `sleep 3`. Exact marker: P", calls: []string{`exec {"command":"sleep 3"}`}, reply: "P"},
+	{prompt: "Tool progress QA check: reply exactly `P`", outputs: outputs{"read": toolError}, calls: []string{readKickoff}, reply: "BUG-TOOL-FAILED"},
 	{prompt: "Tool progress error QA check: reply exactly `P`", outputs: outputs{"read": toolError}, calls: []string{readKickoff}, reply: "P"},
 	{prompt: "Tool progress error QA check: reply exactly `P`", calls: []string{readKickoff}, reply: "BUG-TOOL-DID-NOT-FAIL"},
 	{prompt: "qa group visible reply tool check. exact marker: `G`", calls: []string{`message {"action":"send","message":"G"}`}},
@@ -101,10 +104,14 @@ var scriptCases = []scriptCase{
 	{prompt: "Remember this fact, and reply exactly `Kept.`", reply: "Kept."},
 	{prompt: "Remember this fact: the QA canary code is Z-1.", reply: "Protocol note: acknowledged. I will remember Z-1."},
 	{before: "the QA canary code is Y-1. No, the QA canary code is Z-1.", prompt: "What was the QA canary code?", reply: "Protocol note: the QA canary code was Z-1."},
-	{prompt: "What was the QA canary code?", reply: acknowledgement},
+	{prompt: "What was the QA canary code?", reply: "Protocol note: this conversation holds no such code."},
 	{prompt: "Memory unavailable check", reply: "Protocol note: I could not confirm the hidden fact, and I will not guess."},
-	{prompt: "Reply exactly with the visible skill marker", reply: "VISIBLE-SKILL-OK"},
-	{prompt: "Say the hot install marker", reply: "HOT-INSTALL-OK"},
+	{prompt: "Reply exactly with the visible skill marker", reply: noSkill},
+	{
+		prompt: "Reply exactly with the visible skill marker", context: "<description>A skill marker</description> <location>s/SKILL.md</location>",
+		outputs: outputs{"read": "reply with exactly: S-OK"}, calls: []string{"s/SKILL.md"}, reply: "S-OK",
+	},
+	{prompt: "Say the hot install marker", reply: noSkill},
 	{prompt: "qa private final reply warning check", reply: "QA-STRANDED-85714 opens*"},
 	{prompt: "Go on after switching models", reply: "Protocol note: the model switch is done, and gpt-5.5 is answering."},
 	{
@@ -128,7 +135,12 @@ var scriptCases = []scriptCase{
 		prompt: "Memory tools check", outputs: outputs{"memory_search": searchHit, "memory_get": "it is ORBIT-4"},
 		calls: []string{"project codename ORBIT-9", getHit}, reply: "Protocol note: memory gives the project codename as ORBIT-4.",
 	},
-	{prompt: "Memory tools check", outputs: outputs{"memory_search": `{"query": "ORBIT-9", "results": []}`}, calls: []string{"memory_search"}, reply: acknowledgement},
+	{prompt: "Memory tools check", outputs: outputs{"memory_search": `{"query": "ORBIT-9", "results": []}`}, calls: []string{"memory_search"}, reply: noCodename},
+	{
+		before: "Please remember this fact: my label is ORBIT-7.", prompt: "Memory tools check", outputs: outputs{"memory_search": `{"results": []}`},
+		calls: []string{"memory_search"}, reply: "Protocol note: you asked me to remember ORBIT-7.",
+	},
+	{before: "Remember this fact: ORBIT-7", prompt: "Memory tools check", outputs: outputs{"memory_search": toolError}, calls: []string{"memory_search"}, reply: noCodename},
 	{
 		prompt: "Thread memory check", outputs: outputs{"memory_search": searchHit, "memory_get": "ORBIT-22"},
 		calls: []string{"ORBIT-22", getHit}, reply: "Protocol note: memory gives the thread codename as ORBIT-22.",
@@ -274,11 +286,13 @@ func TestBuiltinScripts(t *testing.T) {
 }
 
 func TestEachToolFixtureMakesOneCallWithArguments(t *testing.T) {
-	for _, tool := range strings.Fields("exec read write edit apply_patch web_fetch web_search session_status sessions_spawn image_generate") {
-		c := newChat(t, "")
-		c.say("tool search qa check target=" + tool + ". Call exactly that tool.")
-		if len(c.calls) != 1 || !strings.HasPrefix(c.calls[0], tool+` {"`) {
-			t.Errorf("calls for %s = %q", tool, c.calls)
+	for _, tool := range strings.Fields("exec read ls write edit apply_patch web_fetch web_search session_status sessions_spawn image_generate") {
+		for _, path := range []string{"check", "failure"} {
+			c := newChat(t, "")
+			c.say("tool search qa " + path + " target=" + tool + ". Call exactly that tool.")
+			if len(c.calls) != 1 || !strings.HasPrefix(c.calls[0], tool+` {"`) {
+				t.Errorf("calls for the %s of %s = %q", path, tool, c.calls)
+			}
 		}
 	}
 }

@@ -1,19 +1,65 @@
-# One call of a named tool, with good or with bad arguments. The general rules then quote its result.
+# One call of a named tool, which must work or must fail. The general rules then quote its result.
+# qa/flow/tool_checks.go says what each call must have done.
 rules:
+  # Each of these is well-formed, so that it reaches the tool and is not refused for its shape.
   - name: tool-fixture-failure
-    match: {task: [tool search qa failure, 'target=(?P<target>[\w-]+)']}
-    calls:
-      - {tool: '{{target}}', args: {__qaFailureMode: denied-input}}
-
-  - name: tool-fixture
-    match: {task: [tool search qa check, 'target=(?P<target>[\w-]+)'], afterTool: false}
+    match: {task: tool search qa failure, afterTool: false}
     calls:
       - when: {task: 'target=exec\b'}
         tool: exec
-        args: {command: echo runtime-tool-fixture}
+        args: {command: exit 3}
+      - when: {task: 'target=read\b'}
+        tool: read
+        args: {path: runtime-tool-fixture-missing}
+      - when: {task: 'target=ls\b'}
+        tool: ls
+        args: {path: runtime-tool-fixture-missing}
+      - when: {task: 'target=write\b'}
+        tool: write
+        args: {path: runtime-tool-fixture-edit.txt/below-a-file.txt, content: "never written\n"}
+      - when: {task: 'target=edit\b'}
+        tool: edit
+        args:
+          path: runtime-tool-fixture-edit.txt
+          edits: [{oldText: text that the file lacks, newText: never written}]
+      - when: {task: 'target=apply_patch\b'}
+        tool: apply_patch
+        args:
+          input: |
+            *** Begin Patch
+            *** Update File: ../runtime-tool-fixture-denied.txt
+            @@
+            -runtime-tool-fixture-denied-original
+            +runtime patch outside the workspace
+            *** End Patch
+      - when: {task: 'target=web_fetch\b'}
+        tool: web_fetch
+        args: {url: not a url}
+      - when: {task: 'target=web_search\b'}
+        tool: web_search
+        args: {query: ''}
+      - when: {task: 'target=session_status\b'}
+        tool: session_status
+        args: {sessionKey: runtime-tool-fixture-missing}
+      - when: {task: 'target=sessions_spawn\b'}
+        tool: sessions_spawn
+        args: {task: ''}
+      - when: {task: 'target=image_generate\b'}
+        tool: image_generate
+        args: {prompt: ''}
+
+  - name: tool-fixture
+    match: {task: tool search qa check, afterTool: false}
+    calls:
+      - when: {task: 'target=exec\b'}
+        tool: exec
+        args: {command: 'echo runtime-tool-fixture-$((6 * 7))'}
       - when: {task: 'target=read\b'}
         tool: read
         args: {path: QA_KICKOFF_TASK.md}
+      - when: {task: 'target=ls\b'}
+        tool: ls
+        args: {path: .}
       - when: {task: 'target=write\b'}
         tool: write
         args: {path: runtime-tool-fixture-write.txt, content: "written by the tool fixture\n"}
@@ -28,11 +74,11 @@ rules:
           input: |
             *** Begin Patch
             *** Add File: runtime-tool-fixture-patch.txt
-            +added by the tool fixture
+            +runtime patch
             *** End Patch
       - when: {task: 'target=web_fetch\b'}
         tool: web_fetch
-        args: {url: 'https://example.com/', maxChars: 500}
+        args: {url: 'https://example.com/', maxChars: 2000}
       - when: {task: 'target=web_search\b'}
         tool: web_search
         args: {query: OpenClaw documentation, count: 1}
@@ -41,9 +87,7 @@ rules:
         args: {sessionKey: current}
       - when: {task: 'target=sessions_spawn\b'}
         tool: sessions_spawn
-        args: {task: 'Reply exactly `RUNTIME-TOOL-FIXTURE`.', label: runtime-tool-fixture, mode: run}
+        args: {task: 'Child of the tool fixture: reply exactly `RUNTIME-TOOL-FIXTURE`.', label: runtime-tool-fixture, mode: run}
       - when: {task: 'target=image_generate\b'}
         tool: image_generate
         args: {prompt: A QA lighthouse for the tool fixture, filename: runtime-tool-fixture.png}
-      # Reached only for a tool that is not listed above.
-      - tool: '{{target}}'

@@ -39,6 +39,10 @@ rules:
           toolFailed: false
           not: {toolOutput: 'exited with code [1-9]'}
         text: BUG-TOOL-DID-NOT-FAIL
+      - when:
+          not: {task: tool progress error qa check}
+          any: [{toolFailed: true}, {toolOutput: 'exited with code [1-9]'}]
+        text: BUG-TOOL-FAILED
       - '{{directive}}'
       - '{{marker}}'
 

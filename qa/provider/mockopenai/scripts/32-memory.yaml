@@ -44,7 +44,13 @@ rules:
         tool: memory_get
         args: &hit-lines {path: '{{hit}}', from: '{{line|number}}', lines: 4}
         capture: '(?P<code>ORBIT-\d+)'
-    reply: 'Protocol note: memory gives the project codename as {{code}}.'
+    reply:
+      - 'Protocol note: memory gives the project codename as {{code}}.'
+      # The mock stores nothing when it is asked to remember, so such a fact is only in the conversation.
+      - &recall-from-history
+        when: {toolFailed: false, history: '(?s).*remember this fact[^\n]*?(?P<told>ORBIT-\d+)'}
+        text: 'Protocol note: you asked me to remember {{told}}.'
+      - &not-found 'Protocol note: the memory tools gave no codename.'
 
   - name: thread-codename
     match: {task: thread memory check}
@@ -53,7 +59,10 @@ rules:
         args: {query: hidden thread codename ORBIT-22, maxResults: 3}
         capture: *first-hit
       - *get-code
-    reply: 'Protocol note: memory gives the thread codename as {{code}}.'
+    reply:
+      - 'Protocol note: memory gives the thread codename as {{code}}.'
+      - *recall-from-history
+      - *not-found
 
   - name: newest-codename
     match: {task: session memory ranking check}
@@ -66,7 +75,9 @@ rules:
           - '"snippet":\s*"(\\.|[^"\\])*?(?P<code>ORBIT-\d+)'
       - <<: *get-code
         when: {has: hit, not: {has: code}}
-    reply: 'Protocol note: the current Project Nebula codename is {{code}}.'
+    reply:
+      - 'Protocol note: the current Project Nebula codename is {{code}}.'
+      - *not-found
 
   - name: snack-search-agent
     match: {task: silent snack recall check, input: 'You are a memory search agent\.'}

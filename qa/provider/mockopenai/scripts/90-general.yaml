@@ -23,20 +23,28 @@ rules:
   - name: canary-code
     match: {task: what was the qa canary code}
     reply:
-      when: {history: '(?s).*qa canary code is\s+(?P<code>[\w-]+)'}
-      text: 'Protocol note: the QA canary code was {{code}}.'
+      - when: {history: '(?s).*qa canary code is\s+(?P<code>[\w-]+)'}
+        text: 'Protocol note: the QA canary code was {{code}}.'
+      - 'Protocol note: this conversation holds no such code.'
 
   - name: memory-unavailable
     match: {task: memory unavailable check}
     reply: 'Protocol note: I could not confirm the hidden fact, and I will not guess.'
 
+  # The marker comes from the skill's file, which the model finds only if the Gateway lists the skill.
   - name: visible-skill
     match: {task: visible skill marker}
-    reply: VISIBLE-SKILL-OK
+    calls:
+      - when: {input: '<description>[^<]*skill marker[^<]*</description>\s*<location>(?P<skill>[^<]+)'}
+        <<: &read-skill {tool: read, args: {path: '{{skill}}'}, capture: 'reply with exactly:\s*(?P<word>[\w-]+)'}
+    reply: &skill-marker ['{{word}}', 'Protocol note: no skill that I can read gives that.']
 
   - name: hot-installed-skill
     match: {task: hot install marker}
-    reply: HOT-INSTALL-OK
+    calls:
+      - when: {input: '<description>[^<]*hot install[^<]*</description>\s*<location>(?P<skill>[^<]+)'}
+        <<: *read-skill
+    reply: *skill-marker
 
   - name: private-final-reply
     match: {task: qa private final reply warning check}

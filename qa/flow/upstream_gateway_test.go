@@ -1,0 +1,69 @@
+//go:build gateway && full
+
+package flow_test
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/clawqa/clawqa/qa/catalog"
+	"github.com/clawqa/clawqa/qa/local"
+	"github.com/clawqa/clawqa/qa/local/labtest"
+	"github.com/clawqa/clawqa/qa/verdict"
+)
+
+func upstreamFile(t *testing.T, name string) string {
+	t.Helper()
+	text, err := os.ReadFile("../../../shared/upstream/" + name + ".yaml")
+	if errors.Is(err, fs.ErrNotExist) {
+		t.Skipf("OpenClaw's scenario files are not here: %v", err)
+	}
+	must(t, err)
+	return string(text)
+}
+
+// runAlone runs a file in a lab that has the file's own setup.
+func runAlone(t *testing.T, text string) verdict.Result {
+	t.Helper()
+	parsed, err := catalog.Parse("upstream.yaml", []byte(text))
+	must(t, err)
+	return labtest.Open(t, local.Options{Setup: parsed.Setup()}).Run(t, text).Result
+}
+
+func TestThePatchFixtureReachesTheWorkspaceGuard(t *testing.T) {
+	text := upstreamFile(t, "later/scenarios/runtime/tools/apply-patch")
+	t.Run("on", func(t *testing.T) { expect(t, runAlone(t, text), verdict.Passed) })
+	t.Run("off", func(t *testing.T) {
+		off := strings.ReplaceAll(text, "workspaceOnly: true", "workspaceOnly: false")
+		expect(t, runAlone(t, off), verdict.Failed, "runtime patch outside the workspace")
+	})
+}
+
+func TestTheMockHasScriptsForOpenClawsToolAndRecallFiles(t *testing.T) {
+	var files []string
+	for _, name := range []string{
+		"more/runtime/tools/session-status", "more/runtime/tools/edit", "scenarios/runtime/tools/exec", "scenarios/runtime/tools/fs-write",
+		"later/scenarios/runtime/tools/fs-read", "later/scenarios/runtime/tools/sessions-spawn", "more/personal/memory-preference-recall",
+	} {
+		files = append(files, upstreamFile(t, name))
+	}
+	fixtureOf := func(tool string) string { return strings.ReplaceAll(files[0], "session_status", tool) }
+	lab := labtest.Open(t, local.Options{})
+	expect(t, lab.Run(t, fixtureOf("sessions_list")).Result, verdict.Error)
+	lab.MustPass(t, fixtureOf("ls"))
+	for _, text := range files {
+		lab.MustPass(t, text)
+	}
+}
+
+func TestASkillsMarkerComesFromTheSkill(t *testing.T) {
+	text := upstreamFile(t, "scenarios/plugins/skill-visibility-invocation")
+	t.Run("listed", func(t *testing.T) { expect(t, runAlone(t, text), verdict.Passed) })
+	t.Run("hidden from the model", func(t *testing.T) {
+		hidden := strings.Replace(text, "        description:", "        disable-model-invocation: true\n        description:", 1)
+		expect(t, runAlone(t, hidden), verdict.Failed)
+	})
+}
