@@ -63,7 +63,8 @@ type QAScenarioStatus struct {
 	Attempts []Attempt `json:"attempts,omitempty"`
 
 	// diagnosis is one more try, alone in a new lab, of a scenario that failed after others in a shared lab and has
-	// no retry. It never changes the verdict. It is Pending until it has a lab.
+	// no retry, or that failed only once on the baseline of an upgrade check. It never changes the scenario's verdict.
+	// It is Pending until it has a lab.
 	// +optional
 	Diagnosis *Attempt `json:"diagnosis,omitempty"`
 
@@ -112,6 +113,10 @@ type Attempt struct {
 	// +optional
 	Step string `json:"step,omitempty"`
 
+	// failurePoint says where and how the attempt went wrong, so that an upgrade check can tell two failures apart.
+	// +optional
+	FailurePoint FailurePoint `json:"failurePoint,omitzero"`
+
 	// posture says what a pass proves, on a lane that states it. With user-path, a chat user's messages caused all that
 	// was checked. With direct-gateway or native-approval the flow called the Gateway, and no agent chose the action.
 	// +optional
@@ -148,6 +153,25 @@ type Attempt struct {
 	// evidence names the artifact that holds the attempt's whole result and its logs, if it needed one.
 	// +optional
 	Evidence string `json:"evidence,omitempty"`
+}
+
+// FailurePoint is where and how an attempt went wrong.
+type FailurePoint struct {
+	// step counts the steps that began. It is unset if none did.
+	// +optional
+	Step int32 `json:"step,omitempty"`
+
+	// sent counts the messages that the flow had sent. It is unset if there were none, or too many to count.
+	// +optional
+	Sent int32 `json:"sent,omitempty"`
+
+	// line is the line of the scenario's file at which the flow stopped, if that is known.
+	// +optional
+	Line int32 `json:"line,omitempty"`
+
+	// fingerprint is equal for two failures at one place, with the same message and the same replies from the bot.
+	// +optional
+	Fingerprint string `json:"fingerprint,omitempty"`
 }
 
 // Step is one step of a flow that ran.

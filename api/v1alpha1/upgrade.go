@@ -159,13 +159,18 @@ type Comparison struct {
 	// fixed counts the scenarios that pass on the candidate alone.
 	Fixed int32 `json:"fixed"`
 
-	// stillFailing counts the scenarios that fail on the baseline and do not pass on the candidate.
+	// stillFailing counts the scenarios that fail on both, at the same step and for the same cause.
 	StillFailing int32 `json:"stillFailing"`
+
+	// flaky counts the scenarios that passed on both, but needed a retry on the candidate alone.
+	// +optional
+	Flaky int32 `json:"flaky,omitempty"`
 
 	// unchanged counts the scenarios that passed on both, or were skipped on both.
 	Unchanged int32 `json:"unchanged"`
 
-	// undecided counts the scenarios for which one side gave no verdict. Any of them rules out a pass.
+	// undecided counts the scenarios for which one side gave no verdict or skipped, or that failed in different ways.
+	// Any of them rules out a pass, unless the candidate passed what the baseline skipped.
 	Undecided int32 `json:"undecided"`
 
 	// changes lists the first twenty scenarios that are not unchanged, regressions first.
@@ -179,8 +184,12 @@ type Change struct {
 	// id of the scenario.
 	ID string `json:"id"`
 
-	// change is Regressed, Undecided, StillFailing or Fixed.
+	// change is Regressed, Undecided, StillFailing, Flaky or Fixed.
 	Change string `json:"change"`
+
+	// why explains a change that the two verdicts alone do not.
+	// +optional
+	Why string `json:"why,omitempty"`
 
 	// baseline is the verdict on the baseline.
 	Baseline Phase `json:"baseline"`

@@ -17,27 +17,20 @@ import (
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 
-const (
-	resultFile = "result.json"
-	// textBytes bounds each text of a stored result.
-	textBytes = 128 << 10
-)
+// textBytes bounds each text of a stored result.
+const textBytes = 128 << 10
 
 // SaveAttempt stores the result and the files of a member's latest attempt or its diagnosis, and returns the bundle's name.
 func (s *Store) SaveAttempt(ctx context.Context, scope children.Scope, member *children.Member, result verdict.Result) (string, error) {
 	number := member.Status.Tries()
-	dir := artifact.AttemptDir(member.Label(), number)
-	files := artifact.Files{}
-	for name, data := range result.Files {
-		files[path.Join(dir, path.Join("/", name))] = data
-	}
-	delete(files, path.Join(dir, resultFile))
-	data, err := json.MarshalIndent(shorten(result, textBytes), "", "  ")
+	shortened := shorten(result, textBytes)
+	shortened.Files = result.Files
+	record, files, err := artifact.OfAttempt(member.AttemptDir(number), shortened)
 	if err != nil {
 		return "", err
 	}
 	name := scope.Name(kindEvidence, member.UID, number)
-	if err := s.SaveEvidence(ctx, scope, name, artifact.Files{path.Join(dir, resultFile): data}, files); err != nil {
+	if err := s.SaveEvidence(ctx, scope, name, record, files); err != nil {
 		return "", err
 	}
 	return name, nil
@@ -72,7 +65,7 @@ func attemptsOf(member *children.Member, evidence map[string][]corev1.ConfigMap)
 		if attempt.Evidence != "" {
 			files, err := artifact.Join(evidence[attempt.Evidence])
 			var stored verdict.Result
-			if err == nil && json.Unmarshal(files[path.Join(artifact.AttemptDir(member.Label(), i+1), resultFile)], &stored) == nil && stored.Phase == result.Phase {
+			if err == nil && json.Unmarshal(files[path.Join(member.AttemptDir(i+1), artifact.ResultFile)], &stored) == nil && stored.Phase == result.Phase {
 				result = stored
 			}
 			names = append(names, slices.Sorted(maps.Keys(files))...)

@@ -112,7 +112,7 @@ func (s *Store) describe(ctx context.Context, run Finished) (report.Run, error) 
 	content.GatewayImage, content.OpenClawVersion = run.Status.Run.Images.Gateway, run.Status.Gateway.Version
 	content.ScenarioIDs, content.Untested = run.ScenarioIDs, run.Status.Untested
 	content.Errors = slices.Clone(run.Status.TeardownErrors)
-	if stop := run.Status.Run.Stop; stop != nil {
+	if stop := run.Status.Run.Stop; stop != nil && content.Phase != verdict.Passed {
 		content.Errors = append(content.Errors, stop.Message)
 	}
 	evidence := map[string][]corev1.ConfigMap{}
@@ -148,7 +148,7 @@ func (s *Store) describe(ctx context.Context, run Finished) (report.Run, error) 
 				attempts[i] = shorten(attempt, runstatus.MessageBytes)
 			}
 		}
-		shown := report.Scenario{Scenario: scenario, Attempts: attempts, Files: files, OrderDependent: member.Status.OrderDependent}
+		shown := report.Scenario{Scenario: scenario, Attempts: attempts, Files: files, OrderDependent: member.Status.OrderDependent, Side: runstatus.SideOf(member)}
 		if diagnosis := member.Status.Diagnosis; diagnosis != nil {
 			shown.Diagnosis = verdict.Phase(diagnosis.Phase)
 		}

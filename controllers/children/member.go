@@ -1,9 +1,11 @@
 package children
 
 import (
+	"cmp"
 	"strconv"
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
+	"github.com/clawqa/clawqa/qa/artifact"
 	"github.com/clawqa/clawqa/qa/catalog"
 	"github.com/clawqa/clawqa/qa/compare"
 	"github.com/clawqa/clawqa/qa/prepare"
@@ -15,6 +17,7 @@ const (
 	annotationSetup    = v1alpha1.Prefix + "setup"
 	annotationIsolated = v1alpha1.Prefix + "isolated"
 	annotationNamed    = v1alpha1.Prefix + "named"
+	annotationEvidence = v1alpha1.Prefix + "evidence-name"
 	annotationSkip     = v1alpha1.Prefix + "skip"
 )
 
@@ -35,12 +38,19 @@ type Member struct {
 	Named      bool
 	SkipReason string
 	Retries    int
+	// EvidenceName is the name of its directory in the artifacts, unless that is its ID.
+	EvidenceName string
 	// Baseline is true if it runs on the Gateway of compareWith.
 	Baseline bool
 }
 
-// Label names the member in a message and in the artifacts.
+// Label names the member in a message.
 func (m *Member) Label() string { return compare.Label(m.ID, m.Baseline) }
+
+// AttemptDir is the directory for the evidence of one of its attempts.
+func (m *Member) AttemptDir(attempt int) string {
+	return artifact.AttemptDir(cmp.Or(m.EvidenceName, m.ID), m.Baseline, attempt)
+}
 
 // Group is equal for members that can share a lab.
 func (m *Member) Group() string {
@@ -59,6 +69,7 @@ func NewMember(scenario *v1alpha1.QAScenario, entry prepare.Entry, position int)
 		QAScenario: scenario, ID: entry.Scenario.ID, Source: entry.Scenario.Source, Definition: entry.Scenario.Text,
 		Position: position, SetupHash: Hash(entry.Setup), Isolated: entry.Isolated, SkipReason: entry.SkipReason,
 		Retries: entry.Retries, Named: entry.Named, Checkout: entry.Scenario.Checkout, Baseline: entry.Baseline,
+		EvidenceName: artifact.Names([]string{entry.Scenario.ID})[entry.Scenario.ID],
 	}
 }
 
@@ -72,6 +83,9 @@ func (m *Member) Snapshot() {
 	}
 	if m.Baseline {
 		m.Labels[v1alpha1.LabelBaseline] = "true"
+	}
+	if m.EvidenceName != "" && m.EvidenceName != m.ID {
+		m.Annotations[annotationEvidence] = m.EvidenceName
 	}
 	if m.Named {
 		m.Annotations[annotationNamed] = "true"
@@ -90,6 +104,6 @@ func MemberOf(scenario *v1alpha1.QAScenario) *Member {
 		QAScenario: scenario, Scope: scope, ID: notes[v1alpha1.AnnotationID], Source: notes[annotationSource], Definition: scenario.Spec.Definition,
 		Position: position, SetupHash: notes[annotationSetup], Isolated: notes[annotationIsolated] == "true", Named: notes[annotationNamed] == "true",
 		SkipReason: notes[annotationSkip], Retries: int(scenario.Spec.Retries), Checkout: prepare.CheckoutOf(scenario.Spec.Checkout),
-		Baseline: scenario.Labels[v1alpha1.LabelBaseline] == "true",
+		Baseline: scenario.Labels[v1alpha1.LabelBaseline] == "true", EvidenceName: notes[annotationEvidence],
 	}
 }

@@ -6,8 +6,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 )
 
-// reasonUnknown marks a terminated state that the kubelet made up, for a container that it has lost track of.
-const reasonUnknown = "ContainerStatusUnknown"
+// lostTrack marks a terminated state that the kubelet made up, for a container that it has lost track of.
+const lostTrack = "ContainerStatusUnknown"
 
 // Stopped says whether the kubelet has shown that a container does not run, and never will.
 func Stopped(pod *corev1.Pod, container string) bool {
@@ -19,7 +19,7 @@ func Stopped(pod *corev1.Pod, container string) bool {
 		status = pod.Status.EphemeralContainerStatuses[i]
 	}
 	switch ended := status.State.Terminated; {
-	case ended != nil && ended.Reason != reasonUnknown:
+	case ended != nil && ended.Reason != lostTrack:
 		return true
 	case status.State.Running != nil || pod.Status.Phase != corev1.PodFailed && pod.Status.Phase != corev1.PodSucceeded:
 		return false

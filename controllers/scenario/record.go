@@ -10,6 +10,7 @@ import (
 	"github.com/clawqa/clawqa/api/v1alpha1"
 	"github.com/clawqa/clawqa/controllers/children"
 	"github.com/clawqa/clawqa/controllers/runstatus"
+	"github.com/clawqa/clawqa/qa/compare"
 	"github.com/clawqa/clawqa/qa/labapi"
 	"github.com/clawqa/clawqa/qa/plan"
 	"github.com/clawqa/clawqa/qa/prepare"
@@ -37,6 +38,7 @@ func (r *Reconciler) record(ctx context.Context, scope children.Scope, member *c
 	attempt.Reason = runstatus.Cut(result.Reason, 64)
 	attempt.Message = runstatus.Cut(result.Message, runstatus.MessageBytes)
 	attempt.Step = runstatus.Cut(result.Step, nameBytes)
+	attempt.FailurePoint = compare.PointOf(result)
 	attempt.Posture, attempt.RoundTripMs = runstatus.Cut(string(result.Posture), 64), result.RoundTripMs
 	attempt.LiveChannel = result.LiveChannel
 	attempt.RetiresLab = attempt.RetiresLab || !outcome.Reusable
@@ -55,7 +57,8 @@ func (r *Reconciler) record(ctx context.Context, scope children.Scope, member *c
 	// The status goes on showing the attempt that gave the verdict.
 	if attempt != status.Diagnosis {
 		live := lane.TouchesLiveService() || member.Spec.Credentials != nil
-		if attempt.Retried = plan.Retry(tries, member.Retries, live); !attempt.Retried && plan.Diagnose(tries, live) {
+		attempt.Retried = plan.Retry(tries, member.Retries, live)
+		if !attempt.Retried && (plan.Diagnose(tries, live) || member.Baseline && plan.Confirm(tries)) {
 			status.Diagnosis = &v1alpha1.Attempt{Phase: v1alpha1.PhasePending}
 		}
 		whole = show(status, attempt, result)

@@ -26,10 +26,7 @@ func expectedMembers(suite *v1alpha1.QASuite) int { return int(suite.Status.Tota
 func pairsOf(members []*children.Member) compare.Pairs {
 	ended := make([]compare.Ended, len(members))
 	for i, member := range members {
-		ended[i] = compare.Ended{ID: member.ID, Baseline: member.Baseline}
-		if member.Status.Phase.Final() {
-			ended[i].Side = compare.Side{Phase: verdict.Phase(member.Status.Phase), Reason: failureOf(member).Reason}
-		}
+		ended[i] = compare.Ended{ID: member.ID, Baseline: member.Baseline, Side: runstatus.SideOf(member)}
 	}
 	return compare.Join(ended)
 }
@@ -45,15 +42,13 @@ func compareSides(status *v1alpha1.QASuiteStatus, members []*children.Member, ov
 	with := func(change compare.Change) int32 { return count(len(pairs.With(change))) }
 	status.Comparison = &v1alpha1.Comparison{
 		Regressed: with(compare.Regressed), Fixed: with(compare.Fixed), StillFailing: with(compare.StillFailing),
-		Unchanged: with(compare.Unchanged), Undecided: with(compare.Undecided),
+		Unchanged: with(compare.Unchanged), Undecided: with(compare.Undecided), Flaky: with(compare.Flaky),
 	}
-	changed := pairs.With(compare.Regressed, compare.Undecided, compare.StillFailing, compare.Fixed)
+	changed := pairs.Changed()
 	for _, pair := range changed[:min(len(changed), maxChanges)] {
-		status.Comparison.Changes = append(status.Comparison.Changes, v1alpha1.Change{
-			ID: runstatus.Cut(pair.ID, 256), Change: string(pair.Change()),
-			Baseline:  cmp.Or(v1alpha1.Phase(pair.Baseline.Phase), v1alpha1.PhaseError),
-			Candidate: cmp.Or(v1alpha1.Phase(pair.Candidate.Phase), v1alpha1.PhaseError),
-		})
+		change := pair.Status()
+		change.ID = runstatus.Cut(change.ID, 256)
+		status.Comparison.Changes = append(status.Comparison.Changes, change)
 	}
 	return pairs
 }
@@ -72,7 +67,7 @@ func concludeComparison(status *v1alpha1.QASuiteStatus, members []*children.Memb
 	if i := slices.IndexFunc(members, func(m *children.Member) bool { return found && m.ID == id && m.Baseline == baseline }); i >= 0 {
 		culprit := failureOf(members[i])
 		message += "; " + describe(culprit)
-		if phase == verdict.Error {
+		if reason == verdict.ReasonScenariosErrored {
 			reason = cmp.Or(culprit.Reason, reason)
 		}
 	}
@@ -82,15 +77,16 @@ func concludeComparison(status *v1alpha1.QASuiteStatus, members []*children.Memb
 	return v1alpha1.Phase(phase), v1alpha1.Cause{Reason: reason, Message: message}
 }
 
-// failFast stops a run at its first failure, whose diagnosis it does not wait for, or an upgrade check at its first regression.
+// failFast stops a run at its first failure, whose diagnosis it does not wait for, or an upgrade check at the first pair that fails it.
 func failFast(suite *v1alpha1.QASuite, members []*children.Member) {
 	if !suite.Spec.FailFast || !slices.ContainsFunc(members, unfinished) {
 		return
 	}
 	var first string
 	if suite.Spec.CompareWith != nil {
-		if regressed := pairsOf(members).With(compare.Regressed); len(regressed) > 0 {
-			first = regressed[0].ID
+		pairs := pairsOf(members)
+		if i := slices.IndexFunc(pairs, compare.Pair.Fails); i >= 0 {
+			first = pairs[i].ID
 		}
 	} else if i := slices.IndexFunc(members, func(m *children.Member) bool { return failing(m) || m.Status.Diagnosis != nil }); i >= 0 {
 		first = members[i].ID

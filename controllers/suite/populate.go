@@ -14,6 +14,7 @@ import (
 	"github.com/clawqa/clawqa/controllers/inputs"
 	"github.com/clawqa/clawqa/controllers/pods"
 	"github.com/clawqa/clawqa/controllers/runstatus"
+	"github.com/clawqa/clawqa/qa/artifact"
 	"github.com/clawqa/clawqa/qa/prepare"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
@@ -35,6 +36,11 @@ func (r *Reconciler) populate(ctx context.Context, suite *v1alpha1.QASuite, scop
 		return err
 	}
 
+	ids := make([]string, len(run.Entries))
+	for i, entry := range run.Entries {
+		ids[i] = entry.Scenario.ID
+	}
+	names := artifact.Names(ids)
 	err = inParallel(ctx, len(run.Entries), func(position int) error {
 		entry := run.Entries[position]
 		settings := suite.Spec.Side(entry.Baseline)
@@ -43,7 +49,9 @@ func (r *Reconciler) populate(ctx context.Context, suite *v1alpha1.QASuite, scop
 			ObjectMeta: scope.Meta(scope.Name(entry.Label())),
 			Spec:       v1alpha1.QAScenarioSpec{LabSettings: settings, RunSettings: *suite.Spec.RunSettings.DeepCopy()},
 		}
-		children.NewMember(scenario, entry, position).Snapshot()
+		member := children.NewMember(scenario, entry, position)
+		member.EvidenceName = names[member.ID]
+		member.Snapshot()
 		if err := client.IgnoreAlreadyExists(r.Client.Create(ctx, scenario)); err != nil {
 			return fmt.Errorf("create the scenario %s: %w", entry.Scenario.ID, err)
 		}

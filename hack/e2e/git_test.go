@@ -97,8 +97,8 @@ func TestAProjectsOwnTestsRunFromAGitServer(t *testing.T) {
 		t.Errorf("evidence (-want +got):\n%s", diff)
 	}
 	s.expectFile(dir, report.MarkdownFile, "adds up a basket", "counts a click", "expected 1000 to be 900", "offers a reset", "expected 450 cents, got 500")
-	s.expectFile(dir, filepath.Join(artifact.AttemptDir("vitest-pass", 1), testrun.LogFile), "\nv24.", "1 passed")
-	if shots, _ := filepath.Glob(filepath.Join(dir, artifact.AttemptDir("playwright-fail", 1), "output/playwright/*/*.png")); len(shots) != 1 {
+	s.expectFile(dir, filepath.Join(artifact.AttemptDir("vitest-pass", false, 1), testrun.LogFile), "\nv24.", "1 passed")
+	if shots, _ := filepath.Glob(filepath.Join(dir, artifact.AttemptDir("playwright-fail", false, 1), "output/playwright/*/*.png")); len(shots) != 1 {
 		t.Errorf("the failed browser test left the screenshots %v", shots)
 	}
 }

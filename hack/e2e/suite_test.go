@@ -73,8 +73,8 @@ func TestF4_F16_DescribeExplainsAFailureDespiteASidecar(t *testing.T) {
 	if err := os.WriteFile(file, []byte("\ufeff"+strings.ReplaceAll(wrongReply, "\n", "\r\n")), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	if output, err := s.try(suiteOf(stubbornSidecar), "clawqa", "run", "-f", "-", file, "--output-dir", dir); err == nil {
-		t.Errorf("clawqa run exited with 0:\n%s", output)
+	if output, err := s.try(suiteOf(stubbornSidecar), "clawqa", "run", "-f", "-", file, "--output-dir", dir); err == nil || !strings.Contains(err.Error(), "exit status 1") {
+		t.Errorf("clawqa run ended with %v:\n%s", err, output)
 	}
 	s.expect(s.finished("suite").RunStatus, v1alpha1.PhaseFailed, verdict.ReasonScenariosFailed)
 	for _, kind := range []string{"qasuite", "qascenario"} {

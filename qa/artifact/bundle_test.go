@@ -74,7 +74,7 @@ func TestSaveStaysInItsDirectory(t *testing.T) {
 	if err := Save(dir, Files{"../escaped": nil}); err == nil {
 		t.Error("a name that leads out was accepted")
 	}
-	if err := Save(dir, Files{AttemptDir("../../x", 1) + "/log": nil}); err != nil {
+	if err := Save(dir, Files{AttemptDir("../../x", false, 1) + "/log": nil}); err != nil {
 		t.Error(err)
 	}
 	if entries, err := os.ReadDir(parent); err != nil || len(entries) != 1 {

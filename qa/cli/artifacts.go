@@ -46,7 +46,7 @@ func newArtifactsCommand() *cobra.Command {
 				run = status.Run.Number
 			}
 			dir := cmp.Or(outputDir, filepath.Join(".artifacts", "qa-e2e", fmt.Sprintf("%s-%d", owner.GetName(), run)))
-			if err := removeReports(dir); err != nil {
+			if err := cmp.Or(removeReports(dir), artifact.CheckDir(dir)); err != nil {
 				return err
 			}
 			_, err = fetchArtifacts(cmd.Context(), c, cmd.OutOrStdout(), owner, run, dir)

@@ -120,7 +120,7 @@ func (f *follower) printEnd(ctx context.Context, status *v1alpha1.QASuiteStatus)
 	}
 	if status.Comparison != nil {
 		for _, change := range status.Comparison.Changes {
-			f.once(report.ChangeLine(change.Change, change.ID, string(change.Baseline), string(change.Candidate)))
+			f.once(report.ChangeLine(change))
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -18,18 +19,18 @@ var reportFiles = []struct{ label, name string }{
 }
 
 // removeReports keeps an earlier run's pass from being read as that of a run that left no report.
-func removeReports(dir string) error {
+func removeReports(dir string) (first error) {
 	for _, file := range reportFiles {
-		if err := os.Remove(filepath.Join(dir, file.name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return err
+		if err := os.Remove(filepath.Join(dir, file.name)); !errors.Is(err, fs.ErrNotExist) {
+			first = cmp.Or(first, err)
 		}
 	}
-	return nil
+	return first
 }
 
 // saveArtifacts writes a run's files, and prints where the reports are in the lines that OpenClaw's runner prints.
 func saveArtifacts(out io.Writer, dir string, files artifact.Files) error {
-	if err := artifact.Save(dir, files); err != nil {
+	if err := cmp.Or(removeReports(dir), artifact.Save(dir, files)); err != nil {
 		return err
 	}
 	for _, file := range reportFiles {

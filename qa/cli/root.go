@@ -34,9 +34,9 @@ func Execute(root *cobra.Command) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	actAsPlugin(root, os.Args)
-	if err := root.ExecuteContext(ctx); err != nil {
+	cmd, err := root.ExecuteContextC(ctx)
+	if err != nil {
 		fmt.Fprintln(root.ErrOrStderr(), "clawqa:", err)
-		return 1
 	}
-	return 0
+	return exitCode(cmd, err)
 }

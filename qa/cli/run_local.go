@@ -79,11 +79,11 @@ func runLocal(cmd *cobra.Command, options runOptions) error {
 		}
 	}
 	finished := func(outcome suite.Outcome) error {
-		saved := saveArtifacts(out, options.outputDir, outcome.Files)
+		unsaved := saveArtifacts(out, options.outputDir, outcome.Files)
 		if spec.Artifacts != nil {
 			uploadLocalRun(ctx, out, spec.Artifacts.Bucket, outcome.Files)
 		}
-		return errors.Join(saved, options.conclude(conclusion{Phase: outcome.Phase, Reason: outcome.Reason, Message: outcome.Message}, outcome.Files))
+		return options.conclude(conclusion{Phase: outcome.Phase, Reason: outcome.Reason, Message: outcome.Message, unsaved: unsaved}, outcome.Files)
 	}
 	if watch {
 		return session.Watch(ctx, options.paths, load, finished)

@@ -6,12 +6,14 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/validation"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
@@ -27,6 +29,16 @@ const (
 )
 
 var notInKey = regexp.MustCompile(`[^-._a-zA-Z0-9]`)
+
+// keyOf returns a file's key in a ConfigMap. A path that no key can spell gets a hash, which keeps it apart from others.
+func keyOf(file string) string {
+	key := strings.ReplaceAll(file, "/", prepare.KeySeparator)
+	if len(validation.IsConfigMapKey(key)) == 0 {
+		return key
+	}
+	stem := strings.TrimLeft(notInKey.ReplaceAllString(strings.TrimSuffix(key, path.Ext(key)), "-"), ".")
+	return fmt.Sprintf("%.200s-%.5x.yaml", stem, sha256.Sum256([]byte(file)))
+}
 
 // pathConfigMaps packs scenario files into ConfigMaps named after their content, and adds these to the suite's sources.
 func pathConfigMaps(suite *v1alpha1.QASuite, paths []string) ([]*corev1.ConfigMap, error) {
@@ -44,7 +56,7 @@ func pathConfigMaps(suite *v1alpha1.QASuite, paths []string) ([]*corev1.ConfigMa
 	var uploads []*corev1.ConfigMap
 	size := uploadBytes
 	for _, file := range source.Files {
-		key := notInKey.ReplaceAllString(strings.ReplaceAll(file.Path, "/", prepare.KeySeparator), "-")
+		key := keyOf(file.Path)
 		// Two PATHs may hold files of one name.
 		if size >= uploadBytes || uploads[len(uploads)-1].BinaryData[key] != nil {
 			size = 0

@@ -28,17 +28,20 @@ type telling struct {
 func (t *telling) bind(cmd *cobra.Command) {
 	cmd.Flags().VarP(&t.format, "output", "o", "with json, print the verdict as JSON, and the progress on standard error")
 	cmd.Flags().StringVar(&t.outputDir, "output-dir", "", "where to save the artifacts (default .artifacts/qa-e2e/suite-<time>)")
-	cmd.Flags().BoolVar(&t.allowFailures, "allow-failures", false, "exit 0 on the verdict Failed too; Error and Cancelled still exit 1")
+	cmd.Flags().BoolVar(&t.allowFailures, "allow-failures", false, "exit 0 on the verdict Failed too; Error and Cancelled still exit 2")
+	givesVerdict(cmd)
 }
 
-// begin removes the reports of an earlier run, whatever becomes of this one.
+// begin checks the output directory, and removes the reports of an earlier run whatever becomes of this one.
 func (t *telling) begin(cmd *cobra.Command) error {
 	t.out, t.display = cmd.OutOrStdout(), progress.New(cmd.OutOrStdout())
 	if t.format == formatJSON {
 		t.display = progress.New(cmd.ErrOrStderr())
 	}
 	t.outputDir = cmp.Or(t.outputDir, filepath.Join(".artifacts", "qa-e2e", "suite-"+timeToken()))
-	return removeReports(t.outputDir)
+	// The reports go first, since a full disk may have room without them.
+	removeErr := removeReports(t.outputDir)
+	return cmp.Or(artifact.CheckDir(t.outputDir), removeErr)
 }
 
 // conclusion is how a run ended, on a cluster or locally.
@@ -51,10 +54,20 @@ type conclusion struct {
 	OutputDir string        `json:"outputDir,omitempty"`
 	// Summary is qa-suite-summary.json, which a run that was refused does not have.
 	Summary json.RawMessage `json:"summary,omitempty"`
+	// unsaved is the error of saving the run's files, which rules out a pass.
+	unsaved error
 }
 
-// conclude prints the verdict of a run whose files are saved, and returns nil only if the command is to exit with 0.
+// conclude prints the verdict of a run, and returns nil only if the command is to exit with 0.
 func (t *telling) conclude(c conclusion, files artifact.Files) error {
+	if c.unsaved != nil {
+		c.Message += "; the artifacts were not all saved: " + c.unsaved.Error()
+		if c.Phase == verdict.Passed {
+			// What was saved would still tell a CI system of a pass.
+			_ = removeReports(t.outputDir)
+			c.Phase, c.Reason, files = verdict.Error, verdict.ReasonReportsNotSaved, nil
+		}
+	}
 	if c.Summary = files[report.SummaryFile]; len(files) > 0 {
 		c.OutputDir = t.outputDir
 	}
@@ -66,8 +79,10 @@ func (t *telling) conclude(c conclusion, files artifact.Files) error {
 	switch {
 	case c.Phase == verdict.Passed:
 		fmt.Fprintf(t.display, "Passed: %s\n", report.TerminalLine(c.Message))
-	case c.Phase == verdict.Failed && t.allowFailures:
+	case c.Phase == verdict.Failed && t.allowFailures && c.unsaved == nil:
 		fmt.Fprintf(t.display, "Failed, which --allow-failures lets through: %s\n", report.TerminalLine(c.Message))
+	case c.Phase == verdict.Failed:
+		return fmt.Errorf("%w (%s): %s", errFailed, c.Reason, report.TerminalSafe(c.Message))
 	default:
 		return fmt.Errorf("%s (%s): %s", c.Phase, c.Reason, report.TerminalSafe(c.Message))
 	}

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"encoding/json"
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -14,18 +15,26 @@ import (
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 
-func TestOnlyAPassOrAnAllowedFailureExitsWithZero(t *testing.T) {
+func TestTheExitCodeTellsAPassAFailureAndNoVerdictApart(t *testing.T) {
 	for _, phase := range []verdict.Phase{verdict.Passed, verdict.Failed, verdict.Error, verdict.Cancelled, ""} {
 		for _, allowed := range []bool{false, true} {
 			var out, errOut strings.Builder
-			cmd, tell := &cobra.Command{}, telling{format: formatJSON, allowFailures: allowed, outputDir: t.TempDir()}
+			cmd, tell := &cobra.Command{}, telling{}
+			tell.bind(cmd)
+			tell.format, tell.allowFailures, tell.outputDir = formatJSON, allowed, t.TempDir()
 			cmd.SetOut(&out)
 			cmd.SetErr(&errOut)
 			if err := tell.begin(cmd); err != nil {
 				t.Fatal(err)
 			}
 			err := tell.conclude(conclusion{Phase: phase, Message: "\x1b[2J\n::error::x"}, artifact.Files{report.SummaryFile: []byte(`{"a":1}`)})
-			if want := phase == verdict.Passed || phase == verdict.Failed && allowed; (err == nil) != want {
+			want := 2
+			if phase == verdict.Passed || phase == verdict.Failed && allowed {
+				want = 0
+			} else if phase == verdict.Failed {
+				want = 1
+			}
+			if exitCode(cmd, err) != want {
 				t.Errorf("%s with --allow-failures=%t gave %v", phase, allowed, err)
 			}
 			var printed conclusion
@@ -35,6 +44,62 @@ func TestOnlyAPassOrAnAllowedFailureExitsWithZero(t *testing.T) {
 			if all := out.String() + errOut.String(); strings.Contains(all, "\x1b") || strings.Contains(all, "\n::error") {
 				t.Errorf("the message did not stay text: %q", all)
 			}
+		}
+	}
+}
+
+func TestARunThatCannotStartExitsWithTwo(t *testing.T) {
+	dir := t.TempDir()
+	t.Chdir(dir)
+	if err := errors.Join(os.WriteFile("bad.yaml", []byte("title: ["), 0o600), os.Mkdir("taken", 0o700), os.WriteFile("taken/scenarios", nil, 0o600)); err != nil {
+		t.Fatal(err)
+	}
+	for args, want := range map[string]struct {
+		code int
+		says string
+	}{
+		"run --no-such-flag":                               {2, "unknown flag"},
+		"run --watch":                                      {2, "needs --local"},
+		"run --local -f absent.yaml":                       {2, "absent.yaml"},
+		"run --local bad.yaml":                             {2, "invalid YAML"},
+		"run --local bad.yaml --output-dir bad.yaml/below": {2, "the output directory bad.yaml/below cannot be written"},
+		"run --kubeconfig absent --output-dir taken":       {2, "the output directory taken cannot be written"},
+		"rerun a --kubeconfig absent --output-dir taken":   {2, "the output directory taken cannot be written"},
+		"rerun":         {2, "arg"},
+		"lint bad.yaml": {1, ""},
+	} {
+		var out strings.Builder
+		root := Root()
+		root.SetArgs(strings.Fields(args))
+		root.SetOut(&out)
+		root.SetErr(&out)
+		if code := Execute(root); code != want.code || !strings.Contains(out.String(), want.says) {
+			t.Errorf("%s exited with %d: %s", args, code, &out)
+		}
+	}
+	if left, _ := os.ReadDir(dir); len(left) != 2 {
+		t.Errorf("the runs left %v", left)
+	}
+}
+
+func TestARunWhoseFilesCannotBeSavedIsNoPass(t *testing.T) {
+	for phase, want := range map[verdict.Phase]int{verdict.Passed: 2, verdict.Failed: 1} {
+		var out strings.Builder
+		cmd, tell := &cobra.Command{}, telling{}
+		tell.bind(cmd)
+		tell.format, tell.allowFailures, tell.outputDir = formatJSON, true, t.TempDir()
+		cmd.SetOut(&out)
+		cmd.SetErr(&out)
+		if err := errors.Join(tell.begin(cmd), os.WriteFile(filepath.Join(tell.outputDir, "scenarios"), nil, 0o600)); err != nil {
+			t.Fatal(err)
+		}
+		files := artifact.Files{report.JUnitFile: []byte("<testsuites/>"), "scenarios/a/attempt-1/result.json": nil}
+		err := tell.conclude(conclusion{Phase: phase, unsaved: saveArtifacts(&out, tell.outputDir, files)}, files)
+		if exitCode(cmd, err) != want || strings.Contains(out.String(), "Passed") || !strings.Contains(out.String(), "not all saved") {
+			t.Errorf("%s gave %v after %s", phase, err, &out)
+		}
+		if _, err := os.Stat(filepath.Join(tell.outputDir, report.JUnitFile)); (err == nil) != (phase == verdict.Failed) {
+			t.Errorf("after %s, the JUnit file: %v", phase, err)
 		}
 	}
 }

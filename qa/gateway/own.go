@@ -114,15 +114,18 @@ func (g *Gateway) checkOwnPlugins(ctx context.Context) error {
 		return &verdict.Failure{Reason: verdict.ReasonRunnerFault, Message: "ask which plugins have loaded: " + err.Error()}
 	}
 	for _, problem := range health.Plugins.Errors {
-		// A plugin's service may well fail, with no secret and no network.
-		if problem.FailurePhase != "service" {
-			return &verdict.Failure{Reason: verdict.ReasonPluginMissing, Message: fmt.Sprintf("plugin %s did not load: %s", problem.ID, problem.Error)}
+		switch {
+		case problem.FailurePhase == "service":
+			// A plugin's service may well fail, with no secret and no network.
+		case slices.Contains(g.options.Layers.Plugins, problem.ID):
+			return &verdict.Failure{Reason: verdict.ReasonPluginMissing, Message: fmt.Sprintf("the transport's plugin %s did not load: %s", problem.ID, problem.Error)}
+		default:
+			return verdict.PluginNotLoaded(problem.ID, problem.Error)
 		}
 	}
 	for _, plugin := range own.Plugins {
 		if !slices.Contains(health.Plugins.Loaded, plugin.ID) && objectAt(own.Settings, "plugins", "entries", plugin.ID)["enabled"] != false {
-			return &verdict.Failure{Reason: verdict.ReasonPluginMissing, Message: fmt.Sprintf(
-				"plugin %s did not load; check plugins.allow, and the activation in its manifest. The Gateway's log ends:\n%s", plugin.ID, g.life.Load().words())}
+			return verdict.PluginNotLoaded(plugin.ID, "check plugins.allow, and the activation in its manifest. The Gateway's log ends:\n"+g.life.Load().words())
 		}
 	}
 	return nil

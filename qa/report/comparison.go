@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/clawqa/clawqa/api/v1alpha1"
 	"github.com/clawqa/clawqa/qa/compare"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
@@ -34,11 +35,7 @@ func (r Run) Pairs() compare.Pairs {
 	}
 	var sides []compare.Ended
 	for i, s := range slices.Concat(r.Scenarios, r.Baseline.Scenarios) {
-		ended := compare.Ended{ID: s.Scenario.ID, Baseline: i >= len(r.Scenarios), Side: compare.Side{Phase: verdict.Cancelled}}
-		if n := len(s.Attempts); n > 0 {
-			ended.Side = compare.Side{Phase: s.Attempts[n-1].Phase, Reason: s.Attempts[n-1].Reason}
-		}
-		sides = append(sides, ended)
+		sides = append(sides, compare.Ended{ID: s.Scenario.ID, Baseline: i >= len(r.Scenarios), Side: s.Side})
 	}
 	return compare.Join(sides)
 }
@@ -61,10 +58,10 @@ func (p *page) comparison(run Run) {
 	p.item(0, "Baseline", label(run.Baseline.OpenClawVersion+" "+run.Baseline.GatewayImage))
 	p.item(0, "Candidate", label(run.OpenClawVersion+" "+run.GatewayImage))
 	p.item(0, "Outcome", pairs.String())
-	p.WriteString("\n| Change | Scenario | Baseline | Candidate |\n|---|---|---|---|\n")
+	p.WriteString("\n| Change | Scenario | Baseline | Candidate | Why |\n|---|---|---|---|---|\n")
 	cell := func(text string) string { return strings.ReplaceAll(inline(label(text)), "|", `\|`) }
 	for _, pair := range pairs.With(compare.Changes...) {
-		fmt.Fprintf(p, "| %s | %s | %s | %s |\n", pair.Change().Words(), cell(pair.ID), cell(pair.Baseline.String()), cell(pair.Candidate.String()))
+		fmt.Fprintf(p, "| %s | %s | %s | %s | %s |\n", pair.Change().Words(), cell(pair.ID), cell(pair.Baseline.String()), cell(pair.Candidate.String()), pair.Why())
 	}
 	// The candidate's details follow under Scenarios.
 	for _, s := range run.Baseline.Scenarios {
@@ -88,6 +85,10 @@ func (p *page) untested(lines []string) {
 }
 
 // ChangeLine tells in a line of progress what became of a scenario.
-func ChangeLine(change, id, baseline, candidate string) string {
-	return fmt.Sprintf("%s %s: %s on the baseline, %s on the candidate", change, id, baseline, candidate)
+func ChangeLine(change v1alpha1.Change) string {
+	line := fmt.Sprintf("%s %s: %s on the baseline, %s on the candidate", change.Change, change.ID, change.Baseline, change.Candidate)
+	if change.Why != "" {
+		line += "; " + change.Why
+	}
+	return line
 }

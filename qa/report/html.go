@@ -2,7 +2,6 @@ package report
 
 import (
 	"bytes"
-	"cmp"
 	"embed"
 	"encoding/base64"
 	"fmt"
@@ -52,19 +51,13 @@ type htmlAttempt struct {
 }
 
 func htmlReport(run Run, outcomes []outcome) ([]byte, error) {
-	page := htmlPage{Run: run, Pairs: run.Pairs()}
-	var tally verdict.Tally
+	page := htmlPage{Run: run, Pairs: run.Pairs().With(compare.Changes...)}
 	for _, o := range outcomes {
-		if o.scenario != runErrorsEntry {
-			tally.Add(o.final.phase(), 1+len(o.earlier))
-		}
 		page.Cards = append(page.Cards, cardOf(o, ""))
 	}
-	phase, _ := tally.Verdict(len(run.Errors) == 0)
-	page.Summary = tally.String()
+	phase, _, summary := run.Verdict()
+	page.Verdict, page.Summary = string(phase), summary
 	if run.Baseline != nil {
-		phase, _ = page.Pairs.Verdict(len(run.Errors) == 0)
-		page.Summary, page.Pairs = page.Pairs.String(), page.Pairs.With(compare.Changes...)
 		baseline, err := outcomesOf(Run{Scenarios: run.Baseline.Scenarios})
 		if err != nil {
 			return nil, err
@@ -73,7 +66,6 @@ func htmlReport(run Run, outcomes []outcome) ([]byte, error) {
 			page.Cards = append(page.Cards, cardOf(o, " (on the baseline)"))
 		}
 	}
-	page.Verdict = string(cmp.Or(run.Phase, phase))
 	slices.SortStableFunc(page.Cards, func(a, b card) int {
 		return slices.Index(readingOrder, a.Verdict) - slices.Index(readingOrder, b.Verdict)
 	})

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/clawqa/clawqa/qa/compare"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 
@@ -45,12 +46,14 @@ func seconds(ms int64) string { return fmt.Sprintf("%.3f", float64(ms)/1000) }
 
 func junit(run Run, outcomes []outcome) ([]byte, error) {
 	suite := junitSuite{Name: "clawqa", Time: seconds(elapsedMs(run.StartedAt, run.FinishedAt)), Timestamp: timestamp(run.StartedAt)}
-	// A reader of this format takes a run with no failure for a pass.
-	if c := countsOf(outcomes); c.Passed+c.Failed == 0 {
-		nothing := verdict.Result{Phase: verdict.Error, Reason: verdict.ReasonNothingRan, Message: "no scenario ran, and a skip is no pass"}
-		outcomes = append(outcomes, outcome{scenario: runErrorsEntry, final: attemptOf(nothing)})
+	pairs := map[string]compare.Pair{}
+	for _, pair := range run.Pairs() {
+		pairs[pair.ID] = pair
 	}
-	for _, o := range outcomes {
+	add := func(o outcome) {
+		if pair, compared := pairs[o.scenario.ID]; compared && o.scenario != runErrorsEntry {
+			o = asCompared(o, pair)
+		}
 		c := junitCase{
 			Name: label(o.scenario.ID), Class: strings.TrimSuffix("clawqa."+label(o.scenario.Theme), "."), File: label(o.scenario.Source),
 			Time: seconds(elapsedMs(o.final.result.StartedAt, o.final.result.FinishedAt)), Out: label(o.scenario.Title),
@@ -71,11 +74,41 @@ func junit(run Run, outcomes []outcome) ([]byte, error) {
 		}
 		suite.Tests, suite.Cases = suite.Tests+1, append(suite.Cases, c)
 	}
+	for _, o := range outcomes {
+		add(o)
+	}
+	// A reader of this format takes a run with no failure for a pass.
+	if phase, reason, counts := run.Verdict(); phase != verdict.Passed && suite.Failures+suite.Errors == 0 {
+		if reason == verdict.ReasonNothingRan {
+			counts = "no scenario ran, and a skip is no pass"
+		} else if reason == verdict.ReasonPassed {
+			reason, counts = "", "the run ended as "+string(phase)
+		}
+		add(outcome{scenario: runErrorsEntry, final: attemptOf(verdict.Result{Phase: verdict.Error, Reason: reason, Message: counts})})
+	}
 	data, err := xml.MarshalIndent(struct {
 		XMLName xml.Name `xml:"testsuites"`
 		Suite   junitSuite
 	}{Suite: suite}, "", "  ")
 	return fmt.Appendf(nil, "%s%s\n", xml.Header, data), err
+}
+
+// asCompared makes a candidate's outcome red if its pair rules out a pass, and only then.
+func asCompared(o outcome, pair compare.Pair) outcome {
+	result := o.final.result
+	result.Message = strings.TrimSpace(ChangeLine(pair.Status()) + "\n" + o.final.details)
+	switch {
+	case pair.Fails():
+		result.Phase = verdict.Failed
+	case pair.Blocks():
+		result.Phase, result.Reason = verdict.Error, compare.ReasonUndecided
+	case pair.Change() == compare.StillFailing:
+		result.Phase, o.earlier = verdict.Skipped, nil
+	default:
+		return o
+	}
+	o.final.result, o.final.details = result, result.Message
+	return o
 }
 
 func problemOf(a attempt) junitProblem {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
 	"github.com/clawqa/clawqa/qa/catalog"
+	"github.com/clawqa/clawqa/qa/compare"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 
@@ -53,10 +54,12 @@ type Scenario struct {
 	// Attempts are in order, and the last one is the verdict. A skipped scenario has one attempt of phase Skipped
 	// whose message is the reason. With none, the scenario is reported as cancelled before it started.
 	Attempts []verdict.Result
-	// Diagnosis is how one more try in a new lab ended, if the scenario failed after others and had no retry.
+	// Diagnosis is how one more try in a new lab ended, if the scenario had no retry and failed after others or on a baseline.
 	Diagnosis verdict.Phase
 	// OrderDependent is true if the first attempt failed after others, and the next try passed.
 	OrderDependent bool
+	// Side is how the scenario ended as a comparison sees it. Only a run with a Baseline needs it.
+	Side compare.Side
 	// Files are the paths of this scenario's stored evidence, relative to the report.
 	Files []string
 }

@@ -11,6 +11,7 @@ const (
 	ReasonScenariosFailed  = "ScenariosFailed"
 	ReasonScenariosErrored = "ScenariosErrored"
 	ReasonNothingRan       = "NothingRan"
+	ReasonReportsNotSaved  = "ReportsNotSaved"
 	ReasonTeardownFailed   = "TeardownFailed"
 )
 

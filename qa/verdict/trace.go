@@ -11,6 +11,11 @@ import (
 // Trace is what was said during an attempt, oldest first.
 type Trace []v1alpha1.Moment
 
+const earlierCut = " earlier entries cut]"
+
+// LostItsStart says whether Bounded has dropped moments.
+func (t Trace) LostItsStart() bool { return len(t) > 0 && strings.HasSuffix(t[0].Note, earlierCut) }
+
 // Bounded returns the last moments, with each text cut to about the given bytes. Every cut leaves a mark.
 func (t Trace) Bounded(moments, bytes int) Trace {
 	cut := slices.Clone(t[max(0, len(t)-moments):])
@@ -22,7 +27,7 @@ func (t Trace) Bounded(moments, bytes int) Trace {
 		}
 	}
 	if earlier := len(t) - len(cut); earlier > 0 && len(cut) > 0 {
-		cut[0].Note = strings.TrimSpace(fmt.Sprintf("%s [%d earlier entries cut]", cut[0].Note, earlier))
+		cut[0].Note = strings.TrimSpace(fmt.Sprintf("%s [%d%s", cut[0].Note, earlier, earlierCut))
 	}
 	return cut
 }

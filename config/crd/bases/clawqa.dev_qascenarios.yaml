@@ -1099,6 +1099,31 @@ spec:
                       description: evidence names the artifact that holds the attempt's
                         whole result and its logs, if it needed one.
                       type: string
+                    failurePoint:
+                      description: failurePoint says where and how the attempt went
+                        wrong, so that an upgrade check can tell two failures apart.
+                      properties:
+                        fingerprint:
+                          description: fingerprint is equal for two failures at one
+                            place, with the same message and the same replies from
+                            the bot.
+                          type: string
+                        line:
+                          description: line is the line of the scenario's file at
+                            which the flow stopped, if that is known.
+                          format: int32
+                          type: integer
+                        sent:
+                          description: sent counts the messages that the flow had
+                            sent. It is unset if there were none, or too many to count.
+                          format: int32
+                          type: integer
+                        step:
+                          description: step counts the steps that began. It is unset
+                            if none did.
+                          format: int32
+                          type: integer
+                      type: object
                     lab:
                       description: lab is the name of the QALab.
                       type: string
@@ -1266,7 +1291,8 @@ spec:
               diagnosis:
                 description: |-
                   diagnosis is one more try, alone in a new lab, of a scenario that failed after others in a shared lab and has
-                  no retry. It never changes the verdict. It is Pending until it has a lab.
+                  no retry, or that failed only once on the baseline of an upgrade check. It never changes the scenario's verdict.
+                  It is Pending until it has a lab.
                 properties:
                   afterOthers:
                     description: afterOthers is true if other scenarios ran before
@@ -1280,6 +1306,31 @@ spec:
                     description: evidence names the artifact that holds the attempt's
                       whole result and its logs, if it needed one.
                     type: string
+                  failurePoint:
+                    description: failurePoint says where and how the attempt went
+                      wrong, so that an upgrade check can tell two failures apart.
+                    properties:
+                      fingerprint:
+                        description: fingerprint is equal for two failures at one
+                          place, with the same message and the same replies from the
+                          bot.
+                        type: string
+                      line:
+                        description: line is the line of the scenario's file at which
+                          the flow stopped, if that is known.
+                        format: int32
+                        type: integer
+                      sent:
+                        description: sent counts the messages that the flow had sent.
+                          It is unset if there were none, or too many to count.
+                        format: int32
+                        type: integer
+                      step:
+                        description: step counts the steps that began. It is unset
+                          if none did.
+                        format: int32
+                        type: integer
+                    type: object
                   lab:
                     description: lab is the name of the QALab.
                     type: string

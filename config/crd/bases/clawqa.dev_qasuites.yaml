@@ -1589,11 +1589,15 @@ spec:
                           - Skipped
                           type: string
                         change:
-                          description: change is Regressed, Undecided, StillFailing
-                            or Fixed.
+                          description: change is Regressed, Undecided, StillFailing,
+                            Flaky or Fixed.
                           type: string
                         id:
                           description: id of the scenario.
+                          type: string
+                        why:
+                          description: why explains a change that the two verdicts
+                            alone do not.
                           type: string
                       required:
                       - baseline
@@ -1608,14 +1612,19 @@ spec:
                       alone.
                     format: int32
                     type: integer
+                  flaky:
+                    description: flaky counts the scenarios that passed on both, but
+                      needed a retry on the candidate alone.
+                    format: int32
+                    type: integer
                   regressed:
                     description: regressed counts the scenarios that the candidate
                       broke. Any of them fails the suite.
                     format: int32
                     type: integer
                   stillFailing:
-                    description: stillFailing counts the scenarios that fail on the
-                      baseline and do not pass on the candidate.
+                    description: stillFailing counts the scenarios that fail on both,
+                      at the same step and for the same cause.
                     format: int32
                     type: integer
                   unchanged:
@@ -1624,8 +1633,9 @@ spec:
                     format: int32
                     type: integer
                   undecided:
-                    description: undecided counts the scenarios for which one side
-                      gave no verdict. Any of them rules out a pass.
+                    description: |-
+                      undecided counts the scenarios for which one side gave no verdict or skipped, or that failed in different ways.
+                      Any of them rules out a pass, unless the candidate passed what the baseline skipped.
                     format: int32
                     type: integer
                 required:

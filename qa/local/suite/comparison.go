@@ -8,7 +8,15 @@ import (
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 
-// failFast stops a run at its first failure, or an upgrade check at its first regression.
+func (j *job) side() compare.Side {
+	var attempts []compare.Try
+	for _, result := range j.attempts {
+		attempts = append(attempts, compare.TryOf(result))
+	}
+	return compare.SideOf(j.Baseline, attempts, compare.TryOf(j.diagnosis))
+}
+
+// failFast stops a run at its first failure, or an upgrade check at the first pair that fails it.
 func (r *run) failFast(j *job) {
 	phase := j.attempts[len(j.attempts)-1].Phase
 	failed := phase == verdict.Failed || phase == verdict.Error
@@ -16,11 +24,10 @@ func (r *run) failFast(j *job) {
 		var ended []compare.Ended
 		for _, other := range r.jobs {
 			if other.Scenario == j.Scenario && other.done {
-				last := other.attempts[len(other.attempts)-1]
-				ended = append(ended, compare.Ended{Baseline: other.Baseline, Side: compare.Side{Phase: last.Phase, Reason: last.Reason}})
+				ended = append(ended, compare.Ended{Baseline: other.Baseline, Side: other.side()})
 			}
 		}
-		failed = len(compare.Join(ended).With(compare.Regressed)) > 0
+		failed = slices.ContainsFunc(compare.Join(ended), compare.Pair.Fails)
 	}
 	if r.Spec.FailFast && failed {
 		r.stop(&verdict.Failure{Reason: verdict.ReasonFailFast, Message: j.Scenario.ID + " did not pass, and failFast is set"})
@@ -38,7 +45,7 @@ func (r *run) noteUntested(lines []string) {
 }
 
 func (r *run) printChanges(summary report.Run) {
-	for _, pair := range summary.Pairs().With(compare.Regressed, compare.Undecided, compare.StillFailing, compare.Fixed) {
-		r.printf("%s", report.ChangeLine(string(pair.Change()), pair.ID, string(pair.Baseline.Phase), string(pair.Candidate.Phase)))
+	for _, pair := range summary.Pairs().Changed() {
+		r.printf("%s", report.ChangeLine(pair.Status()))
 	}
 }

@@ -2,11 +2,15 @@ package suite
 
 import (
 	"context"
+	"errors"
+	"fmt"
+	"path"
 	"strings"
 	"testing"
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
-	"github.com/clawqa/clawqa/qa/compare"
+	"github.com/clawqa/clawqa/qa/artifact"
+	"github.com/clawqa/clawqa/qa/catalog"
 	"github.com/clawqa/clawqa/qa/labapi"
 	"github.com/clawqa/clawqa/qa/local"
 	"github.com/clawqa/clawqa/qa/prepare"
@@ -14,44 +18,69 @@ import (
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 
-// versionedLab skips the scenario s1 on the new version, and passes everything else.
-type versionedLab struct {
+// scriptedLab ends each try as the next letter of the scenario's title says: the baseline's, then "v", then the candidate's.
+type scriptedLab struct {
 	fakeLab
-	version string
+	side  int
+	tries map[string]int
 }
 
-func (l versionedLab) Run(_ context.Context, attempt labapi.Attempt, _ func(string)) (labapi.Outcome, error) {
-	phase := verdict.Passed
-	if l.version == "new" && strings.Contains(attempt.Definition, "id: s1") {
-		phase = verdict.Skipped
+func (l scriptedLab) Run(_ context.Context, attempt labapi.Attempt, _ func(string)) (labapi.Outcome, error) {
+	scenario, err := catalog.Parse(attempt.Source, []byte(attempt.Definition))
+	if err != nil {
+		return labapi.Outcome{}, err
 	}
-	return labapi.Outcome{Result: verdict.Result{Phase: phase}, Reusable: true}, nil
+	key := fmt.Sprint(scenario.ID, l.side)
+	l.tries[key]++
+	result := map[byte]verdict.Result{
+		'P': {Phase: verdict.Passed}, 'S': {Phase: verdict.Skipped}, 'E': {Phase: verdict.Error, Reason: verdict.ReasonGatewayUnsupported},
+		'1': {Phase: verdict.Failed, Steps: make([]verdict.Step, 1)}, '2': {Phase: verdict.Failed, Steps: make([]verdict.Step, 2)},
+	}[strings.Split(scenario.Title, "v")[l.side][l.tries[key]-1]]
+	return labapi.Outcome{Result: result}, nil
 }
 
-func TestACandidateThatSkipsFailsTheRunAndItsSummary(t *testing.T) {
-	w := newWorld(t)
-	w.Install.Version, w.BaselineInstall.Version = "new", "old"
-	w.Spec.CompareWith = &v1alpha1.CompareWith{Gateway: v1alpha1.BaselineGateway{Image: "old"}}
-	w.open = func(_ context.Context, options local.Options) (lab, error) {
-		return versionedLab{fakeLab{world: w}, options.Install.Version}, nil
-	}
-	w.save(t, 0, "same")
-	w.save(t, 1, "skips")
-	entries, err := w.load()
-	if err != nil {
-		t.Fatal(err)
-	}
-	run, err := prepare.Run{Entries: entries}.WithInputs(w.Spec, nil)
-	if err != nil {
-		t.Fatal(err)
-	}
-	outcome, err := w.Run(t.Context(), run.Entries)
-	if err != nil || outcome.Reason != compare.ReasonRegressed {
-		t.Fatalf("got %s: %s, %v", outcome.Reason, outcome.Message, err)
-	}
-	for name, want := range map[string]string{report.MarkdownFile: "| regressed | s1 | Passed | Skipped |", report.SummaryFile: `"failed": 1`} {
-		if !strings.Contains(string(outcome.Files[name]), want) {
-			t.Errorf("%s lacks %q:\n%s", name, want, outcome.Files[name])
-		}
+func TestAComparison(t *testing.T) {
+	for _, test := range []struct {
+		title         string
+		retries       int32
+		verdict, line string
+	}{
+		{"22v2", 0, "Passed Passed", "StillFailing s1"},
+		{"22v22", 1, "Passed Passed", "StillFailing s1"},
+		{"2Pv2", 0, "Failed Regressed", "the baseline passed on a later try"},
+		{"22v1", 0, "Failed Regressed", "the candidate fails sooner"},
+		{"11v2", 0, "Error Undecided", "the candidate fails later"},
+		{"Ev1", 0, "Failed ScenariosFailed", "Undecided s1: Error on the baseline, Failed on the candidate"},
+		{"PvS", 0, "Error Undecided", "Undecided s1: Passed on the baseline, Skipped on the candidate"},
+		{"Pv1P", 1, "Passed Passed", "Flaky s1"},
+	} {
+		t.Run(test.title, func(t *testing.T) {
+			var progress strings.Builder
+			w, tries := newWorld(t), map[string]int{}
+			w.Progress, w.Install.Version, w.BaselineInstall.Version = &progress, "new", "old"
+			w.Spec.Retries, w.Spec.CompareWith = test.retries, &v1alpha1.CompareWith{Gateway: v1alpha1.BaselineGateway{Image: "old"}}
+			w.open = func(_ context.Context, options local.Options) (lab, error) {
+				return scriptedLab{fakeLab{world: w}, map[string]int{"old": 0, "new": 1}[options.Install.Version], tries}, nil
+			}
+			w.save(t, 0, "PvP")
+			w.save(t, 1, test.title)
+			entries, loadErr := w.load()
+			run, err := prepare.Run{Entries: entries}.WithInputs(w.Spec, nil)
+			if err := errors.Join(loadErr, err); err != nil {
+				t.Fatal(err)
+			}
+			outcome, err := w.Run(t.Context(), run.Entries)
+			if err != nil || fmt.Sprint(outcome.Phase, " ", outcome.Reason) != test.verdict || !strings.Contains(progress.String(), test.line) {
+				t.Fatalf("got %s %s: %s, %v\n%s", outcome.Phase, outcome.Reason, outcome.Message, err, &progress)
+			}
+			if summary := string(outcome.Files[report.SummaryFile]); outcome.Phase != verdict.Passed && !strings.Contains(summary, `"failed": 1`) {
+				t.Errorf("the summary reads as a pass:\n%s", summary)
+			}
+			for side, letters := range strings.Split(test.title, "v") {
+				if name := path.Join(artifact.AttemptDir("s1", side == 0, len(letters)), artifact.ResultFile); outcome.Files[name] == nil {
+					t.Errorf("there is no %s", name)
+				}
+			}
+		})
 	}
 }

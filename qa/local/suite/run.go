@@ -179,7 +179,7 @@ func (r *run) start(ctx context.Context, s *slot, j *job, last bool) {
 			})
 		}
 		if err != nil {
-			outcome.Result = verdict.Result{Phase: verdict.Error, Reason: verdict.ReasonGatewayStartFailed, Message: err.Error()}
+			outcome.Result = verdict.Result{Phase: verdict.Error, Reason: verdict.ReasonRunnerFault, Message: err.Error()}
 		}
 		if failure, ok := errors.AsType[*verdict.Failure](err); ok {
 			outcome.Result.Reason = failure.Reason
@@ -210,6 +210,7 @@ func (r *run) finish(ctx context.Context, j *job, result verdict.Result) {
 		r.printf("%-9s %s is %s", "", j.Label(), verdict.OrderDependence)
 	}
 	if j.diagnosing {
+		r.failFast(j)
 		return
 	}
 	live := r.lane.TouchesLiveService() || r.Lender != nil
@@ -217,10 +218,11 @@ func (r *run) finish(ctx context.Context, j *job, result verdict.Result) {
 		r.waiting, j.done = append(r.waiting, j), false
 		return
 	}
-	if j.diagnosing = plan.Diagnose(j.ended, live); j.diagnosing {
+	if j.diagnosing = plan.Diagnose(j.ended, live) || j.Baseline && plan.Confirm(j.ended); j.diagnosing {
 		r.waiting = append(r.waiting, j)
 	}
-	if plan.BreaksSetup(result.Reason) {
+	// A config that a flow itself broke says nothing about the set-up.
+	if result.Step == "" && plan.BreaksSetup(result.Reason) {
 		shared := verdict.Result{Phase: result.Phase, Reason: result.Reason, Message: result.Message}
 		r.endWaiting(shared, func(other *job) bool { return other.Setup == j.Setup })
 	}

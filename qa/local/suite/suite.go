@@ -7,13 +7,11 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"path"
 	"slices"
 	"time"
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
 	"github.com/clawqa/clawqa/qa/artifact"
-	"github.com/clawqa/clawqa/qa/compare"
 	"github.com/clawqa/clawqa/qa/local"
 	"github.com/clawqa/clawqa/qa/local/loan"
 	"github.com/clawqa/clawqa/qa/plan"
@@ -102,28 +100,24 @@ func (s *Session) run(ctx context.Context, entries []prepare.Entry, next *prepar
 
 func (r *run) conclude(summary report.Run) (Outcome, error) {
 	outcome := Outcome{Files: r.files}
-	var tally verdict.Tally
+	var ids []string
 	for _, j := range r.jobs {
-		if !j.Baseline {
-			tally.Add(j.attempts[len(j.attempts)-1].Phase, len(j.attempts))
-		}
-		scenario := report.Scenario{Scenario: j.Scenario, Attempts: j.attempts, Diagnosis: j.diagnosis.Phase, OrderDependent: plan.OrderDependent(j.ended)}
-		for i, attempt := range append(slices.Clip(j.attempts), j.diagnosis) {
-			for _, name := range slices.Sorted(maps.Keys(attempt.Files)) {
-				stored := path.Join(artifact.AttemptDir(j.Label(), i+1), name)
-				outcome.Files[stored] = attempt.Files[name]
-				scenario.Files = append(scenario.Files, stored)
-			}
-		}
-		summary.Add(scenario, j.Baseline)
+		ids = append(ids, j.Scenario.ID)
 	}
-	outcome.Phase, outcome.Reason = tally.Verdict(len(summary.Errors) == 0)
-	outcome.Message = tally.String()
-	if pairs := summary.Pairs(); pairs != nil {
-		outcome.Phase, outcome.Reason = pairs.Verdict(len(summary.Errors) == 0)
-		outcome.Message = pairs.String() + compare.FlakyNote(tally.Flaky)
-		r.printChanges(summary)
+	names := artifact.Names(ids)
+	for _, j := range r.jobs {
+		files, err := j.evidence(names[j.Scenario.ID])
+		if err != nil {
+			return Outcome{}, err
+		}
+		maps.Copy(outcome.Files, files)
+		summary.Add(report.Scenario{
+			Scenario: j.Scenario, Attempts: j.attempts, Diagnosis: j.diagnosis.Phase, OrderDependent: plan.OrderDependent(j.ended),
+			Side: j.side(), Files: slices.Sorted(maps.Keys(files)),
+		}, j.Baseline)
 	}
+	outcome.Phase, outcome.Reason, outcome.Message = summary.Verdict()
+	r.printChanges(summary)
 	for _, text := range summary.Errors {
 		outcome.Message += "; " + text
 	}
@@ -131,6 +125,23 @@ func (r *run) conclude(summary report.Run) (Outcome, error) {
 	reports, err := report.Files(summary)
 	maps.Copy(outcome.Files, reports)
 	return outcome, err
+}
+
+// evidence returns the result and the files of each attempt and of the diagnosis.
+func (j *job) evidence(name string) (artifact.Files, error) {
+	files := artifact.Files{}
+	for i, result := range append(slices.Clip(j.attempts), j.diagnosis) {
+		if result.Phase == "" {
+			continue
+		}
+		record, own, err := artifact.OfAttempt(artifact.AttemptDir(name, j.Baseline, i+1), result)
+		if err != nil {
+			return nil, err
+		}
+		maps.Copy(files, record)
+		maps.Copy(files, own)
+	}
+	return files, nil
 }
 
 // stopped is the result of a scenario that the end of the run cut short or kept from starting.

@@ -22,6 +22,7 @@ const watchInterval = 100 * time.Millisecond
 // anew, and finished gets each run's outcome. Watch returns nil only if the last run passed.
 func (s *Session) Watch(ctx context.Context, paths []string, load func() ([]prepare.Entry, error), finished func(Outcome) error) (err error) {
 	defer func() { err = errors.Join(err, s.dropSpare()) }()
+	err = errors.New("interrupted before the first run")
 	var ran stamps
 	for now := stampsOf(paths); ctx.Err() == nil; now = awaitSave(ctx, paths, now) {
 		entries, loadErr := load()

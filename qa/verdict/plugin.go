@@ -1,0 +1,15 @@
+package verdict
+
+import "regexp"
+
+var notLoaded = regexp.MustCompile(`^plugin \S+ did not load`)
+
+// PluginNotLoaded is the failure of a Gateway that has a plugin, of the user's or its own, and does not load it.
+func PluginNotLoaded(id, why string) *Failure {
+	return &Failure{Reason: ReasonPluginMissing, Message: "plugin " + id + " did not load: " + why}
+}
+
+// IsPluginNotLoaded tells that failure from the others with its reason, where the lab failed to bring a plugin.
+func (f *Failure) IsPluginNotLoaded() bool {
+	return f.Reason == ReasonPluginMissing && notLoaded.MatchString(f.Message)
+}
