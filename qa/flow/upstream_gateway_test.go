@@ -52,11 +52,11 @@ func TestTheMockHasScriptsForOpenClawsToolAndRecallFiles(t *testing.T) {
 	}
 	fixtureOf := func(tool string) string { return strings.ReplaceAll(files[0], "session_status", tool) }
 	lab := labtest.Open(t, local.Options{})
-	expect(t, lab.Run(t, fixtureOf("sessions_list")).Result, verdict.Error)
 	lab.MustPass(t, fixtureOf("ls"))
 	for _, text := range files {
 		lab.MustPass(t, text)
 	}
+	expect(t, lab.Run(t, fixtureOf("sessions_list")).Result, verdict.Error)
 }
 
 func TestASkillsMarkerComesFromTheSkill(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -19,6 +20,9 @@ const (
 	pointerFile = "latest-run.json"
 	maxFindings = 1000
 )
+
+// scriptError matches what Node prints when a script ends on a mistake of its own.
+var scriptError = regexp.MustCompile(`(?m)^((Syntax|Reference)Error\b|TypeError: .*(is not a function|Cannot read properties)|Error.*: Cannot find (module|package))`)
 
 // evidenceEntry is what versions 2 and 3 of OpenClaw's evidence summary have in common.
 type evidenceEntry struct {
@@ -37,16 +41,19 @@ type evidenceEntry struct {
 func (r *run) byEvidence(end ending) (verdict.Result, error) {
 	execution := r.scenario.Execution
 	findings, err := r.readFindings()
+	hasFailure := slices.ContainsFunc(findings, func(f verdict.Finding) bool { return f.Status == "fail" })
 	decisive := slices.IndexFunc(findings, func(f verdict.Finding) bool {
 		return f.Status == "fail" || f.Status == "blocked" && !execution.AllowBlockedEvidence
 	})
 	switch {
 	case end.Code == codeNotFound && len(findings) == 0:
 		return verdict.Result{}, failure(verdict.ReasonInstallFailed, "the script's image may have no node%s", end.output())
-	case end.Code != 0 && len(findings) == 0:
-		return failed(verdict.ReasonTestFailed, execution.Path, fmt.Sprintf("the script %s%s", end, end.output())), nil
 	case err != nil:
 		return verdict.Result{}, failure(verdict.ReasonReportUnusable, "read the script's evidence: %v", err)
+	case !hasFailure && (end.killed() || end.Code != 0 && scriptError.MatchString(end.excerpt)):
+		return verdict.Result{}, failure(verdict.ReasonTestNotRun, "the script %s%s", end, end.output())
+	case end.Code != 0 && len(findings) == 0:
+		return failed(verdict.ReasonTestFailed, execution.Path, fmt.Sprintf("the script %s%s", end, end.output())), nil
 	case len(findings) == 0:
 		return verdict.Result{}, failure(verdict.ReasonNoTests,
 			"%s exited with code 0 and left no entry in ${outputDir}/%s, so nothing shows that it tested anything", execution.Path, evidenceFile)
@@ -60,8 +67,9 @@ func (r *run) byEvidence(end ending) (verdict.Result, error) {
 		}
 	}
 	result, err := conclude(execution.Path, steps, end)
-	if end.Code == 0 && decisive >= 0 && findings[decisive].Status == "blocked" {
+	if (end.Code == 0 || !hasFailure) && decisive >= 0 && findings[decisive].Status == "blocked" {
 		blocked := findings[decisive]
+		err = nil
 		result.Phase, result.Reason, result.Step = verdict.Error, verdict.ReasonTestBlocked, cmp.Or(blocked.Title, blocked.ID)
 		result.Message = "blocked: " + cmp.Or(blocked.Reason, "no reason is given")
 	}

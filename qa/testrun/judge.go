@@ -17,6 +17,8 @@ const (
 	maxSteps = 500
 	// codeNotFound is the shell's exit code for a program that it cannot find.
 	codeNotFound = 127
+	// codeKilled is the exit code of a wrapper whose child was killed, as for lack of memory.
+	codeKilled = 137
 )
 
 // testCase is one test of a tool's report, or a file that could not be loaded.
@@ -24,6 +26,8 @@ type testCase struct {
 	// file is absolute, and empty for a fault of the run as a whole.
 	file string
 	verdict.Step
+	// notRun marks a failure that came before any check, such as a file that did not load.
+	notRun bool
 }
 
 // byReport judges by the tests under the scenario's path. Both tools take a path as a pattern, so they may have run others.
@@ -43,16 +47,33 @@ func (r *run) byReport(name string, read func(report []byte) ([]testCase, error)
 			return verdict.Result{}, failure(verdict.ReasonReportUnusable, "read the report of %s: %v", name, err)
 		}
 		target := r.path(RepoDir, r.scenario.Execution.Path)
-		var steps []verdict.Step
+		var steps, notRun []verdict.Step
 		for _, c := range cases {
-			if c.file == "" || c.file == target || strings.HasPrefix(c.file, target+"/") {
-				c.Name = strings.ReplaceAll(c.Name, r.path(RepoDir)+"/", "")
+			if c.file != "" && c.file != target && !strings.HasPrefix(c.file, target+"/") {
+				continue
+			}
+			c.Name = strings.ReplaceAll(c.Name, r.path(RepoDir)+"/", "")
+			if c.notRun || c.Status == verdict.StepFail && noBrowser.MatchString(c.Details) {
+				notRun = append(notRun, c.Step)
+			} else {
 				steps = append(steps, c.Step)
 			}
 		}
-		return conclude(r.scenario.Execution.Path, steps, end)
+		if len(notRun) > 0 && !slices.ContainsFunc(steps, func(step verdict.Step) bool { return step.Status == verdict.StepFail }) {
+			return verdict.Result{}, failure(verdict.ReasonTestNotRun, "%s: %s", notRun[0].Name, cmp.Or(notRun[0].Details, "it did not load"+end.output()))
+		}
+		result, err := conclude(r.scenario.Execution.Path, append(steps, notRun...), end)
+		if pattern := r.scenario.Execution.TestNamePattern; pattern != "" && result.Phase == verdict.Skipped {
+			return verdict.Result{}, failure(verdict.ReasonNoTests, "testNamePattern %q matches no test of %s that runs", pattern, r.scenario.Execution.Path)
+		}
+		return result, err
 	}
 }
+
+// noBrowser matches Playwright's error when its browser is not installed or cannot start.
+var noBrowser = regexp.MustCompile(`^(Error: )?browserType\.launch`)
+
+func (e ending) killed() bool { return e.Code < 0 || e.Code == codeKilled }
 
 // conclude gives a pass only if a test passed, none failed and the program agrees.
 func conclude(path string, steps []verdict.Step, end ending) (verdict.Result, error) {
@@ -67,6 +88,8 @@ func conclude(path string, steps []verdict.Step, end ending) (verdict.Result, er
 	case first >= 0:
 		result = verdict.Result{Phase: verdict.Failed, Reason: verdict.ReasonTestFailed, Step: steps[first].Name, Message: fmt.Sprintf(
 			"%d of %d failed: %s", counts[verdict.StepFail], len(steps), cmp.Or(steps[first].Details, "the report gives no reason"+end.output()))}
+	case end.killed() || end.Code != 0 && counts[verdict.StepPass] == 0:
+		return result, failure(verdict.ReasonTestNotRun, "no test failed, but the run %s%s", end, end.output())
 	case end.Code != 0:
 		result = failed(verdict.ReasonTestFailed, path, fmt.Sprintf("no test failed, but the run %s%s", end, end.output()))
 		steps = append(steps, result.Steps...)

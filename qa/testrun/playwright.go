@@ -2,6 +2,7 @@ package testrun
 
 import (
 	"encoding/json"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -42,12 +43,16 @@ func readPlaywright(data []byte) (cases []testCase, err error) {
 	}
 	for _, file := range report.Suites {
 		for _, step := range file.steps(nil) {
-			cases = append(cases, testCase{filepath.Join(report.Config.RootDir, file.File), step})
+			if step.Status == "" {
+				return nil, fmt.Errorf("the test %q has no status that clawqa knows", step.Name)
+			}
+			cases = append(cases, testCase{file: filepath.Join(report.Config.RootDir, file.File), Step: step})
 		}
 	}
+	noneRan := !slices.ContainsFunc(cases, func(c testCase) bool { return c.Status != verdict.StepSkip })
 	for _, fault := range report.Errors {
 		if message := plain(fault.Message); !strings.HasPrefix(message, "Error: No tests found") {
-			cases = append(cases, testCase{Step: verdict.Step{Name: "outside any test", Status: verdict.StepFail, Details: message}})
+			cases = append(cases, testCase{Step: verdict.Step{Name: "outside any test", Status: verdict.StepFail, Details: message}, notRun: noneRan})
 		}
 	}
 	return cases, nil
@@ -66,7 +71,7 @@ func (s playwrightSuite) steps(titles []string) (steps []verdict.Step) {
 }
 
 func (t playwrightTest) step(name string) verdict.Step {
-	step := verdict.Step{Name: name, Status: verdict.StepFail}
+	step := verdict.Step{Name: name}
 	if t.ProjectName != "" {
 		step.Name += " [" + t.ProjectName + "]"
 	}
@@ -78,6 +83,8 @@ func (t playwrightTest) step(name string) verdict.Step {
 		step.Status, step.Details = verdict.StepPass, ""
 	case "flaky":
 		step.Status, step.Details = verdict.StepPass, "passed on one of the project's own retries"
+	case "unexpected":
+		step.Status = verdict.StepFail
 	case "skipped":
 		step.Status = verdict.StepSkip
 	}

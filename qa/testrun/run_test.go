@@ -80,6 +80,16 @@ func replay(t *testing.T, report string, code int) string {
 	return fmt.Sprintf(`sed "s,REPO,$PWD,g" '%s' > ../report.json; exit %d`, file, code)
 }
 
+// edited is a replay that exits with 1, after a sed script has changed the report.
+func edited(t *testing.T, report, script string) string {
+	return fmt.Sprintf("(%s); sed -i '%s' ../report.json; exit 1", replay(t, report, 1), script)
+}
+
+func TestAPatternThatMatchesNoTestIsNoSkip(t *testing.T) {
+	execution := catalog.Execution{Kind: catalog.KindVitest, Path: "test/skipped.test.js", TestNamePattern: "typo"}
+	expect(t, project{execution: execution, tool: replay(t, "vitest", 0)}.run(t), "Error NoTests")
+}
+
 func TestTheReportDecidesAndTheExitCodeMustAgree(t *testing.T) {
 	const vitest, playwright = catalog.KindVitest, catalog.KindPlaywright
 	for _, test := range []struct {
@@ -89,7 +99,7 @@ func TestTheReportDecidesAndTheExitCodeMustAgree(t *testing.T) {
 		{vitest, "test/price.test.js", replay(t, "vitest", 0), "Passed"},
 		{vitest, "test/price.test.js", replay(t, "vitest", 1), "Failed TestFailed [test/price.test.js] no test failed, but the run exited with code 1"},
 		{vitest, "test/discount.test.js", replay(t, "vitest", 0), "Failed TestFailed [takes a tenth off ten items] 1 of 2 failed: AssertionError: expected 1000 to be 900"},
-		{vitest, "test/broken.test.js", replay(t, "vitest", 1), "Failed TestFailed [test/broken.test.js] 1 of 1 failed: Cannot find module"},
+		{vitest, "test/broken.test.js", replay(t, "vitest", 1), "Error TestNotRun [] test/broken.test.js: Cannot find module"},
 		{vitest, "test/hook.test.js", replay(t, "vitest", 1), "Failed TestFailed [test/hook.test.js]"},
 		{vitest, "test/", replay(t, "vitest", 1), "Failed TestFailed"},
 		{vitest, "test/skipped.test.js", replay(t, "vitest", 0), "Skipped TestsSkipped"},
@@ -102,6 +112,12 @@ func TestTheReportDecidesAndTheExitCodeMustAgree(t *testing.T) {
 		{vitest, "src", "exit 127", "Error InstallFailed [] vitest is in neither the checkout nor the image"},
 		{playwright, "browser/good.spec.js", replay(t, "playwright", 0), "Passed"},
 		{playwright, "browser", replay(t, "playwright", 1), "Failed TestFailed [compares] 1 of 4 failed: Error: expect(received).toBe(expected)"},
+		{vitest, "test/price.test.js", replay(t, "vitest", 137), "Error TestNotRun"},
+		{vitest, "test/skipped.test.js", replay(t, "vitest", 1), "Error TestNotRun"},
+		{vitest, "test/price.test.js", edited(t, "vitest", `s/"passed"/"ok"/g`), "Error ReportUnusable"},
+		{playwright, "browser", edited(t, "playwright", `s/"unexpected"/"odd"/g`), "Error ReportUnusable"},
+		{playwright, "browser", edited(t, "playwright", `s/"message": *"/&Error: browserType.launch: /g`), "Error TestNotRun"},
+		{playwright, "src", edited(t, "playwright-none", `s/No tests found/Cannot find module/g`), "Error TestNotRun"},
 		{playwright, "src", replay(t, "playwright-none", 1), "Error NoTests"},
 	} {
 		t.Run(string(test.kind)+" "+test.path, func(t *testing.T) {
@@ -144,7 +160,12 @@ func TestAScriptIsJudgedByItsEvidence(t *testing.T) {
 		"no entries":       {tool: evidence(), want: "Error NoTests"},
 		"exit code alone":  {tool: "exit 0", want: "Error NoTests"},
 		"exit code":        {tool: evidence("pass") + "exit 3", want: "Failed TestFailed"},
-		"signal":           {tool: "kill -9 $$", want: "Failed TestFailed [src/a.js] the script was ended by signal 9"},
+		"signal":           {tool: "kill -9 $$", want: "Error TestNotRun [] the script was ended by signal 9"},
+		"assertion":        {tool: "echo 'AssertionError: 1 == 2'; exit 1", want: "Failed TestFailed"},
+		"own mistake":      {tool: "echo 'ReferenceError: x is not defined'; exit 1", want: "Error TestNotRun"},
+		"missing module":   {tool: "echo 'Error [ERR_MODULE_NOT_FOUND]: Cannot find package x'; exit 1", want: "Error TestNotRun"},
+		"blocked, exit 1":  {tool: evidence("blocked") + "exit 1", want: "Error TestBlocked"},
+		"cut evidence":     {tool: "echo { > ../output/qa-evidence.json; exit 1", want: "Error ReportUnusable"},
 		"relative pointer": {tool: evidence("fail") + moved + evidence("pass") + pointer("1/e.json"), want: "Failed"},
 		"absolute pointer": {tool: evidence("pass") + moved + pointer("$(dirname $PWD)/output/1/e.json"), want: "Passed"},
 		"dangling pointer": {tool: evidence("pass") + pointer("2/e.json"), want: "Error ReportUnusable"},

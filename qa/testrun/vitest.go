@@ -2,6 +2,7 @@ package testrun
 
 import (
 	"encoding/json"
+	"fmt"
 	"regexp"
 	"strings"
 
@@ -37,14 +38,17 @@ func readVitest(data []byte) (cases []testCase, err error) {
 				step.Status = verdict.StepPass
 			case "skipped", "pending", "todo", "disabled":
 				step.Status = verdict.StepSkip
-			default:
+			case "failed":
 				step.Details, explained = libraryFrame.ReplaceAllString(plain(strings.Join(test.FailureMessages, "\n")), ""), true
+			default:
+				return nil, fmt.Errorf("the test %q has the status %q", test.FullName, test.Status)
 			}
-			cases = append(cases, testCase{file.Name, step})
+			cases = append(cases, testCase{file: file.Name, Step: step})
 		}
 		// A file also fails when it cannot be loaded, when a hook throws, and when it has no test.
 		if file.Status == "failed" && !explained && !strings.HasPrefix(file.Message, "No test suite found") {
-			cases = append(cases, testCase{file.Name, verdict.Step{Name: file.Name, Status: verdict.StepFail, Details: plain(file.Message)}})
+			step := verdict.Step{Name: file.Name, Status: verdict.StepFail, Details: plain(file.Message)}
+			cases = append(cases, testCase{file: file.Name, Step: step, notRun: len(file.AssertionResults) == 0})
 		}
 	}
 	return cases, nil

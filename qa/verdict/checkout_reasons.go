@@ -8,6 +8,7 @@ const (
 	ReasonTestTimedOut   = "TestTimedOut"
 	ReasonTestsSkipped   = "TestsSkipped"
 	ReasonTestBlocked    = "TestBlocked"
+	ReasonTestNotRun     = "TestNotRun"
 	ReasonNoTests        = "NoTests"
 	ReasonReportUnusable = "ReportUnusable"
 )

@@ -39,3 +39,8 @@ flow:
                   conversation: {ref: config.chat}
                   textIncludes: {ref: text}
                   timeoutMs: 120000
+
+    - name: delivers none twice
+      actions:
+        - call: waitForNoTransportOutbound
+          args: [{ref: state}, 2000, {sinceIndex: 6}]

@@ -48,3 +48,11 @@ flow:
         - assert:
             expr: begin.replyToId === first.asked.id && end.replyToId === first.asked.id
             message: expected the first and the last part to quote the request
+        - set: parts
+          value: {expr: "readTransportTranscript(state, {direction: 'outbound'}).slice(1)"}
+        - assert:
+            expr: parts.every((part) => part.replyToId === first.asked.id)
+            message: expected every part to quote the request
+        - assert:
+            expr: parts.map((part) => part.text).join('').replace(/\s/g, '') === `${first.marker}_LONG_BEGIN${'A'.repeat(4500)}${first.marker}_LONG_END`
+            message: expected the parts to hold the whole text once

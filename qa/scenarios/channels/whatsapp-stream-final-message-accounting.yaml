@@ -56,6 +56,9 @@ flow:
         - assert:
             expr: begin.id !== end.id
             message: expected the answer to be split
+        - assert:
+            expr: (begin.text + end.text).replace(/\s/g, '') === `WHATSAPP-LONG-FINAL-BEGIN${line.repeat(64)}WHATSAPP-LONG-FINAL-END`.replace(/\s/g, '')
+            message: expected the two parts to hold each of the 64 lines once
 
     - name: sends no third message
       actions:

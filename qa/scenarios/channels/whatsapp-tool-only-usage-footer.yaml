@@ -48,3 +48,16 @@ flow:
                   conversation: {ref: config.chat}
                   textIncludes: 'Usage footer: off'
                   timeoutMs: 120000
+
+    - name: leaves it out once it is off
+      actions:
+        - set: said
+          value: {expr: "readTransportTranscript(state, {direction: 'outbound'}).length"}
+        - call: askForMarker
+          args: [{conversation: {ref: config.chat}, prefix: WHATSAPP_QA_NO_FOOTER}]
+          saveAs: plain
+        - assert:
+            expr: "!plain.reply.text.includes('Usage:')"
+            message: expected the answer to have no footer
+        - call: waitForNoTransportOutbound
+          args: [{ref: state}, 2000, {sinceIndex: {expr: said + 1}}]

@@ -2,11 +2,14 @@ package whatsapp
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"time"
 
+	"github.com/clawqa/clawqa/qa/gateway/rpc"
 	"github.com/clawqa/clawqa/qa/pause"
 	"github.com/clawqa/clawqa/qa/transport"
+	"github.com/clawqa/clawqa/qa/verdict"
 )
 
 const (
@@ -39,14 +42,23 @@ func (a *adapter) status(ctx context.Context) (accountStatus, error) {
 	a.mu.Lock()
 	call := a.call
 	a.mu.Unlock()
-	return transport.ReadAccount[accountStatus](ctx, call, Channel, accountID)
+	var status accountStatus
+	account, err := transport.ReadAccount[json.RawMessage](ctx, call, Channel, accountID)
+	if err == nil {
+		err = rpc.Decode("channels.status", account, &status)
+	}
+	if err == nil && status.Connected {
+		// Without these, a connection would always look idle and old.
+		err = rpc.Decode("channels.status", account, &status, "busy", "lastConnectedAt")
+	}
+	return status, err
 }
 
 // awaitStatus asks until the status is as wanted, and rides out a restart.
 func (a *adapter) awaitStatus(ctx context.Context, wanted func(accountStatus) bool) error {
 	for {
-		if status, err := a.status(ctx); err == nil && wanted(status) {
-			return nil
+		if status, err := a.status(ctx); verdict.IsFailure(err) || err == nil && wanted(status) {
+			return err
 		}
 		if err := pause.For(ctx, statusInterval); err != nil {
 			return err
