@@ -73,8 +73,9 @@ func Suite(spec *v1alpha1.QASuiteSpec, sources []catalog.Source) (Run, *verdict.
 	for _, override := range loaded.Overrides {
 		run.Overrides = append(run.Overrides, fmt.Sprintf("%s: %s overrides %s", override.ID, override.Source, override.Replaced))
 	}
+	var linting lint.Run
 	for _, s := range selected {
-		entry, err := newEntry(s, spec)
+		entry, err := newEntry(s, spec, &linting)
 		if err != nil {
 			return Run{}, refusal(verdict.ReasonScenarioInvalid, err)
 		}
@@ -83,9 +84,9 @@ func Suite(spec *v1alpha1.QASuiteSpec, sources []catalog.Source) (Run, *verdict.
 	return run, nil
 }
 
-func newEntry(s catalog.Selected, spec *v1alpha1.QASuiteSpec) (entry Entry, err error) {
+func newEntry(s catalog.Selected, spec *v1alpha1.QASuiteSpec, linting *lint.Run) (entry Entry, err error) {
 	if s.SkipReason == "" {
-		if err := lint.Check(s.Scenario); err != nil {
+		if err := linting.Check(s.Scenario); err != nil {
 			return Entry{}, err
 		}
 	}
