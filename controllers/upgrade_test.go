@@ -128,7 +128,7 @@ func TestAConfigInASecretReachesLabsStrippedAndIsPartOfTheRun(t *testing.T) {
 		return status
 	}
 	status := expectRun(1, `"token":"stripped-by-clawqa"`, "first")
-	if diff := cmp.Diff([]string{"a: ${GONE} is unresolved"}, status.Untested); diff != "" {
+	if diff := cmp.Diff([]string{"a: ${GONE} is unresolved", "hooks.token: a secret is stripped"}, status.Untested); diff != "" {
 		t.Errorf("untested (-want +got):\n%s", diff)
 	}
 	var configMaps corev1.ConfigMapList

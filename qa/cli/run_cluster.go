@@ -85,7 +85,7 @@ func submit(ctx context.Context, c client.Client, options runOptions) error {
 	if err != nil {
 		return err
 	}
-	secrets, err := ownSecrets(suite, options.own)
+	secrets, err := ownSecrets(suite, options.own, options.display)
 	if err != nil {
 		return err
 	}

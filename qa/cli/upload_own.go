@@ -7,6 +7,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"path"
 	"slices"
@@ -16,12 +17,21 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
+	"github.com/clawqa/clawqa/qa/report"
+	"github.com/clawqa/clawqa/qa/userconfig"
 )
 
 // ownSecrets packs the files of each flag into a Secret, and makes the suite refer to it. The names are random, since
 // a hash would let whoever reads the suite test guesses at the content.
-func ownSecrets(suite *v1alpha1.QASuite, own []ownFiles) (secrets []*corev1.Secret, err error) {
+func ownSecrets(suite *v1alpha1.QASuite, own []ownFiles, out io.Writer) (secrets []*corev1.Secret, err error) {
 	for _, files := range own {
+		// The manager would leave these out too, but they need not leave this machine.
+		for _, name := range slices.Sorted(maps.Keys(files.keys)) {
+			if strings.Contains(name, "/") && userconfig.IsCredentialFile(name, files.keys[name]) {
+				delete(files.keys, name)
+				fmt.Fprintln(out, report.TerminalLine(files.reference.Name+": "+path.Clean(name)+" is not uploaded, since it holds credentials"))
+			}
+		}
 		secret := &corev1.Secret{TypeMeta: secretType, ObjectMeta: metav1.ObjectMeta{
 			Namespace: suite.Namespace, Name: suite.Name + "-" + files.flag + "-" + strings.ToLower(rand.Text()[:8]),
 			Labels: map[string]string{labelUpload: suite.Name},

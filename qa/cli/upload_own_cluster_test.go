@@ -19,6 +19,7 @@ import (
 	"github.com/clawqa/clawqa/api/v1alpha1"
 	"github.com/clawqa/clawqa/qa/labapi"
 	"github.com/clawqa/clawqa/qa/prepare"
+	"github.com/clawqa/clawqa/qa/progress"
 )
 
 func TestARunOnAClusterPutsTheUsersFilesInSecrets(t *testing.T) {
@@ -34,7 +35,7 @@ func TestARunOnAClusterPutsTheUsersFilesInSecrets(t *testing.T) {
 
 	dir := t.TempDir()
 	for name, text := range map[string]string{
-		"openclaw.json": `{cron: {}}`, "workspace/skills/a/__init__.py": "", "plugin/openclaw.plugin.json": `{"id": "mine"}`,
+		"openclaw.json": `{cron: {}}`, "workspace/skills/a/__init__.py": "", "workspace/.npmrc": "x", "plugin/openclaw.plugin.json": `{"id": "mine"}`,
 	} {
 		mustWork(t, os.MkdirAll(filepath.Dir(filepath.Join(dir, name)), 0o700))
 		mustWork(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600))
@@ -48,6 +49,7 @@ func TestARunOnAClusterPutsTheUsersFilesInSecrets(t *testing.T) {
 		suite = defaultSuite()
 		suite.Namespace, suite.Name = "default", "own"
 		options := runOptions{manifest: manifest{suite: suite}}
+		options.display = progress.New(t.Output())
 		mustWork(t, options.applyOwnFlags(cmd))
 		mustWork(t, submit(t.Context(), c, options))
 	}
@@ -68,6 +70,9 @@ func TestARunOnAClusterPutsTheUsersFilesInSecrets(t *testing.T) {
 	}
 	in, err := prepare.InputsOf(suite.Spec.LabSettings, "", func(r prepare.Reference) (map[string][]byte, error) { return stored[r], nil })
 	mustWork(t, err)
+	if len(in.Untested) > 0 {
+		t.Errorf("a credential was uploaded: %q", in.Untested)
+	}
 	want := []string{labapi.InputConfig, "plugins/mine/openclaw.plugin.json", "workspace/skills/a/__init__.py"}
 	if diff := cmp.Diff(want, slices.Sorted(maps.Keys(in.Files))); diff != "" {
 		t.Errorf("the files that a lab gets (-want +got):\n%s", diff)

@@ -73,6 +73,8 @@ func (in *Inputs) gather(settings v1alpha1.LabSettings, channel string) (err err
 			return fmt.Errorf("gateway.plugins[%d]: %w", i, err)
 		}
 	}
+	// Fixtures come later: they are test data, in which a made-up key may be the point.
+	in.StripFiles(in.Files)
 	if fixtures := settings.Provider.Fixtures; fixtures != nil {
 		if err := in.addTree(labapi.InputFixtures, Reference{Name: fixtures.Name}); err != nil {
 			return fmt.Errorf("provider.fixtures: %w", err)
@@ -173,12 +175,8 @@ func (in *Inputs) addTree(dir string, reference Reference) error {
 }
 
 func (in *Inputs) addFiles(dir string, files labapi.Inputs) error {
-	for _, name := range slices.Sorted(maps.Keys(files)) {
-		if base := path.Base(name); base == ".env" || strings.HasPrefix(base, ".env.") {
-			in.Untested = append(in.Untested, path.Join(dir, name)+": left out, since it may hold secrets")
-		} else {
-			in.Files[path.Join(dir, name)] = in.Scrub(files[name])
-		}
+	for name, data := range files {
+		in.Files[path.Join(dir, name)] = data
 	}
 	return checkTree(in.Files)
 }

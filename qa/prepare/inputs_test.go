@@ -72,7 +72,7 @@ func TestFilesComeFromKeysAndTarballsWithNoSecret(t *testing.T) {
 	if diff := cmp.Diff(want, slices.Sorted(maps.Keys(files))); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
 	}
-	if got := string(files["workspace/skills/a/SKILL.md"]); got != "Use stripped-by-clawqa." || len(run.Untested) != 1 {
+	if got := string(files["workspace/skills/a/SKILL.md"]); got != "Use stripped-by-clawqa." || len(run.Untested) != 3 {
 		t.Errorf("the skill says %q, and untested are %q", got, run.Untested)
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/clawqa/clawqa/qa/catalog"
 	"github.com/clawqa/clawqa/qa/compare"
 	"github.com/clawqa/clawqa/qa/mergepatch"
+	"github.com/clawqa/clawqa/qa/redact"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 
@@ -35,6 +36,9 @@ func (r Run) WithInputs(spec *v1alpha1.QASuiteSpec, read Read) (_ Run, err error
 		if !slices.Contains(candidate.Untested, line) {
 			r.Untested = append(r.Untested, "on the baseline, "+line)
 		}
+	}
+	for i, line := range r.Untested {
+		r.Untested[i] = redact.PersonalIDs(line)
 	}
 	selected := r.Entries
 	r.Entries = nil

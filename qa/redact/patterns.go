@@ -6,66 +6,77 @@ import (
 	"strings"
 )
 
+// Syntax says how a text is to be read.
+type Syntax int
+
 const (
-	// secretNames are the endings of names whose values are secret, in camel, snake or kebab case.
-	secretNames = `(?:access|refresh|bot|driver|sut|app|lease|gateway|oauth|session)[_-]?token|api[_-]?keys?|` +
-		`client[_-]?secret|private[_-]?key|auth[_-]?tag|auth[_-]?archive[_-]?base64|cookie|password|` +
-		`openclaw_live_\w+_keys?|openclaw_qa_\w*secret\w*|aws_(?:access_key_id|secret_access_key|bearer_token_bedrock)`
-	// secretValue is quoted inside a JSON string, quoted, a list or bare. A missing closing quote hides the rest of the line.
-	secretValue = `(?:\\+"(.*?)(?:\\+"|$)|"((?:[^"\\]|\\.?)*)|'([^']*)|\[([^\]]*)|([^\s"']*[^\s"',}]))`
+	// Prose is a reply, a log, a document, a command or a file of settings, where a value needs no quotes.
+	Prose Syntax = iota
+	// Code is a program or JSON, where a word with no quotes is a name and so no secret.
+	Code
 )
 
-// pattern masks its groups that match. Lines that lack all of its lowercase clues skip the expression, which is slow.
+// Span is the bytes of one secret. All are found in the original text, so that masking one cannot hide another
+// that overlaps it.
+type Span struct{ Start, End int }
+
+// Find returns what has the name, the place or the shape of a credential. It leaves personal ids, which in a config are policy.
+func Find(text string, syntax Syntax) []Span {
+	return slices.Concat(findShapes(text), findPrivateKeys(text), findInURLs(text), findNamed(text, syntax), findByPattern(text, commandPatterns))
+}
+
+// PersonalIDs masks only phone numbers and WhatsApp addresses.
+func PersonalIDs(text string) string {
+	return Replace(text, findByPattern(text, personalPatterns), Mask)
+}
+
+// pattern masks its groups that match. Lines that lack all of its clues skip the expression, which is slow.
 type pattern struct {
 	clues      []string
 	expression *regexp.Regexp
+	// harmless, unless nil, is asked about the whole match.
+	harmless func(match string) bool
 }
 
-var credentialPatterns = []pattern{
-	{[]string{"cookie", "x-api-key"}, regexp.MustCompile(`(?i)\b(?:cookie|x-api-key)[ \t]*:[ \t]*(\S.*)`)},
-	{[]string{"token", "key", "secret", "auth", "cookie", "password"},
-		regexp.MustCompile(`(?i)(?:^|[^?&\w-])[\w-]*?(?:` + secretNames + `)\\*["']?[ \t]*[=:][ \t]*` + secretValue)},
-	// An auth tag is JSON in a string, whose inner quotes would end the value above.
-	{[]string{"tag"}, regexp.MustCompile(`(?i)auth[_-]?tag\\*["']?[ \t]*[=:][ \t]*\\*["']?(\[[^\]]*\]?)`)},
-	{[]string{"--"}, regexp.MustCompile(`(?i)--[\w-]*?(?:` + secretNames + `)[ \t]+` + secretValue)},
-	{[]string{"?", "&", "#"}, regexp.MustCompile(`(?i)[?&#](?:[\w-]*?(?:` + secretNames + `)|auth|device_?token|id_token|key|token)=([^\s&#"']+)`)},
-	{[]string{"bearer"}, regexp.MustCompile(`(?i)\bbearer[ \t]+([^\s"'\\,]{8,})`)},
-	{[]string{"sk-ant-", "xox", "xapp-", "nsec1"}, regexp.MustCompile(`\b((?:sk-ant-|xox[a-z]-|xapp-)[\w-]+|nsec1[a-z0-9]{20,})`)},
-	// Secrets in URLs: a password, and the tokens that chat services put in paths.
-	{[]string{"://"}, regexp.MustCompile(`://[^\s/:@"']*:([^\s/@"']+)@`)},
-	{[]string{"/bot", "/webhooks/", "/services/t"}, regexp.MustCompile(`/bot(\d+(?::|%3[Aa])[\w-]+)|/webhooks/\d+/([\w-]+)|/services/T\w+/B\w+/(\w+)`)},
+const (
+	// nextArgument is what stands between two arguments, in a command or in a list.
+	nextArgument = `(?:\\?["']?,?[ \t]+|\\?["'],|=)\\?["']?`
+	argument     = `([^\s"'\\` + "`" + `]+)`
+)
+
+// notLogin is what else follows -u with a colon: a format of date, a user and a group, a URL or a path.
+var notLogin = regexp.MustCompile(`\+%|:[/~]|:(\d{1,5}|root|node|nobody|nogroup|users|www-data|pass|password)$`)
+
+var commandPatterns = []pattern{
+	{clues: []string{"ookie:", "OOKIE:"}, expression: regexp.MustCompile(`(?i)\bcookie:[ \t]*([\w.-]+=(?:"[^"\s]+"|[^\s"'\\$;]+)(?:; ?[\w.-]+(?:=(?:"[^"\s]+"|[^\s"'\\;]+))?)*)`)},
+	// An auth tag is JSON in a string, whose inner quotes would end a named value.
+	{clues: []string{"Tag", "TAG", "_tag", "-tag"}, expression: regexp.MustCompile(`(?i)auth[_-]?tag\\*["']?[ \t]*[=:][ \t]*\\*["']?(\[[^\]]*\]?)`)},
+	{[]string{"-u", "-U", "--auth"},
+		regexp.MustCompile(`(?:^|[\s"'])(?:(?:-[sSfLkv]*[uU]|--(?:proxy-)?user|--auth)` + nextArgument + `|-u)[\w.@+%/-]*:` + argument), notLogin.MatchString},
+	{clues: []string{"mysql", "mariadb"}, expression: regexp.MustCompile(`\b(?:mysql\w*|mariadb)(?: [^|;&]{0,200}?)? -p["']?` + argument)},
+	{clues: []string{"sshpass", "mongo", " login "}, expression: regexp.MustCompile(`\b(?:sshpass|(?:mongo\w*|(?:docker|podman|az|oc) login)(?: [^|;&]{0,200}?)?) -p ["']?` + argument)},
+	{clues: []string{"redis-cli"}, expression: regexp.MustCompile(`\bredis-cli(?: [^|;&]{0,200}?)? -a ["']?` + argument)},
 }
 
-// patterns add phone numbers and WhatsApp addresses.
-var patterns = append(slices.Clip(credentialPatterns), []pattern{
-	{[]string{"+"}, regexp.MustCompile(`(?:^|[^\w+/])(\+[1-9]\d{6,14})\b`)},
-	{[]string{"@"}, regexp.MustCompile(`\b(\d[\d:.-]{4,})@(?:s\.whatsapp\.net|[cg]\.us|lid)\b`)},
-}...)
+var personalPatterns = []pattern{
+	{clues: []string{"+"}, expression: regexp.MustCompile(`(?:^|[^\w+/])(\+[1-9]\d{6,14})\b`)},
+	{clues: []string{"@s.whatsapp", "@c.us", "@g.us", "@lid"}, expression: regexp.MustCompile(`\b(\d[\d:.-]{4,})@(?:s\.whatsapp\.net|[cg]\.us|lid)\b`)},
+}
 
-func findByPattern(text string, patterns []pattern) (spans []span) {
+func findByPattern(text string, patterns []pattern) (spans []Span) {
 	offset := 0
-	for whole := range strings.Lines(text) {
-		line := strings.TrimRight(whole, "\r\n")
-		lower := strings.ToLower(line)
+	for line := range strings.Lines(text) {
 		for _, p := range patterns {
-			if !slices.ContainsFunc(p.clues, func(clue string) bool { return strings.Contains(lower, clue) }) {
+			if !slices.ContainsFunc(p.clues, func(clue string) bool { return strings.Contains(line, clue) }) {
 				continue
 			}
 			for _, match := range p.expression.FindAllStringSubmatchIndex(line, -1) {
-				for group := range slices.Chunk(match[2:], 2) {
-					if group[1] > group[0] {
-						spans = append(spans, span{offset + group[0], offset + group[1]})
-					}
+				if !standsIn(line[match[2]:match[3]]) && (p.harmless == nil || !p.harmless(line[match[0]:match[1]])) {
+					spans = append(spans, Span{offset + match[2], offset + match[3]})
 				}
 			}
 		}
-		offset += len(whole)
+		offset += len(line)
 	}
 	return spans
-}
-
-// ReplaceCredentials replaces what has the name or the shape of a credential. It leaves phone numbers, which in
-// a config are policy.
-func ReplaceCredentials(text, replacement string) string {
-	return replace(text, findByPattern(text, credentialPatterns), replacement)
 }

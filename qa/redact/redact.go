@@ -1,5 +1,5 @@
 // Package redact masks secrets in text that leaves a lab: by their known values, and by the names and shapes
-// that secrets have. Redact before cutting, since half a secret no longer matches.
+// that secrets have. Find is also what strips a user's files. Redact before cutting, since half a secret no longer matches.
 package redact
 
 import (
@@ -60,7 +60,7 @@ func (r *Redactor) unfinished(text string) string {
 	for _, form := range r.currentForms() {
 		for start := max(0, len(text)-len(form)+1); start <= len(text)-minSecretBytes; start++ {
 			if strings.HasPrefix(form, text[start:]) {
-				spans = append(spans, span{start, len(text)})
+				spans = append(spans, Span{start, len(text)})
 				break
 			}
 		}
@@ -74,38 +74,34 @@ func (r *Redactor) currentForms() []string {
 	return r.forms
 }
 
-// span is the bytes of one secret. All are found in the original text, so that masking one cannot hide another
-// that overlaps it.
-type span struct{ start, end int }
-
-func (r *Redactor) find(text string) []span {
-	spans := findByPattern(text, patterns)
+func (r *Redactor) find(text string) []Span {
+	spans := append(Find(text, Prose), findByPattern(text, personalPatterns)...)
 	for _, form := range r.currentForms() {
 		for from := 0; ; {
 			i := strings.Index(text[from:], form)
 			if i < 0 {
 				break
 			}
-			spans = append(spans, span{from + i, from + i + len(form)})
+			spans = append(spans, Span{from + i, from + i + len(form)})
 			from += i + 1
 		}
 	}
 	return spans
 }
 
-func render(text string, spans []span) string { return DefuseCI(replace(text, spans, Mask)) }
+func render(text string, spans []Span) string { return DefuseCI(Replace(text, spans, Mask)) }
 
-// replace treats spans that overlap or touch as one.
-func replace(text string, spans []span, replacement string) string {
-	slices.SortFunc(spans, func(a, b span) int { return a.start - b.start })
+// Replace puts a replacement in the place of each span. It treats spans that overlap or touch as one.
+func Replace(text string, spans []Span, replacement string) string {
+	slices.SortFunc(spans, func(a, b Span) int { return a.Start - b.Start })
 	var out strings.Builder
 	done := 0
 	for i, s := range spans {
-		if i == 0 || s.start > done {
-			out.WriteString(text[done:s.start])
+		if i == 0 || s.Start > done {
+			out.WriteString(text[done:s.Start])
 			out.WriteString(replacement)
 		}
-		done = max(done, s.end)
+		done = max(done, s.End)
 	}
 	out.WriteString(text[done:])
 	return out.String()

@@ -23,6 +23,7 @@ type lineWriter struct {
 	pending  []byte
 	// dropping is true from the cut of an overlong line to its end.
 	dropping bool
+	key      keyInStream
 }
 
 // Writer returns a writer that redacts what it passes to out, however the text is split into writes.
@@ -44,7 +45,8 @@ func (w *lineWriter) Write(data []byte) (int, error) {
 			text = w.redactor.unfinished(string(w.pending)+string(line[:room])) + lineCutMark
 			w.dropping = !complete
 		} else if w.pending = append(w.pending, line...); complete {
-			text = w.redactor.String(string(w.pending))
+			text = string(w.pending)
+			text = render(text, append(w.redactor.find(text), w.key.find(text)...))
 		} else {
 			continue
 		}

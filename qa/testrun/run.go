@@ -65,9 +65,7 @@ type run struct {
 func Run(ctx context.Context, scenario *catalog.Scenario, lab Lab, onStep func(name string)) verdict.Result {
 	lab.Redactor.Add(lab.Supervisor.Hello.Secrets...)
 	for name, value := range lab.Env {
-		if supervisor.IsSecret(name, value) {
-			lab.Redactor.Add(value)
-		}
+		lab.Redactor.Add(redact.SecretsIn(name, value)...)
 	}
 	r := &run{Lab: lab, scenario: scenario, log: lab.Redactor.Tail(logBytes), onStep: onStep}
 	var err error

@@ -42,13 +42,14 @@ type Readied struct {
 	Config
 	// Untested has a line for each part that a lab does not exercise.
 	Untested []string
-	secrets  *strings.Replacer
+	// known are the secrets that the config held.
+	known []string
 }
 
 // Ready takes over a parsed config.
 func Ready(settings map[string]any, options Options) Readied {
 	s := strip(settings, options.Env)
-	r := Readied{Config: Config{Settings: s.config}, Untested: s.unresolved, secrets: s.known}
+	r := Readied{Config: Config{Settings: s.config}, Untested: s.notes(), known: s.found}
 	r.Channel = options.Channel
 	if channels := r.Channels(); r.Channel == "" && slices.Contains(channels, options.LaneChannel) {
 		r.Channel = options.LaneChannel
@@ -58,14 +59,6 @@ func Ready(settings map[string]any, options Options) Readied {
 	r.Agent = r.defaultAgent()
 	r.Untested = append(r.Untested, r.confine()...)
 	return r
-}
-
-// Scrub takes the config's secrets out of another file of the user's.
-func (r Readied) Scrub(data []byte) []byte {
-	if r.secrets == nil {
-		return data
-	}
-	return []byte(r.secrets.Replace(string(data)))
 }
 
 // agents returns each agent's own settings by id. Older configs have a list.

@@ -1,7 +1,6 @@
 package userconfig
 
 import (
-	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -10,129 +9,170 @@ import (
 	"github.com/clawqa/clawqa/qa/redact"
 )
 
-// Placeholder stands where a secret was, since the Gateway's schema often needs a value there.
-const Placeholder = "stripped-by-clawqa"
-
-// minSearchedBytes keeps a short value, such as the "true" of a switch, from being taken for a secret everywhere.
-const minSearchedBytes = 8
+// Placeholder stands where a secret was.
+const Placeholder = redact.Placeholder
 
 var (
-	// secretName covers the names that OpenClaw treats as sensitive, and those that its plugins and MCP servers use.
-	secretName = regexp.MustCompile(`(?i)password|passwd|passphrase|secret|credential|api.?key|private.?key|` +
-		`(token|key|authorization|cookie|bearer|jwt|signature|salt|mnemonic|auth.?tag|service.?account(ref)?|` +
-		`connection.?string|identity.?data|certificate.?data|known.?hosts.?data)s?$|` +
-		`(^|[_.-])(pass|pwd|pin|pat|psk|dsn|cert|ca|creds|seed)$|(?-i:[a-z](Pass|Pwd|Pin|Pat|Psk|Dsn|Cert|Auth))$`)
-	// tokenCount names a number that measures text.
-	tokenCount = regexp.MustCompile(`(?i)(tokens|ms|seconds|length|count|limit)$`)
 	// secretBag names an object all of whose values may be secret, whatever they are called.
 	secretBag = regexp.MustCompile(`(?i)(^env|env.?vars|headers)$|(?-i:[a-z]Env)$`)
+	// harmlessInBag are the variables and headers that hold an id or a plain setting.
+	harmlessInBag = regexp.MustCompile(`(?i)^(tz|lang|lc_\w+|debug|content-type|accept(-\w+)?|user-agent)$|` +
+		`[_-](ids?|env|level|mode|port|region|version|format|timeout|limit|enabled|project[_-]key)$`)
 	// secretPath is for what only its place gives away.
-	secretPath = regexp.MustCompile(`(^|\.)auth\.value$|^mcp\.servers\..+\.(args|url)$|\.mcpServers\..+\.(args|url)$|(?i:(webhook|incoming).?url)$`)
+	secretPath = regexp.MustCompile(`(^|\.)(auth\.value|tls\.(ca|cert|key))$|^hooks\..*[sS]essionKey$`)
 	// notSecret are settings that the rules above would take for secrets.
-	notSecret = regexp.MustCompile(`^session\.mainKey$|^hooks\.allowedSessionKeyPrefixes$|\.match\.(raw)?[kK]eyPrefix$|\.(passEnv|clearEnv|senderAuth)$`)
-	// idName names ids, which look as random as a token does.
-	idName = regexp.MustCompile(`(?i)allowFrom$|^profileId$`)
-	// collection names an object whose keys the user chose, so an agent called secret-santa is no secret.
-	collection = regexp.MustCompile(`(^|\.)(entries|accounts|servers|mcpServers|providers|groups|guilds|channels|profiles)$`)
-	secretFile = regexp.MustCompile(`(?i)(token|password|secret|key|credentials?|service.?account)(file|path)$`)
+	notSecret = regexp.MustCompile(`\.(passEnv|clearEnv)$`)
+	// collection names an object whose keys the user chose, so an agent called top-secret is no secret.
+	collection = regexp.MustCompile(`(^|\.)(entries|accounts|servers|mcpServers|providers|groups|guilds|channels|profiles|rooms|teams|identityLinks)$`)
+	secretFile = regexp.MustCompile(`(?i)^(.*(token|password|secret|key|credentials?|service.?account))[_-]?(file|path)$`)
 	variable   = regexp.MustCompile(`\$?\$\{([A-Z_][A-Z0-9_]*)\}`)
-	secretFlag = regexp.MustCompile(`^--?[\w-]+$`)
+	// choice is a value such as api-key, which says how to log in.
+	choice = regexp.MustCompile(`^[a-z]+2?([_-]?[A-Za-z]+){0,2}$`)
+)
 
-	// secretShape finds a secret by its looks: a private key, a vendor's prefix, a JWT or a bot token.
-	secretShape = regexp.MustCompile(`(?s)-----BEGIN [A-Z ]+-----.*?(-----END [A-Z ]+-----|$)|` +
-		`\b(sk|pk|rk|gsk|xai|hf|npm|pplx|tvly|glpat|gh[pousr]|github_pat|whsec)[-_][\w-]{16,}|\b(AKIA|ASIA|AIza|ya29\.)[\w-]{16,}|` +
-		`\beyJ[\w-]+\.[\w-]+\.[\w-]*|\b\d{6,}:[\w-]{30,}`)
-	// longWord is a secret if it mixes letters and digits.
-	longWord   = regexp.MustCompile(`[A-Za-z0-9+_=]{24,}|\b[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}\b`)
-	assignment = regexp.MustCompile(`[\w-]+=\S+`)
-	urlLogin   = regexp.MustCompile(`(://)[^\s/@]+@`)
-	urlQuery   = regexp.MustCompile(`(://[^\s?#]+)[?#]\S+`)
+// place is what the objects around a value say of it.
+type place int
+
+const (
+	inOpen place = iota
+	inBag
+	inSecret
 )
 
 type stripper struct {
 	config object
 	env    []string
-	found  []string
-	// known replaces the secrets that were found by name, wherever else they are.
-	known      *strings.Replacer
-	unresolved []string
+	// found are the secrets that were taken out, and changed the paths where they stood.
+	found, changed []string
+	unresolved     []string
+	known          known
 }
 
-// strip replaces the secrets of a config, and names the references that the lab cannot follow. When in doubt, it strips.
+// strip replaces the secrets of a config, and names the references that the lab cannot follow.
 func strip(config object, env []string) *stripper {
 	s := &stripper{env: env}
 	// Neither holds a secret, and both would fetch the real ones.
-	delete(config, "secrets")
-	delete(at(config, "env"), "shellEnv")
-	s.byName(config, "", false)
-	slices.SortFunc(s.found, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
-	var pairs []string
-	for _, secret := range slices.Compact(s.found) {
-		pairs = append(pairs, secret, Placeholder)
+	for path, holder := range map[string]object{"secrets": config, "env.shellEnv": at(config, "env")} {
+		if key := lastKey(path); holder[key] != nil {
+			delete(holder, key)
+			s.unresolved = append(s.unresolved, path+": removed, since it would fetch real secrets")
+		}
 	}
-	s.known = strings.NewReplacer(pairs...)
-	s.config = s.byShape(config).(object)
-	for i, line := range s.unresolved {
-		s.unresolved[i] = s.maskName(line)
-	}
+	slices.Sort(s.unresolved)
+	s.walk(config, "", inOpen)
+	s.known = newKnown(s.found)
+	s.config = s.elsewhere(config, "").(object)
 	return s
 }
 
-func (s *stripper) byName(value any, path string, secret bool) any {
+// notes lists every change. A path may have a secret for a key.
+func (s *stripper) notes() []string {
+	lines := slices.Clone(s.unresolved)
+	for i, line := range lines {
+		path, words, _ := strings.Cut(line, ": ")
+		lines[i] = s.maskKey(path) + ": " + s.maskKey(words)
+	}
+	for i, path := range s.changed {
+		s.changed[i] = s.maskKey(path)
+	}
+	slices.Sort(s.changed)
+	return append(lines, notes(s.changed, "a secret is stripped")...)
+}
+
+func lastKey(path string) string { return path[strings.LastIndex(path, ".")+1:] }
+
+func (s *stripper) walk(value any, path string, where place) any {
 	switch value := value.(type) {
 	case string:
-		s.nameVariables(value, path, secret)
-		if secret && value != "" {
-			return s.hide(value, path)
-		}
+		return s.stripText(value, path, where)
 	case float64:
-		if secret && !tokenCount.MatchString(path) {
+		if name := lastKey(path); where == inSecret && value != 0 && redact.IsSecret(name, fmt.Sprint(int64(value))) {
+			s.changed = append(s.changed, path)
 			return 0.0
 		}
 	case []any:
-		afterFlag := false
-		for i, element := range value {
-			value[i] = s.byName(element, path, secret || afterFlag)
-			afterFlag = secretFlag.MatchString(text(element)) && secretName.MatchString(text(element))
-		}
+		s.walkList(value, "", path, where)
 	case object:
 		if source := text(value["source"]); value["id"] != nil && slices.Contains([]string{"env", "file", "exec", "store"}, source) {
 			s.unresolved = append(s.unresolved, fmt.Sprintf("%s: the secret reference %s:%v is unresolved", path, source, value["id"]))
 			return Placeholder
 		}
-		s.membersByName(value, path, secret)
+		s.walkMembers(value, path, where)
 	}
 	return value
 }
 
-func (s *stripper) membersByName(members object, path string, secret bool) {
+// walkList reads a list as a command's arguments too, where a flag tells what the next one is.
+func (s *stripper) walkList(elements []any, command, path string, where place) {
+	for i, element := range elements {
+		if argument, ok := element.(string); ok && where == inOpen {
+			element = s.cut(argument, path, secretsInArgument(command, elements[max(0, i-maxFlagsBack):i], argument, lastKey(path) == "args"))
+		}
+		elements[i] = s.walk(element, path, where)
+	}
+}
+
+func (s *stripper) walkMembers(members object, path string, where place) {
 	// Lists of {name, value} are another way to write variables and headers.
-	namesSecret := secretName.MatchString(text(members["name"]))
+	label := text(members["name"]) + text(members["key"])
+	isPair := members["value"] != nil && label != ""
 	for _, key := range keysOf(members) {
-		below := join(path, key)
-		if !secret && secretFile.MatchString(key) && text(members[key]) != "" {
+		below, value := join(path, key), members[key]
+		if file := secretFile.FindStringSubmatch(key); where == inOpen && file != nil && text(value) != "" && !redact.Describes(file[1]) {
 			s.unresolved = append(s.unresolved, below+": the secret file is not read")
 			delete(members, key)
 			continue
 		}
-		_, isObject := members[key].(object)
-		named := secretName.MatchString(key) || secretBag.MatchString(key) || secretPath.MatchString(below) || key == "value" && namesSecret ||
-			key == "auth" && len(text(members[key])) >= minSearchedBytes && !strings.HasPrefix(path, "models.")
-		exempt := isObject && collection.MatchString(path) || notSecret.MatchString(below)
-		members[key] = s.byName(members[key], below, secret || named && !exempt)
+		inner := placeOf(key, value, path, where)
+		if isPair && key == "value" {
+			inner = max(placeOf(label, value, path, where), placeOf(key, value, path, inOpen))
+		} else if isPair && (key == "name" || key == "key") && where == inBag {
+			inner = inOpen
+		}
+		if elements, isList := value.([]any); isList && key == "args" {
+			s.walkList(elements, text(members["command"]), below, inner)
+		} else {
+			members[key] = s.walk(value, below, inner)
+		}
 	}
 }
 
-// hide returns what stands for a secret value. It keeps the form where the Gateway checks that.
-func (s *stripper) hide(value, path string) string {
-	// Variables and arguments are mostly ordinary words, such as production, which may stand elsewhere with another meaning.
-	name := path[strings.LastIndex(path, ".")+1:]
-	for _, secret := range []string{value, value[strings.LastIndex(value, " ")+1:]} {
-		if len(secret) >= minSearchedBytes && (secretName.MatchString(name) || mixesLettersAndDigits(secret)) && !variable.MatchString(secret) {
-			s.found = append(s.found, secret)
+// placeOf judges the member of an object at path.
+func placeOf(key string, value any, path string, around place) place {
+	_, isObject := value.(object)
+	written, isText := value.(string)
+	switch below := join(path, key); {
+	case around == inSecret:
+		return inSecret
+	case isObject && collection.MatchString(path), notSecret.MatchString(below):
+		return around
+	case redact.NamesSecret(key) && (!isText || variable.MatchString(written)), redact.IsSecret(key, written), secretPath.MatchString(below),
+		key == "auth" && written != "" && !choice.MatchString(written):
+		return inSecret
+	case secretBag.MatchString(key) && !isText, around == inBag && !harmlessInBag.MatchString(key):
+		return inBag
+	}
+	return inOpen
+}
+
+func (s *stripper) stripText(value, path string, where place) string {
+	name, isURL := lastKey(path), wholeURL.MatchString(value)
+	spans := append(redact.Find(value, redact.Prose), secretsInEndpoint(value, path, where != inOpen)...)
+	// A webhook's address is itself the secret, unless a part of it is.
+	whole := value != "" && (where != inOpen || webhookURL.MatchString(path) || serverURL.MatchString(path) && !isURL) && (!isURL || len(spans) == 0)
+	unresolved := s.nameVariables(value, path, whole)
+	if !whole {
+		return s.cut(value, path, spans)
+	}
+	if !unresolved {
+		s.changed = append(s.changed, path)
+		// Variables are mostly ordinary words, such as production, which may stand elsewhere with another meaning.
+		if s.found = append(s.found, redact.SecretsIn(name, value)...); where == inSecret && !strings.HasSuffix(name, "essionKey") {
+			s.found = append(s.found, value)
 		}
 	}
-	if prefix, _, ok := strings.Cut(value, ":"); ok && strings.HasSuffix(strings.ToLower(name), "sessionkey") {
+	// The Gateway checks the form of these.
+	if prefix, _, ok := strings.Cut(value, ":"); ok && strings.HasSuffix(name, "essionKey") {
 		return prefix + ":" + Placeholder
 	}
 	if strings.HasSuffix(strings.ToLower(name), "url") {
@@ -141,54 +181,67 @@ func (s *stripper) hide(value, path string) string {
 	return Placeholder
 }
 
-func (s *stripper) nameVariables(value, path string, secret bool) {
-	for _, match := range variable.FindAllStringSubmatch(value, -1) {
-		if !strings.HasPrefix(match[0], "$$") && (secret || !slices.Contains(s.env, match[1])) {
-			s.unresolved = append(s.unresolved, path+": "+match[0]+" is unresolved")
-		}
+// cut takes secrets out of a value, and leaves the rest.
+func (s *stripper) cut(value, path string, spans []redact.Span) string {
+	for _, span := range spans {
+		s.found, s.changed = append(s.found, value[span.Start:span.End]), append(s.changed, path)
 	}
+	return redact.Replace(value, spans, Placeholder)
 }
 
-func (s *stripper) byShape(value any) any {
+// nameVariables reports whether it named any.
+func (s *stripper) nameVariables(value, path string, secret bool) (named bool) {
+	for _, match := range variable.FindAllStringSubmatch(value, -1) {
+		if !strings.HasPrefix(match[0], "$$") && (secret || !slices.Contains(s.env, match[1])) {
+			s.unresolved, named = append(s.unresolved, path+": "+match[0]+" is unresolved"), true
+		}
+	}
+	return named
+}
+
+// elsewhere takes out the secrets that were found, wherever else they stand, and those that are keys.
+func (s *stripper) elsewhere(value any, path string) any {
 	switch value := value.(type) {
 	case string:
-		if strings.Contains(value, Placeholder) {
-			return value
+		stripped := redact.Replace(value, s.known.find(value, strings.Contains(value, " ")), Placeholder)
+		if stripped != value {
+			s.changed = append(s.changed, path)
 		}
-		value = urlQuery.ReplaceAllString(urlLogin.ReplaceAllString(s.maskName(value), "$1"), "$1")
-		value = assignment.ReplaceAllStringFunc(value, func(pair string) string {
-			if name, _, _ := strings.Cut(pair, "="); secretName.MatchString(name) {
-				return name + "=" + Placeholder
-			}
-			return pair
-		})
-		return longWord.ReplaceAllStringFunc(redact.ReplaceCredentials(value, Placeholder), func(word string) string {
-			if mixesLettersAndDigits(word) && word != strings.ToUpper(word) || len(word) >= 32 && !strings.Contains(word, "_") {
-				return Placeholder
-			}
-			return word
-		})
+		return stripped
 	case []any:
 		for i, element := range value {
-			value[i] = s.byShape(element)
+			value[i] = s.elsewhere(element, path)
 		}
 	case object:
-		masked := object{}
+		stripped := object{}
 		for _, key := range keysOf(value) {
-			if !idName.MatchString(key) {
-				value[key] = s.byShape(value[key])
+			name := s.maskKey(key)
+			if name != key {
+				s.changed = append(s.changed, join(path, name))
 			}
-			masked[s.maskName(key)] = value[key]
+			stripped[name] = s.elsewhere(value[key], join(path, name))
 		}
-		return masked
+		return stripped
 	}
 	return value
 }
 
-func (s *stripper) maskName(name string) string {
-	return secretShape.ReplaceAllString(s.known.Replace(name), Placeholder)
+func (s *stripper) maskKey(key string) string {
+	return redact.Replace(key, append(redact.Find(key, redact.Code), s.known.find(key, false)...), Placeholder)
 }
 
-func mixesLettersAndDigits(word string) bool {
-	return strings.ContainsAny(word, "0123456789") && strings.ToLower(word) != strings.ToUpper(word)
+// maxNoteBytes keeps a line within what a status holds of it.
+const maxNoteBytes = 700
+
+// notes is note in as many lines as it takes for no path to be cut off.
+func notes(paths []string, words string) (lines []string) {
+	paths = slices.Compact(paths)
+	for len(paths) > 0 {
+		count, size := 1, len(paths[0])
+		for ; count < len(paths) && size+len(paths[count]) < maxNoteBytes; count++ {
+			size += len(paths[count]) + len(", ")
+		}
+		lines, paths = append(lines, note(paths[:count], "%s", words)...), paths[count:]
+	}
+	return lines
 }

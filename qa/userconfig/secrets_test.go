@@ -36,14 +36,16 @@ func ExpectStripped(t *testing.T, path string) {
 func TestSecretsAreStrippedByTheirPlace(t *testing.T) {
 	for path := range strings.FieldsSeq(`
 		env.X env.vars.X skills.entries.*.apiKey skills.entries.*.env.X skills.entries.*.config.accessKey
-		mcp.servers.*.env.X mcp.servers.*.headers.X mcp.servers.*.args[] mcp.servers.*.url mcp.servers.*.oauth.clientSecret
+		mcp.servers.*.env.X mcp.servers.*.headers.X mcp.servers.*.url mcp.servers.*.oauth.clientSecret
 		hooks.token hooks.mappings[].sessionKey hooks.internal.entries.*.env.X cron.webhookToken
 		channels.buzz.authTag channels.buzz.privateKey channels.feishu.accounts.*.encryptKey channels.msteams.appPassword
 		channels.googlechat.serviceAccount channels.googlechat.serviceAccount.client_email channels.slack.signingSecret
 		channels.x.webhookUrl channels.x.incomingUrl agents.defaults.sandbox.ssh.identityData agents.defaults.sandbox.docker.env.X
-		plugins.entries.*.config.mcpServers.*.env.X plugins.entries.*.config.mcpServers.*.args[] plugins.entries.*.config.extraHeaders.X
+		plugins.entries.*.config.mcpServers.*.env.X plugins.entries.*.config.extraHeaders.X
 		plugins.entries.*.config.request.auth.value plugins.entries.*.config.tls.passphrase plugins.entries.*.config.db_pass
 		plugins.entries.*.config.credentials.user plugins.entries.*.config.tokens[] plugins.entries.*.config.basicAuth
+		plugins.entries.*.config.tokenValue plugins.entries.*.config.accessCode plugins.entries.*.config.passcode plugins.entries.*.config.pw
+		plugins.entries.*.config.totp plugins.entries.*.config.DB_PWD plugins.entries.*.config.sentryDsn nodeHost.mcp.servers.*.url
 		plugins.entries.*.config.auth plugins.entries.*.config.tokenFile talk.providers.*.apiKey`) {
 		ExpectStripped(t, path)
 	}
@@ -69,6 +71,17 @@ func TestSettingsThatOnlyLookSecretStay(t *testing.T) {
 		skills: {entries: {"1password": {enabled: true, config: {vault: "home"}}}},
 		session: {mainKey: "home", dmScope: "per-account-channel-peer"},
 		channels: {whatsapp: {allowFrom: ["+15555550123", "0f8fad5b-d9cb-469f-a165-70867728950e"], groups: {"120363403215116621@g.us": {systemPrompt: "Keep the password safe."}}}},
+		bindings: [
+			{match: {channel: "mattermost", peer: {id: "4xp9fdt77pncbef59f4k1qe83o"}}}, {match: {channel: "feishu", peer: {id: "oc_a0553eda9014c201e6969b478895c230"}}},
+			{match: {channel: "buzz", peer: {id: "0f8fad5b-d9cb-469f-a165-70867728950e"}}}, {match: {channel: "matrix", peer: {id: "!QtykxKocfZaZOUrTwp:example.org"}}},
+		],
+		plugins: {entries: {x: {config: {
+			sortKey: "createdAt", projectKey: "OPS", key: "status", keys: ["id", "title"], board: "0f8fad5b-d9cb-469f-a165-70867728950e", maxTokens: "4096",
+			spreadsheet: "1BxiMVs0XRA5nFMdKvBdBZjgmUUqptlbs74OgvE2upms", signature: "Yours, the bot", auth: "api-key", tokenType: "bearer", apiKeyEnv: "ACME_KEY",
+			sortKeyPath: "a.b", link: "https://example.org/search?q=tides&lang=fr#top", env: {TZ: "Europe/Paris", JIRA_PROJECT_KEY: "OPS", TEAM_ID: "4xp9fdt77pncbef59f4k1qe83o"},
+			args: ["-y", "@acme/server@1.2.3", "--room", "4xp9fdt77pncbef59f4k1qe83o", "--no-auth", "--port", "8080", "-u", "1000:1000", "/srv/data"],
+			mcpServers: {a: {url: "https://mcp.example.org/v1/streamable-http/sse?transport=http"}},
+		}}}},
 		messages: {responsePrefix: "${PREFIX} $${LITERAL}"},
 	}`
 	r := Ready(parse(t, text), Options{Env: []string{"PREFIX"}})

@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
+	"slices"
 	"strings"
+
+	"github.com/clawqa/clawqa/qa/redact"
 )
 
 // Launcher is the file in the install directory that Node runs.
@@ -15,15 +17,8 @@ const Launcher = "openclaw.mjs"
 // PluginManifest is the file that describes a plugin.
 const PluginManifest = "openclaw.plugin.json"
 
-// Masking a shorter value, such as the 1 of a switch, would garble every log.
-const minSecretLength = 8
-
-var secretName = regexp.MustCompile(`(?i)(KEY|TOKEN|SECRET|PASS|PASSWORD|CREDENTIAL|AUTH|AUTHORIZATION|COOKIE)S?($|_)`)
-
-// IsSecret reports whether a variable or a config key, judged by its name, holds a value to mask.
-func IsSecret(name, value string) bool {
-	return len(value) >= minSecretLength && secretName.MatchString(name)
-}
+// IsSecret reports whether a variable or a config key holds a value to mask.
+func IsSecret(name, value string) bool { return slices.Contains(redact.SecretsIn(name, value), value) }
 
 // InstalledVersion returns the version of the OpenClaw package in dir, or an error that names dir.
 func InstalledVersion(dir string) (string, error) {
@@ -66,9 +61,8 @@ func describe(options Options) Hello {
 		}
 	}
 	for _, entry := range os.Environ() {
-		if name, value, _ := strings.Cut(entry, "="); IsSecret(name, value) {
-			hello.Secrets = append(hello.Secrets, value)
-		}
+		name, value, _ := strings.Cut(entry, "=")
+		hello.Secrets = append(hello.Secrets, redact.SecretsIn(name, value)...)
 	}
 	return hello
 }
