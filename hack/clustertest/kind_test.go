@@ -55,7 +55,7 @@ func (m machine) write(name, text string) {
 func (m machine) expect(command string, succeeds, named bool, others int, env ...string) {
 	m.Helper()
 	cmd := exec.CommandContext(m.Context(), "../cluster", command)
-	cmd.Env = append(env, "PATH="+m.dir+"/bin:/usr/bin:/bin", "CLAWQA_CACHE="+m.dir+"/cache", "CLAWQA_CLUSTER_DRIVER=kind", "CLUSTERS="+m.dir+"/clusters")
+	cmd.Env = slices.Concat(env, []string{"PATH=" + m.dir + "/bin:/usr/bin:/bin", "CLAWQA_CACHE=" + m.dir + "/cache", "CLAWQA_CLUSTER_DRIVER=kind", "CLUSTERS=" + m.dir + "/clusters"})
 	out, err := cmd.CombinedOutput()
 	clusters, _ := filepath.Glob(m.dir + "/clusters/*")
 	rest := slices.DeleteFunc(slices.Clone(clusters), func(name string) bool { return strings.HasSuffix(name, "/clawqa") })

@@ -10,7 +10,7 @@ import (
 const annotationVerdict = "clawqa.dev/verdict"
 
 // errFailed is what such a command's error wraps if the verdict is Failed.
-var errFailed = errors.New("Failed") //nolint:staticcheck // It is the verdict's name.
+var errFailed = errors.New("Failed")
 
 func givesVerdict(cmd *cobra.Command) {
 	if cmd.Annotations == nil {

@@ -52,9 +52,7 @@ func followToVerdict(ctx context.Context, c client.WithWatch, suite *v1alpha1.QA
 	status := final.Status
 	var files artifact.Files
 	if status.Artifacts.ConfigMaps != "" {
-		if files, err = fetchArtifacts(ctx, c, tell.display, final, status.Run.Number, tell.outputDir); err != nil {
-			err = fmt.Errorf("the suite ended as %s, but: %w", status.Phase, err)
-		}
+		files, err = fetchArtifacts(ctx, c, tell.display, final, status.Run.Number, tell.outputDir)
 	}
 	if problem := status.Artifacts.Error; problem != "" {
 		fmt.Fprintln(tell.display, "Some artifacts were not stored:", report.TerminalLine(problem))
@@ -62,10 +60,10 @@ func followToVerdict(ctx context.Context, c client.WithWatch, suite *v1alpha1.QA
 		fmt.Fprintln(tell.display, "QA suite bucket:", report.TerminalLine(status.Artifacts.Bucket))
 	}
 	ready := cmp.Or(meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionReady), &metav1.Condition{})
-	return errors.Join(tell.conclude(conclusion{
+	return tell.conclude(conclusion{
 		Phase: verdict.Phase(status.Phase), Reason: ready.Reason, Message: ready.Message,
-		Suite: final.Namespace + "/" + final.Name, Run: status.Run.Number,
-	}, files), err)
+		Suite: final.Namespace + "/" + final.Name, Run: status.Run.Number, unsaved: err,
+	}, files)
 }
 
 // runOnce keeps a suite that nobody will look at again from running by itself.

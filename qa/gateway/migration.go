@@ -27,7 +27,7 @@ func (g *Gateway) checkMigration() error {
 		err = json.Unmarshal(g.info.Config, &written)
 	}
 	if err != nil {
-		return &verdict.Failure{Reason: verdict.ReasonGatewayStartFailed, Message: "read the config after the boot: " + err.Error()}
+		return &verdict.Failure{Reason: verdict.ReasonRunnerFault, Message: "read the config after the boot: " + err.Error()}
 	}
 	if dropped := droppedKeys(patch, written, migrated, g.Logs()); len(dropped) > 0 {
 		return &verdict.Failure{Reason: verdict.ReasonConfigRejected, Message: fmt.Sprintf(

@@ -79,9 +79,10 @@ func junit(run Run, outcomes []outcome) ([]byte, error) {
 	}
 	// A reader of this format takes a run with no failure for a pass.
 	if phase, reason, counts := run.Verdict(); phase != verdict.Passed && suite.Failures+suite.Errors == 0 {
-		if reason == verdict.ReasonNothingRan {
+		switch reason {
+		case verdict.ReasonNothingRan:
 			counts = "no scenario ran, and a skip is no pass"
-		} else if reason == verdict.ReasonPassed {
+		case verdict.ReasonPassed:
 			reason, counts = "", "the run ended as "+string(phase)
 		}
 		add(outcome{scenario: runErrorsEntry, final: attemptOf(verdict.Result{Phase: verdict.Error, Reason: reason, Message: counts})})
