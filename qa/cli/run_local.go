@@ -47,18 +47,11 @@ func runLocal(cmd *cobra.Command, options runOptions) error {
 	if watch && len(options.paths) == 0 {
 		return errors.New("--watch needs a PATH to watch")
 	}
-	checkouts := &local.Checkouts{Progress: out}
-	checkouts.SecretsDir, _ = cmd.Flags().GetString(gitSecretsFlag)
-	defer func() { _ = checkouts.Close() }()
-	if err := options.applyOwnFlags(cmd); err != nil {
+	session, load, err := options.localSession(cmd)
+	if err != nil {
 		return err
 	}
-	session := &suite.Session{Spec: spec, Checkouts: checkouts, Lender: options.lender, Progress: out, Status: out.Status}
-	load := func() ([]prepare.Entry, error) {
-		run, err := options.localRun(checkouts.Reader(ctx))
-		session.Untested = run.Untested
-		return run.Entries, err
-	}
+	defer func() { _ = session.Checkouts.Close() }()
 	// A broken file is refused before anything is installed. One that is watched can still be mended.
 	entries, err := load()
 	if err != nil && !watch {
@@ -93,6 +86,22 @@ func runLocal(cmd *cobra.Command, options runOptions) error {
 		return err
 	}
 	return finished(outcome)
+}
+
+// localSession returns a session that has no install yet, and the function that reads its scenarios.
+// The caller closes the session's checkouts.
+func (o *runOptions) localSession(cmd *cobra.Command) (*suite.Session, func() ([]prepare.Entry, error), error) {
+	if err := o.applyOwnFlags(cmd); err != nil {
+		return nil, nil, err
+	}
+	checkouts := &local.Checkouts{Progress: o.display}
+	checkouts.SecretsDir, _ = cmd.Flags().GetString(gitSecretsFlag)
+	session := &suite.Session{Spec: &o.suite.Spec, Checkouts: checkouts, Lender: o.lender, Progress: o.display, Status: o.display.Status}
+	return session, func() ([]prepare.Entry, error) {
+		run, err := o.localRun(checkouts.Reader(cmd.Context()))
+		session.Untested = run.Untested
+		return run.Entries, err
+	}, nil
 }
 
 // localRun reads the suite's sources and the PATHs, and selects from them.

@@ -11,12 +11,16 @@ import (
 
 	"github.com/clawqa/clawqa/qa/catalog"
 	"github.com/clawqa/clawqa/qa/flow/script"
+	"github.com/clawqa/clawqa/qa/verdict"
 )
 
 func (s *session) runActions(ctx context.Context, actions []catalog.Action) error {
 	for _, action := range actions {
 		s.record.reach(action.SourceLine())
-		if err := s.runAction(ctx, action); err != nil {
+		if err := asMistake(s.runAction(ctx, action)); err != nil {
+			if verdict.IsFailure(err) {
+				s.end(err)
+			}
 			return err
 		}
 	}
@@ -49,7 +53,7 @@ func (s *session) call(ctx context.Context, path string, find func() (this, func
 	result, err := s.loop.Await(ctx, func() goja.Value {
 		this, function := find()
 		if _, ok := goja.AssertFunction(function); !ok {
-			s.loop.Throw(fmt.Errorf("qa flow callable not found: %s", path))
+			s.stop(mistake("there is no helper or function %s", path))
 		}
 		return s.startAll(args, func(settled []goja.Value) goja.Value { return s.loop.Call(function, this, settled...) })
 	})
@@ -103,16 +107,18 @@ func (s *session) runSet(ctx context.Context, a *catalog.Set) error {
 }
 
 func (s *session) runAssert(ctx context.Context, a *catalog.Assert) error {
-	value, err := s.evaluate(ctx, a.Expr.Value())
+	holds, err := s.test(ctx, a.Expr, script.AsAssertion)
 	if err != nil {
 		return err
 	}
-	if value.ToBoolean() {
+	if holds {
 		return s.weighAssertion(ctx, a.Expr.Source)
 	}
+	s.explaining = true
 	message, err := s.evaluateOptional(ctx, a.Message)
-	if err != nil {
-		return fmt.Errorf("qa flow assertion failed: %s (and so did its message: %w)", a.Expr.Source, err)
+	if s.explaining = false; err != nil {
+		// The assertion's failure stands, so the message's own error is only quoted.
+		return fmt.Errorf("qa flow assertion failed: %s (and so did its message: %s)", a.Expr.Source, err.Error())
 	}
 	if own, ok := text(message); ok {
 		return errors.New(own)
@@ -143,15 +149,17 @@ func (s *session) runThrow(ctx context.Context, a *catalog.Throw) error {
 }
 
 func (s *session) runIf(ctx context.Context, a *catalog.If) error {
-	condition, err := s.evaluate(ctx, a.Expr.Value())
+	holds, err := s.test(ctx, a.Expr, script.AsCondition)
 	if err != nil {
 		return err
 	}
 	taken, passed := a.Then, a.Else
-	if !condition.ToBoolean() {
+	if !holds {
 		taken, passed = passed, taken
 	}
-	s.proof.branch(a.Expr.Source, passed)
+	if s.proof.branch(a.Expr.Source, passed) {
+		s.stimuli.markChecked()
+	}
 	return s.runActions(ctx, taken)
 }
 
@@ -161,7 +169,7 @@ func (s *session) runForEach(ctx context.Context, a *catalog.ForEach) error {
 		return err
 	}
 	if !isArray(items) {
-		return errors.New("qa flow forEach items must be an array")
+		return mistake("forEach needs a list of items")
 	}
 	list := items.ToObject(s.loop.VM)
 	for i := int64(0); i < list.Get("length").ToInteger(); i++ {
@@ -179,13 +187,19 @@ func (s *session) runForEach(ctx context.Context, a *catalog.ForEach) error {
 }
 
 func (s *session) runTry(ctx context.Context, a *catalog.Try) error {
+	restore := s.proof.countOnlyIf(!a.HasCatch || canFail(a.Catch))
 	err := s.runActions(ctx, a.Actions)
+	restore()
 	if thrown := err; thrown != nil && ctx.Err() == nil {
 		if err := s.store(ctx, a.CatchAs, func() goja.Value { return s.loop.ErrorValue(thrown) }); err != nil {
 			return err
 		}
 		if a.HasCatch {
 			err = s.runActions(ctx, a.Catch)
+			// A catch that only rewords an error does not make it the Gateway's fault.
+			if first, was := errors.AsType[undecided](thrown); was && err != nil {
+				err = undecided{err, first.reason}
+			}
 		}
 	}
 	if len(a.Finally) == 0 {

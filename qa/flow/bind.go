@@ -90,11 +90,21 @@ func (s *session) bind(h helper) func(goja.FunctionCall) goja.Value {
 	function := reflect.ValueOf(h.fn)
 	shape := shapeOf(function.Type())
 	return func(call goja.FunctionCall) goja.Value {
-		args := s.decodeArgs(h.name, shape, call)
+		args, running := s.decodeArgs(h, shape, call), &started{helper: h, line: s.record.at()}
 		if h.check {
 			s.proof.checked()
 		}
 		work := func(ctx context.Context) (any, error) {
+			defer running.done.Store(true)
+			if shape.context && h.name != "sleep" {
+				s.promises.onGateway.Add(1)
+				defer s.promises.onGateway.Add(-1)
+			}
+			if h.awaitsBot() {
+				var done func()
+				ctx, done = s.watchWait(ctx, running.line)
+				defer done()
+			}
 			var in []reflect.Value
 			if shape.session {
 				in = append(in, reflect.ValueOf(s))
@@ -102,40 +112,25 @@ func (s *session) bind(h helper) func(goja.FunctionCall) goja.Value {
 			if shape.context {
 				in = append(in, reflect.ValueOf(ctx))
 			}
-			return s.invoke(h.name, function, append(in, args...))
+			result, err := s.invoke(h.name, function, append(in, args...))
+			if h.check && err == nil && !h.onlyEnds {
+				s.stimuli.markChecked()
+			}
+			return result, err
 		}
 		switch {
 		case h.blocking:
 			return s.loop.Block(work)
 		case shape.context || h.promised:
-			return s.loop.Go(work)
+			promise := s.loop.Go(work)
+			s.follow(running, promise)
+			return promise
 		}
 		return s.loop.Now(work)
 	}
 }
 
-func (s *session) decodeArgs(name string, shape shape, call goja.FunctionCall) []reflect.Value {
-	params := shape.params
-	if shape.variadic {
-		fixed := len(params) - 1
-		params = slices.Concat(params[:fixed], slices.Repeat([]reflect.Type{params[fixed].Elem()}, max(0, len(call.Arguments)-fixed)))
-	}
-	args := make([]reflect.Value, len(params))
-	for i, param := range params {
-		target := reflect.New(param)
-		err := s.loop.Decode(call.Argument(i), target.Interface())
-		if param == reflect.TypeFor[required]() && script.IsNullish(call.Argument(i)) {
-			err = fmt.Errorf("expected a string, got %s", call.Argument(i))
-		}
-		if err != nil {
-			s.loop.Throw(fmt.Errorf("%s: argument %d: %w", name, i+1, err))
-		}
-		args[i] = target.Elem()
-	}
-	return args
-}
-
-// invoke calls a helper. A skip or a fault of the lab ends the flow here, where no catch can hide it.
+// invoke calls a helper. A skip, a mistake or a fault of the lab ends the flow here, where no catch can hide it.
 func (s *session) invoke(name string, function reflect.Value, in []reflect.Value) (result any, err error) {
 	defer func() {
 		if value := recover(); value != nil {
@@ -144,8 +139,8 @@ func (s *session) invoke(name string, function reflect.Value, in []reflect.Value
 			}
 			err = &verdict.Failure{Reason: verdict.ReasonRunnerFault, Message: fmt.Sprintf("%s panicked: %v", name, value)}
 		}
-		_, fault := errors.AsType[*verdict.Failure](err)
-		if _, skipped := errors.AsType[skip](err); fault || skipped {
+		err = asMistake(err)
+		if _, skipped := errors.AsType[skip](err); skipped || verdict.IsFailure(err) {
 			s.end(err)
 		}
 	}()

@@ -1,8 +1,12 @@
 package flow
 
 import (
+	"context"
+	"errors"
 	"fmt"
 
+	"github.com/clawqa/clawqa/qa/flow/script"
+	"github.com/clawqa/clawqa/qa/transport/bus"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 
@@ -15,4 +19,31 @@ func mistake(format string, args ...any) error {
 // It ends the flow as an Error, and no catch sees it.
 func unsupported(format string, args ...any) error {
 	return &verdict.Failure{Reason: verdict.ReasonGatewayUnsupported, Message: fmt.Sprintf(format, args...)}
+}
+
+// undecided is an error that a flow may catch. If it does not, the flow ends as an Error with the reason.
+type undecided struct {
+	error
+	reason string
+}
+
+func (u undecided) Unwrap() error { return u.error }
+
+// refused makes an undecided of an error with which a helper declined what the flow asked for.
+func refused(ctx context.Context, err error) error {
+	if err == nil || ctx.Err() != nil || verdict.IsFailure(err) {
+		return err
+	}
+	if errors.Is(err, bus.ErrFull) {
+		return runnerFault("%v", err)
+	}
+	return undecided{err, verdict.ReasonCallRefused}
+}
+
+// asMistake gives a fault that the engine found in the script its reason.
+func asMistake(err error) error {
+	if script.IsMistake(err) && !verdict.IsFailure(err) {
+		return mistake("%v", err)
+	}
+	return err
 }

@@ -34,7 +34,7 @@ func TestAnAuthorsMistakeInAHelperIsAnErrorThatNoCatchHides(t *testing.T) {
 		"seedQaSessionTranscript(env, {sessionId: 'a', sessionKey: 'k', messages: [{role: 'bot'}]})":      "messages[0]",
 		"forceMemoryIndex({query: 'q'})":                                                                  "expectedNeedle",
 		"formatMemoryDreamingDay(0, 'Mars')":                                                              "time zone",
-		"formatMemoryDreamingDay(NaN)":                                                                    "needs a time",
+		"formatMemoryDreamingDay(NaN)":                                                                    "NaN",
 		"patchConfig({env})":                                                                              "needs a patch",
 		"restartGatewayWithConfigPatch({env})":                                                            "needs a patch",
 		"assertNoGatewayLogSentinels({since: Date.now()})":                                                "outside the",

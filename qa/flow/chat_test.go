@@ -62,7 +62,7 @@ func TestADirectProbeUsesTheChannelsIDs(t *testing.T) {
 		sent = params
 		return "{}", nil
 	}
-	expect(t, l.run(t, "", "{call: gatewaySend, args: [{"+toAlice+", replyToId: m, attachments: [{expr: \"mediaFixture('document')\"}]}]}"), verdict.Passed)
+	expect(t, l.run(t, "n: 2", "{call: gatewaySend, args: [{"+toAlice+", replyToId: m, attachments: [{expr: \"mediaFixture('document')\"}]}]}", holds), verdict.Passed)
 	if file, _ := sent["mediaUrl"].(string); sent["to"] != "native-alice" || sent["replyToId"] != "native-message" || !strings.HasPrefix(file, l.Info().WorkspaceDir) {
 		t.Errorf("sent %v", sent)
 	}

@@ -25,8 +25,8 @@ func TestDeadlineEndsCodeThatWouldNot(t *testing.T) {
 			result := newLab(t).runFile(t.Context(), t, scenario("timeoutMs: 1", step(
 				"{try: {actions: ["+expr(test.source)+"], catch: ["+expr("console.log('caught')")+"], finally: ["+expr("console.log('aborted', signal.aborted)")+"]}}",
 				expr("console.log('went on')"))))
-			expect(t, result, verdict.Failed, "QA scenario flow timed out after 1ms")
-			equal(t, "reason", result.Reason, verdict.ReasonFlowTimedOut)
+			expect(t, result, verdict.Error, "QA scenario flow timed out after 1ms, and was not waiting for the Gateway")
+			equal(t, "reason", result.Reason, verdict.ReasonScriptError)
 			equal(t, "step", result.Step, "only")
 			want := []string{"stopped at t.yaml:7"}
 			if test.runsFinally {
@@ -41,7 +41,19 @@ func TestDeadlineEndsCodeThatWouldNot(t *testing.T) {
 
 func TestEndlessAllocationIsStopped(t *testing.T) {
 	result := newLab(t).run(t, expr("(kept => { for (;;) kept.push(new Uint8Array(1 << 16).fill(1)) })([])"))
-	expect(t, result, verdict.Failed, "allocated over 256 MiB")
+	expect(t, result, verdict.Error, " MiB")
+}
+
+func TestMemoryThatLeaksBetweenWaitsIsStopped(t *testing.T) {
+	result := newLab(t).run(t, expr("(async kept => { for (;;) { kept.push(new Uint8Array(1 << 22).fill(1)); await sleep(1) } })([])"))
+	expect(t, result, verdict.Error, "the flow holds over 384 MiB")
+}
+
+func TestDeadlineBlamesAGatewayThatTheFlowIsWaitingFor(t *testing.T) {
+	t.Parallel()
+	result := newLab(t).runFile(t.Context(), t, scenario("timeoutMs: 1", step("{waitForOutbound: {timeoutMs: 600000}}")))
+	expect(t, result, verdict.Failed, "QA scenario flow timed out after 1ms")
+	equal(t, "reason", result.Reason, verdict.ReasonFlowTimedOut)
 }
 
 func TestF8_GatewayDeathDuringAQuietWindowIsAnError(t *testing.T) {
@@ -92,7 +104,7 @@ func TestChecksThatProveNothingAreSkipped(t *testing.T) {
 		"flag of the lane":    {flow: step(expr("!env.mock"), "{if: {expr: got, then: ["+check+"]}}"), phase: verdict.Skipped},
 		"guard that is open":  {flow: step(`{assert: "!env.mock || config.n === 2"}`), phase: verdict.Passed},
 		"check beside guard":  {flow: step(check, guarded), phase: verdict.Passed},
-		"if on other things":  {flow: step(`{if: {expr: "config.n > 5", then: [` + check + `]}}`), phase: verdict.Passed},
+		"if on other things":  {flow: step(`{if: {expr: "config.n > 5", then: [` + check + `]}}`), phase: verdict.Error, message: "made no check"},
 		"a step off, mock":    {flow: twoSteps, phase: verdict.Skipped, message: `step "off"`},
 		"a step off, live":    {flow: twoSteps, live: true, phase: verdict.Passed},
 		"failure wins":        {flow: step(guarded, "{throw: bad}"), phase: verdict.Failed},

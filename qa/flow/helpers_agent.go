@@ -18,7 +18,7 @@ import (
 
 func init() {
 	register("Agent runs",
-		helper{name: "runAgentPrompt", signature: "(env, prompt)", check: true, fn: (*session).runPrompt,
+		helper{name: "runAgentPrompt", signature: "(env, prompt)", check: true, onlyEnds: true, fn: (*session).runPrompt,
 			doc: "Starts a run and waits `timeoutMs` (30000) for it. Returns `{started, waited}`, and fails unless the run ends `ok`. " +
 				"With `transcriptToolName` it also waits for the transcript to show that tool's result."},
 		helper{name: "startAgentRun", signature: "(env, prompt)", fn: (*session).startRun,
@@ -64,7 +64,7 @@ func (s *session) startRun(ctx context.Context, _ unused, p prompt) (runStatus, 
 		return nil, err
 	}
 	if started.text("runId") == "" {
-		return nil, fmt.Errorf("agent returned no runId: %s", compactJSON(started))
+		return nil, unsupported("agent returned no runId: %s", compactJSON(started))
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -72,13 +72,23 @@ func (s *session) startRun(ctx context.Context, _ unused, p prompt) (runStatus, 
 	return started, nil
 }
 
-func (s *session) waitForRun(ctx context.Context, _ unused, runID string, limit millis) (runStatus, error) {
-	wait := limit.or(30_000)
-	waited, err := ask[runStatus](ctx, s, wait+10*time.Second, "agent.wait", params{"runId": runID, "timeoutMs": wait.Milliseconds()})
-	if err == nil && (waited.text("status") != "timeout" || waited["endedAt"] != nil) {
+func (s *session) waitForRun(ctx context.Context, _ unused, runID required, limit millis) (runStatus, error) {
+	var waited runStatus
+	running := &timeout{}
+	err := s.waitPastFirstTurn(ctx, limit, 30_000, func(wait time.Duration) (err error) {
+		waited, err = askFor[runStatus](ctx, s, wait+10*time.Second, "agent.wait", params{"runId": runID, "timeoutMs": wait.Milliseconds()}, "status")
+		if err == nil && waited.text("status") == "timeout" && waited["endedAt"] == nil {
+			return running
+		}
+		return err
+	})
+	if errors.Is(err, running) {
+		return waited, nil
+	}
+	if err == nil {
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		delete(s.openRuns, runID)
+		delete(s.openRuns, string(runID))
 	}
 	return waited, err
 }
@@ -92,8 +102,12 @@ func (s *session) awaitOpenRuns(ctx context.Context, limit time.Duration) error 
 		if len(open) == 0 {
 			return nil
 		}
-		if _, err := s.waitForRun(ctx, unused{}, open[0], millis(limit.Milliseconds())); err != nil {
+		waited, err := s.waitForRun(context.WithValue(ctx, ownWait{}, true), unused{}, required(open[0]), millis(limit.Milliseconds()))
+		if err != nil {
 			return err
+		}
+		if waited.text("status") == "error" {
+			s.failedTurns.add(time.Now())
 		}
 		if err := pause.For(ctx, pollInterval); err != nil {
 			return err
@@ -112,7 +126,7 @@ func (s *session) runPrompt(ctx context.Context, _ unused, p provenPrompt) (map[
 	if err != nil {
 		return nil, err
 	}
-	waited, err := s.waitForRun(ctx, unused{}, started.text("runId"), p.TimeoutMs)
+	waited, err := s.waitForRun(ctx, unused{}, required(started.text("runId")), p.TimeoutMs)
 	if err != nil {
 		return nil, err
 	}
@@ -133,10 +147,10 @@ func (s *session) runPrompt(ctx context.Context, _ unused, p provenPrompt) (map[
 	return map[string]runStatus{"started": started, "waited": waited}, err
 }
 
-func (s *session) waitForHistoryReply(ctx context.Context, _ unused, key string, predicate script.Func, limit, every millis) (params, error) {
+func (s *session) waitForHistoryReply(ctx context.Context, _ unused, key required, predicate script.Func, limit, every millis) (params, error) {
 	var text string
-	err := poll(ctx, limit.or(30_000), every.or(250), "a reply in "+key+" for which "+predicate.Source, func(ctx context.Context) error {
-		history, err := ask[struct{ Messages []transcriptMessage }](ctx, s, rpcTimeout, "chat.history", params{"sessionKey": key, "limit": 12})
+	try := func(ctx context.Context) error {
+		history, err := askFor[struct{ Messages []transcriptMessage }](ctx, s, rpcTimeout, "chat.history", params{"sessionKey": key, "limit": 12}, "messages")
 		if refusal, ok := errors.AsType[*CallError](err); ok && refusal.Code == "UNAVAILABLE" {
 			return notYet(refusal.Message)
 		} else if err != nil {
@@ -152,7 +166,16 @@ func (s *session) waitForHistoryReply(ctx context.Context, _ unused, key string,
 			return notYet("the last reply was: " + s.excerpt(text))
 		}
 		return notYet("the session has no reply")
-	})
+	}
+	err := predicate.CheckCondition()
+	if err == nil {
+		err = s.waitPastFirstTurn(ctx, limit, 30_000, func(limit time.Duration) error {
+			return poll(ctx, limit, every.or(250), "a reply in "+string(key)+" for which "+predicate.Source, try)
+		})
+	}
+	if err == nil {
+		err = s.refuseFallback(ctx, text)
+	}
 	return params{"text": text}, err
 }
 
@@ -162,7 +185,7 @@ func (s *session) waitForSessionRun(ctx context.Context, _ unused, key, agent st
 		StartedAt, EndedAt        float64
 	}
 	err := poll(ctx, limit.or(30_000), 250*time.Millisecond, "a new run of "+key+" to end", func(ctx context.Context) error {
-		list, err := ask[struct{ Sessions []row }](ctx, s, rpcTimeout, "sessions.list", params{"agentId": cmp.Or(agent, s.agentID())})
+		list, err := askFor[struct{ Sessions []row }](ctx, s, rpcTimeout, "sessions.list", params{"agentId": cmp.Or(agent, s.agentID())}, "sessions.*.key")
 		if err != nil {
 			return err
 		}

@@ -30,7 +30,7 @@ func init() {
 		helper{name: "state.waitFor", signature: "(request)", check: true, fn: (*session).waitOnBus,
 			doc: "Waits (5000) for `kind` `event-kind`, `message-text` or `thread-id`."},
 		helper{name: "state.reset", signature: "()", doc: "Clears the bus at once, even with a turn in flight.",
-			fn: func(s *session) { s.Transport.State().Reset() }},
+			fn: func(s *session) { s.readFailedTurns(); s.Transport.State().Reset() }},
 	)
 	register("Transport",
 		helper{name: "getTransportSnapshot", signature: "()", generic: true, doc: "As `state.getSnapshot`.", fn: (*session).snapshot},
@@ -55,15 +55,27 @@ func init() {
 }
 
 func onBus[In, Out any](method func(*bus.Bus, In) (Out, error)) func(*session, In) (Out, error) {
-	return func(s *session, in In) (Out, error) { return method(s.Transport.State(), in) }
+	return func(s *session, in In) (Out, error) {
+		out, err := method(s.Transport.State(), in)
+		return out, refused(context.Background(), err)
+	}
 }
 
 func (s *session) snapshot() bus.Snapshot { return s.Transport.State().Snapshot() }
 
 func (s *session) inject(ctx context.Context, message bus.Inbound) (bus.Message, error) {
+	if err := message.Check(); err != nil {
+		return bus.Message{}, mistake("%v", err)
+	}
+	if message.Text == "" && len(message.Attachments) == 0 && message.Poll == nil && message.Location == nil && message.Contact == nil {
+		return bus.Message{}, mistake("the message has no text, and nothing in its place")
+	}
+	if err := s.stimulate(ctx, message.Text, message.Conversation.Target()); err != nil {
+		return bus.Message{}, err
+	}
 	sent, err := s.Transport.Inject(ctx, message)
 	s.exchange.stimulated(sent.Timestamp)
-	return sent, err
+	return sent, refused(ctx, err)
 }
 
 func (s *session) pollBus(ctx context.Context, request bus.PollRequest) (bus.Page, error) {
@@ -71,11 +83,23 @@ func (s *session) pollBus(ctx context.Context, request bus.PollRequest) (bus.Pag
 }
 
 func (s *session) waitOnBus(ctx context.Context, request bus.WaitRequest) (any, error) {
+	if err := request.Check(); err != nil {
+		return nil, mistake("%v", err)
+	}
 	return s.Transport.State().WaitFor(ctx, request)
 }
 
 func (s *session) resetTransport(ctx context.Context) error {
-	return within(ctx, s.turnTimeout(60_000), "the Gateway to finish its turns before the reset", s.Transport.Reset)
+	return within(ctx, s.turnTimeout(60_000), "the Gateway to finish its turns before the reset", func(ctx context.Context) error {
+		if s.Saboteur.finishChatter(); len(s.stimuli.all()) > 0 {
+			if err := s.Transport.WaitFinished(ctx); err != nil {
+				return err
+			}
+			// The notices are about to go.
+			s.readFailedTurns()
+		}
+		return s.Transport.Reset(ctx)
+	})
 }
 
 type transcriptFilter struct {
@@ -136,7 +160,8 @@ func (s *session) channelAction(ctx context.Context, call struct {
 	Args   map[string]any `json:"args"`
 },
 ) (map[string]any, error) {
-	return s.Transport.Action(ctx, call.Action, call.Args)
+	payload, err := s.Transport.Action(ctx, call.Action, call.Args)
+	return payload, refused(ctx, err)
 }
 
 func (s *session) pluginAction(ctx context.Context, call struct {
@@ -148,5 +173,5 @@ func (s *session) pluginAction(ctx context.Context, call struct {
 },
 ) (map[string]any, error) {
 	payload, err := s.Transport.Action(ctx, call.Action, call.Params)
-	return map[string]any{"details": payload}, err
+	return map[string]any{"details": payload}, refused(ctx, err)
 }

@@ -3,7 +3,6 @@ package flow
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"strings"
 
@@ -80,9 +79,13 @@ func (s *session) injectReaction(ctx context.Context, reaction userReaction) (bu
 	if !ok {
 		return bus.Message{}, &verdict.Failure{Reason: verdict.ReasonScenarioInvalid, Message: "the " + s.Lane.Driver + " driver cannot react"}
 	}
-	return reactor.InjectReaction(ctx, bus.MessageRef{
+	if err := s.stimulate(ctx, "", ""); err != nil {
+		return bus.Message{}, err
+	}
+	message, err := reactor.InjectReaction(ctx, bus.MessageRef{
 		MessageID: reaction.MessageID, Emoji: reaction.Emoji, SenderID: cmp.Or(reaction.SenderID, defaultSender),
 	})
+	return message, refused(ctx, err)
 }
 
 type reactionCriteria struct {
@@ -93,12 +96,12 @@ type reactionCriteria struct {
 
 func (s *session) waitForReactions(ctx context.Context, want reactionCriteria) (reactions []bus.Reaction, err error) {
 	if want.MessageID == "" {
-		return nil, errors.New("waitForReactions needs messageId")
+		return nil, mistake("waitForReactions needs messageId")
 	}
 	what := strings.TrimSpace("the bot to react " + strings.Join(want.Emojis, " then "))
 	err = poll(ctx, s.turnTimeout(cmp.Or(want.TimeoutMs, replyTimeout)), pollInterval, what, func(context.Context) error {
 		message, err := s.Transport.State().Read(bus.MessageRef{AccountID: s.Transport.AccountID(), MessageID: want.MessageID})
-		if err := cmp.Or(err, refuseFailureReply(s.outboundSince(0))); err != nil {
+		if err := cmp.Or(refused(ctx, err), s.refuseFailureReply(s.outboundSince(0))); err != nil {
 			return err
 		}
 		reactions = botReactions(message)

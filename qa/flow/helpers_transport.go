@@ -3,7 +3,6 @@ package flow
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -26,7 +25,7 @@ func init() {
 		helper{name: "transport.waitForOutboundSequence", signature: "(criteria)", check: true, fn: (*session).waitForSequence,
 			doc: "`{events, final}` of a message that reached `finalTextIncludes` after `minimumPreviewEvents` (1) other " +
 				"versions and then stayed unchanged for `finalSettleMs` (300)."},
-		helper{name: "transport.waitForNoOutbound", signature: "(options)", check: true, doc: "As `waitForNoTransportOutbound`.", fn: (*session).waitForNoOutbound},
+		helper{name: "transport.waitForNoOutbound", signature: "(options)", check: true, quiet: true, doc: "As `waitForNoTransportOutbound`.", fn: (*session).waitForNoOutbound},
 	)
 }
 
@@ -44,7 +43,7 @@ type nativeCommand struct {
 func (s *session) sendNativeCommand(ctx context.Context, input nativeCommand) error {
 	words := strings.Fields(input.Command)
 	if len(words) == 0 {
-		return errors.New("sendNativeCommand needs a command")
+		return mistake("sendNativeCommand needs a command")
 	}
 	input.Text, input.NativeCommand = "/"+input.Command, &bus.NativeCommand{Name: words[0]}
 	_, err := s.inject(ctx, input.Inbound)
@@ -58,14 +57,14 @@ type outboundCriteria struct {
 	TextIncludes string           `json:"textIncludes,omitempty"`
 	// MimeType is the start of an attachment's type.
 	MimeType   string `json:"mimeType,omitempty"`
-	SinceIndex int    `json:"sinceIndex,omitempty"`
+	SinceIndex *int   `json:"sinceIndex,omitempty"`
 	TimeoutMs  millis `json:"timeoutMs,omitempty"`
 }
 
 func (s *session) waitForOutbound(ctx context.Context, want outboundCriteria) (bus.Message, error) {
-	limit := want.TimeoutMs.or(15_000)
+	limit := want.TimeoutMs
 	want.TimeoutMs = 0
-	return s.awaitReply(ctx, limit, want.SinceIndex, "a reply with "+compactJSON(want), func(_ context.Context, m bus.Message) (bool, error) {
+	return s.awaitReply(ctx, limit, sinceOptions{want.SinceIndex}, "a reply with "+compactJSON(want), func(_ context.Context, m bus.Message) (bool, error) {
 		return !differs(want.Conversation.ID, m.Conversation.ID) && !differs(want.Conversation.Kind, m.Conversation.Kind) &&
 			!differs(want.SenderID, m.SenderID) && !differs(want.ThreadID, m.ThreadID) && strings.Contains(m.Text, want.TextIncludes) &&
 			(want.MimeType == "" || slices.ContainsFunc(m.Attachments, func(file bus.Attachment) bool { return strings.HasPrefix(file.MimeType, want.MimeType) })), nil
@@ -106,15 +105,18 @@ var sequenceKinds = map[bus.EventKind]string{bus.OutboundMessage: "sent", bus.Me
 
 func (s *session) waitForSequence(ctx context.Context, want sequenceCriteria) (found sequence, err error) {
 	if want.FinalTextIncludes == "" {
-		return found, errors.New("waitForOutboundSequence needs finalTextIncludes")
+		return found, mistake("waitForOutboundSequence needs finalTextIncludes")
 	}
 	previews := *cmp.Or(want.MinimumPreviewEvents, new(1))
 	var settling int64
 	var since time.Time
 	what := fmt.Sprintf("a reply that ends up with %q after %d previews", want.FinalTextIncludes, previews)
-	err = poll(ctx, want.TimeoutMs.or(15_000), pollInterval, what, func(context.Context) error {
+	if end := s.Transport.State().Cursor(); want.SinceCursor > end {
+		return found, mistake("sinceCursor is %d, and the bus ends at %d", want.SinceCursor, end)
+	}
+	try := func(context.Context) error {
 		snapshot := s.snapshot()
-		if err := refuseFailureReply(sentAfter(snapshot, want.SinceCursor)); err != nil {
+		if err := s.refuseFailureReply(sentAfter(snapshot, want.SinceCursor)); err != nil {
 			return err
 		}
 		events := want.events(snapshot)
@@ -131,7 +133,8 @@ func (s *session) waitForSequence(ctx context.Context, want sequenceCriteria) (f
 		}
 		found = sequence{Events: versions, Final: last.Message}
 		return nil
-	})
+	}
+	err = s.waitPastFirstTurn(ctx, want.TimeoutMs, 15_000, func(limit time.Duration) error { return poll(ctx, limit, pollInterval, what, try) })
 	return found, err
 }
 

@@ -1,10 +1,10 @@
 package flow
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"time"
 
@@ -20,14 +20,16 @@ func init() {
 		helper{name: "waitForOutboundMessage", signature: "(state, predicate, timeoutMs=15000, options)", generic: true, check: true,
 			fn: (*session).waitForOutboundMessage, aliases: []string{"waitForTransportOutboundMessage", "waitForChannelOutboundMessage"},
 			doc: "The first undeleted message of the bot's that satisfies `predicate`, earlier ones included. " +
-				"`sinceIndex` counts the bot's messages only. Fails at once on a failure reply."},
+				"One that a wait returned before the flow last sent something counts only if `sinceIndex` is given, which counts the bot's messages alone. " +
+				"Fails at once on a failure reply."},
 		helper{name: "waitForNoTransportOutbound", signature: "(state, quietMs=1200, options)", generic: true, check: true,
-			fn: (*session).waitForSilence, aliases: []string{"waitForNoOutbound"},
+			quiet: true, fn: (*session).waitForSilence, aliases: []string{"waitForNoOutbound"},
 			doc: "Fails if the bot has said anything since the last reset, or since `sinceIndex`. The window starts once " +
 				"the Gateway has taken every message, and lasts until it has finished with them. Its reactions since the reset count only against `maxReactions`."},
 		helper{name: "waitForCondition", signature: "(fn, timeoutMs=15000, everyMs=100)", check: true, fn: (*session).waitForCondition,
-			doc: "Calls `fn` until it gives neither null nor undefined, and returns that. **`false` ends the wait**, so use " +
-				"`find` and not `some`. Fails at once on a new failure reply."},
+			doc: "Calls `fn` until it gives a truthy value other than an empty list or -1, and returns that. Fails at once on a new failure reply."},
+		helper{name: "waitForFailedTurn", signature: "(timeoutMs=120000)", generic: true, check: true, fn: (*session).waitForFailedTurn,
+			doc: "Waits until a turn fails, and returns the notice that the chat got, or null. That failure then does not fail the scenario."},
 		helper{name: "sleep", signature: "(ms)", doc: "Waits.",
 			fn: func(ctx context.Context, ms millis) error { return pause.For(ctx, ms.or(0)) }},
 		helper{name: "liveTurnTimeoutMs", signature: "(env, ms)", aliases: []string{"resolveQaLiveTurnTimeoutMs"},
@@ -49,24 +51,6 @@ func (s *session) turnTimeout(ms millis) time.Duration {
 	return ms.or(0)
 }
 
-var failureReply = regexp.MustCompile(`(?i)` +
-	`\A\s*⚠️ (something went wrong|agent failed before reply:|context overflow|session history|message ordering conflict|` +
-	`model login|no api key found|missing api key)` +
-	`|\btool \S+ not found\b` +
-	`|(?m:^\s*status:\s*(blocked|failed)\b)` +
-	`|checking thread context|thread context thin|post a tight progress reply here|posting a coordination nudge` +
-	`|posted a short coordination reply|not inventing status`)
-
-// refuseFailureReply returns as an error the first message in which the bot reports a failure or leaks its planning.
-func refuseFailureReply(messages []bus.Message) error {
-	for _, message := range messages {
-		if message.Direction == bus.DirectionOutbound && !message.Deleted && (message.IsError || failureReply.MatchString(message.Text)) {
-			return errors.New("the bot replied with a failure: " + message.Text)
-		}
-	}
-	return nil
-}
-
 // outboundSince returns the bot's messages from an index. Deleted ones keep their place.
 func (s *session) outboundSince(index int) []bus.Message {
 	messages := s.transcript(unused{}, transcriptFilter{Direction: bus.DirectionOutbound})
@@ -74,42 +58,79 @@ func (s *session) outboundSince(index int) []bus.Message {
 }
 
 type sinceOptions struct {
-	SinceIndex int `json:"sinceIndex"`
+	SinceIndex *int `json:"sinceIndex"`
+}
+
+func (o sinceOptions) index() int { return *cmp.Or(o.SinceIndex, new(0)) }
+
+// pastTheEnd returns the mistake of an index that is no place among the bot's messages, or nil.
+func (s *session) pastTheEnd(o sinceOptions) error {
+	if count := len(s.outboundSince(0)); o.index() < 0 || o.index() > count {
+		return mistake("sinceIndex is %d, and the bot had sent %d messages: the index counts only the bot's", o.index(), count)
+	}
+	return nil
 }
 
 func (s *session) waitForOutboundMessage(ctx context.Context, _ unused, predicate script.Func, limit millis, options sinceOptions) (bus.Message, error) {
-	return s.awaitReply(ctx, limit.or(15_000), options.SinceIndex, "a reply for which "+predicate.Source,
+	if err := predicate.CheckCondition(); err != nil {
+		return bus.Message{}, err
+	}
+	return s.awaitReply(ctx, limit, options, "a reply for which "+predicate.Source,
 		func(ctx context.Context, message bus.Message) (bool, error) { return predicate.Holds(ctx, message) })
 }
 
-func (s *session) awaitReply(ctx context.Context, limit time.Duration, since int, what string,
-	matches func(context.Context, bus.Message) (bool, error),
-) (reply bus.Message, err error) {
-	err = pollOrWake(ctx, limit, pollInterval, s.Transport.State().Changed, what, func(ctx context.Context) error {
-		messages := s.outboundSince(since)
-		if err := refuseFailureReply(messages); err != nil {
+type matcher func(context.Context, bus.Message) (bool, error)
+
+func (s *session) awaitReply(ctx context.Context, limit millis, since sinceOptions, what string, matches matcher) (reply bus.Message, err error) {
+	// An index may name a message that is still to come. If none does, the index is the likelier fault.
+	wrongIndex := s.pastTheEnd(since)
+	if since.index() < 0 {
+		return reply, wrongIndex
+	}
+	err = s.waitPastFirstTurn(ctx, limit, 15_000, func(limit time.Duration) error {
+		return pollOrWake(ctx, limit, pollInterval, s.Transport.State().Changed, what, func(ctx context.Context) (err error) {
+			if reply, err = s.findReply(ctx, since, matches); wrongIndex != nil && errors.As(err, new(notYet)) && !s.isBusy(ctx) {
+				if reply, err = s.findReply(ctx, since, matches); errors.As(err, new(notYet)) {
+					return wrongIndex
+				}
+			}
 			return err
-		}
-		messages = slices.DeleteFunc(messages, func(m bus.Message) bool { return m.Deleted })
-		for _, reply = range messages {
-			found, err := matches(ctx, reply)
-			if err != nil {
-				return err
-			}
-			if found && s.stands(ctx, reply) {
-				s.exchange.answered(reply.Timestamp)
-				return nil
-			}
-		}
-		switch {
-		case len(messages) == 0 && since > 0:
-			return notYet(fmt.Sprintf("the bot said nothing from sinceIndex %d on", since))
-		case len(messages) == 0:
-			return notYet("the bot said nothing")
-		}
-		return notYet(fmt.Sprintf("none of the bot's %d messages matched, and the last was: %s", len(messages), s.quote(reply)))
+		})
 	})
-	return reply, err
+	if err != nil {
+		return reply, err
+	}
+	s.exchange.answered(reply.Timestamp)
+	s.stimuli.take(reply.ID)
+	return reply, s.refuseFallback(ctx, reply.Text)
+}
+
+func (s *session) findReply(ctx context.Context, since sinceOptions, matches matcher) (reply bus.Message, err error) {
+	messages := s.outboundSince(since.index())
+	if err := s.refuseFailureReply(messages); err != nil {
+		return reply, err
+	}
+	messages = slices.DeleteFunc(messages, func(m bus.Message) bool { return m.Deleted || s.isNotice(m) })
+	aside := ""
+	for _, reply = range messages {
+		found, err := matches(ctx, reply)
+		switch {
+		case err != nil:
+			return reply, err
+		case found && since.SinceIndex == nil && s.stimuli.answeredEarlier(reply.ID):
+			aside = "; an earlier reply matches, but it answered an earlier message, and counts again only with sinceIndex"
+		case found && s.stands(ctx, reply):
+			// The Gateway says that a turn has failed only once it has posted the notice.
+			return reply, s.refuseFailureReply([]bus.Message{reply})
+		}
+	}
+	switch {
+	case len(messages) == 0 && since.index() > 0:
+		return reply, notYet(fmt.Sprintf("the bot said nothing from sinceIndex %d on", since.index()))
+	case len(messages) == 0:
+		return reply, notYet("the bot said nothing")
+	}
+	return reply, notYet(fmt.Sprintf("none of the bot's %d messages matched, and the last was: %s%s", len(messages), s.quote(reply), aside))
 }
 
 // stands reports whether a message is unchanged once its turn has ended or previewSettle has passed.
@@ -125,22 +146,32 @@ type silenceOptions struct {
 	MaxReactions *int `json:"maxReactions"`
 }
 
+// brokenSilence is the error of a bot that spoke where it should not have.
+type brokenSilence string
+
+func (b brokenSilence) Error() string { return string(b) }
+
+func isBrokenSilence(err error) bool { return errors.As(err, new(brokenSilence)) }
+
 func (s *session) waitForSilence(ctx context.Context, _ unused, quiet millis, options silenceOptions) error {
+	if err := s.pastTheEnd(options.sinceOptions); err != nil {
+		return err
+	}
 	window, spoke := context.WithCancel(ctx)
 	defer spoke()
 	go func() {
 		defer spoke()
 		// An overflow of the bus ends the window too, and is reported below.
-		_ = s.Transport.State().Until(window, func(bus.Snapshot) bool { return len(s.outboundSince(options.SinceIndex)) > 0 })
+		_ = s.Transport.State().Until(window, func(bus.Snapshot) bool { return len(s.outboundSince(options.index())) > 0 })
 	}()
 	err := s.sitOutWindow(window, quiet.or(1200))
-	if said := s.outboundSince(options.SinceIndex); len(said) > 0 {
-		return fmt.Errorf("expected no outbound messages, saw %d; the first was to %s: %s", len(said), said[0].Conversation.ID, s.quote(said[0]))
+	if said := s.outboundSince(options.index()); len(said) > 0 {
+		return brokenSilence(fmt.Sprintf("expected no outbound messages, saw %d; the first was to %s: %s", len(said), said[0].Conversation.ID, s.quote(said[0])))
 	}
 	if made := len(botReactions(s.snapshot().Messages...)); options.MaxReactions != nil && made > *options.MaxReactions {
-		return fmt.Errorf("expected at most %d reactions of the bot's, saw %d", *options.MaxReactions, made)
+		return brokenSilence(fmt.Sprintf("expected at most %d reactions of the bot's, saw %d", *options.MaxReactions, made))
 	}
-	return errors.Join(s.Transport.State().Err(), err)
+	return cmp.Or(refused(ctx, s.Transport.State().Err()), err)
 }
 
 // sitOutWindow returns once silence means something: a slow Gateway is silent too.
@@ -149,57 +180,40 @@ func (s *session) sitOutWindow(ctx context.Context, quiet time.Duration) error {
 	if err := within(ctx, limit, "the Gateway to take the messages before the quiet window", s.Transport.WaitTaken); err != nil {
 		return err
 	}
-	end := time.Now().Add(quiet)
-	if err := s.awaitIngress(ctx, limit); err != nil {
+	if err := pause.For(ctx, quiet); err != nil {
 		return err
 	}
-	if err := pause.For(ctx, time.Until(end)); err != nil {
+	if err := s.finishTurns(ctx, limit, "after the quiet window"); err != nil {
 		return err
 	}
-	if err := within(ctx, limit, "the Gateway to finish its turns after the quiet window", func(ctx context.Context) error {
-		if err := s.Transport.WaitFinished(ctx); err != nil {
-			return err
-		}
-		return s.awaitOpenRuns(ctx, limit)
-	}); err != nil {
-		return err
-	}
-	return s.awaitFollowUps(ctx, limit)
-}
-
-// awaitFollowUps waits for work that the Gateway gave itself, such as a retry of a reply, which the transport
-// knows nothing of. Silence proves nothing while such work could still end in a message.
-func (s *session) awaitFollowUps(ctx context.Context, limit time.Duration) error {
-	return poll(ctx, limit, pollInterval, "the Gateway to go idle after the quiet window", func(ctx context.Context) error {
-		work, err := s.Gateway.ActiveWork(ctx)
-		if err != nil {
-			return notYet(err.Error())
-		}
-		if work != "" {
-			return notYet(work)
-		}
-		return nil
-	})
+	return s.awaitIdle(ctx, limit)
 }
 
 func (s *session) waitForCondition(ctx context.Context, condition script.Func, limit, every millis) (result goja.Value, err error) {
-	start := s.snapshot().Cursor
-	err = poll(ctx, limit.or(15_000), every.or(100), "a value from "+condition.Source, func(ctx context.Context) error {
-		if err := refuseFailureReply(sentAfter(s.snapshot(), start)); err != nil {
-			return err
-		}
-		if err := condition.Call(ctx, &result); err != nil {
-			return err
-		}
-		if script.IsNullish(result) {
-			return notYet("")
-		}
-		if _, isObject := result.(*goja.Object); !isObject && result.Export() == false {
-			s.record.note("waitForCondition ended on false, which does not mean that the condition held: " + condition.Source)
-		}
-		return nil
+	if err := condition.CheckCondition(); err != nil {
+		return nil, err
+	}
+	start := s.Transport.State().Cursor()
+	var got script.Outcome
+	err = s.waitPastFirstTurn(ctx, limit, 15_000, func(limit time.Duration) error {
+		return poll(ctx, limit, every.or(100), "a value from "+condition.Source, func(ctx context.Context) error {
+			if err := condition.Call(ctx, &got); err != nil {
+				return err
+			}
+			// It comes second, since the condition may be looking for that very failure.
+			if err := s.refuseFailureReply(sentAfter(s.snapshot(), start)); err != nil {
+				return err
+			}
+			if got.Err == nil && !got.Holds {
+				return notYet("")
+			}
+			return got.Err
+		})
 	})
-	return result, err
+	if err != nil {
+		return nil, err
+	}
+	return got.Value, s.refuseFallback(ctx, got.Text)
 }
 
 // sentAfter returns, as they are now, the messages that the bot sent after a cursor.

@@ -6,6 +6,8 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/clawqa/clawqa/qa/provider"
+	"github.com/clawqa/clawqa/qa/sabotage"
 	"github.com/clawqa/clawqa/qa/transport"
 )
 
@@ -17,10 +19,20 @@ type Host struct {
 	HTTP *http.Client
 	Lane Lane
 	Dirs Dirs
+	// Mock is nil unless the model is a mock that keeps an account of its misses.
+	Mock Mock
+	// Saboteur is nil unless the run is to show whether the scenario can fail.
+	Saboteur *Saboteur
 	// Vars are the flow's first variables.
 	Vars map[string]any
 	// Redact masks secrets in every text of the result, before any is cut.
 	Redact func(string) string
+}
+
+// Mock is what a flow needs of provider.Control.
+type Mock interface {
+	Misses(ctx context.Context, said []string) (provider.Misses, error)
+	Sabotage(ctx context.Context, kind sabotage.Kind) (sabotage.Model, error)
 }
 
 // Lane is what a scenario runs against.

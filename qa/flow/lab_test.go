@@ -1,6 +1,7 @@
 package flow_test
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -10,7 +11,9 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/clawqa/clawqa/qa/catalog"
 	"github.com/clawqa/clawqa/qa/flow"
@@ -39,6 +42,12 @@ type lab struct {
 	serve    func(*http.Request) (*http.Response, error)
 	work     func() (string, error)
 	restarts int
+
+	diagnostics func(kind string) []map[string]any
+	mock        flow.Mock
+	saboteur    *flow.Saboteur
+	// loggedLater is what the Gateway prints once the flow has begun.
+	loggedLater atomic.Pointer[string]
 }
 
 func newLab(t *testing.T) *lab {
@@ -52,7 +61,7 @@ func newLab(t *testing.T) *lab {
 		call:     func(string, map[string]any) (any, error) { return nil, errors.ErrUnsupported },
 		serve:    func(*http.Request) (*http.Response, error) { return reply(`{"ready":true}`), nil },
 	}
-	l.as = l
+	l.as, l.diagnostics = l, func(string) []map[string]any { return nil }
 	must(t, os.Mkdir(l.Info().WorkspaceDir, 0o700))
 	must(t, os.Symlink(l.dirs.Repo, filepath.Join(l.Info().WorkspaceDir, "repo")))
 	return l
@@ -71,8 +80,13 @@ func (l *lab) WaitReady(context.Context, transport.CallGateway) error { return n
 func (l *lab) WaitTaken(ctx context.Context) error                    { return l.taken(ctx) }
 func (l *lab) WaitFinished(ctx context.Context) error                 { return l.finished(ctx) }
 func (l *lab) Reset(context.Context) error                            { l.bus.Reset(); return nil }
-func (l *lab) Logs() string                                           { return l.logs }
 func (l *lab) RoundTrip(r *http.Request) (*http.Response, error)      { return l.serve(r) }
+
+func (l *lab) Logs() string { return l.logs + *cmp.Or(l.loggedLater.Load(), new("")) }
+
+func (l *lab) log(line string) {
+	l.loggedLater.Store(new(*cmp.Or(l.loggedLater.Load(), new("")) + time.Now().Format(time.RFC3339Nano) + " " + line + "\n"))
+}
 
 func (l *lab) Inject(_ context.Context, in bus.Inbound) (bus.Message, error) {
 	message, err := l.bus.AddInbound(in)
@@ -94,6 +108,9 @@ func (l *lab) Call(_ context.Context, method string, raw json.RawMessage, _ bool
 	var params map[string]any
 	if err := json.Unmarshal(raw, &params); err != nil {
 		return nil, err
+	}
+	if method == "diagnostics.stability" {
+		return json.Marshal(map[string]any{"dropped": 0, "events": append([]map[string]any{}, l.diagnostics(params["type"].(string))...)})
 	}
 	payload, err := l.call(method, params)
 	if err != nil {
@@ -153,20 +170,24 @@ func (l *lab) runFile(ctx context.Context, t *testing.T, file string) verdict.Re
 	parsed, err := catalog.Parse("t.yaml", []byte(file))
 	must(t, err)
 	return flow.Run(ctx, parsed, flow.Host{
-		Gateway: l, Transport: l.as, HTTP: &http.Client{Transport: l}, Lane: l.lane, Dirs: l.dirs,
+		Gateway: l, Transport: l.as, HTTP: &http.Client{Transport: l}, Lane: l.lane, Dirs: l.dirs, Mock: l.mock, Saboteur: l.saboteur,
 		Redact: func(text string) string { return strings.ReplaceAll(text, secret, "[redacted]") },
 	}, nil)
 }
 
+// holds is a check that holds, for the flows that are there to show something else.
+const holds = `{assert: "config.n === 2"}`
+
+// run runs the actions, and then a check that holds.
 func (l *lab) run(t *testing.T, actions ...string) verdict.Result {
 	t.Helper()
-	return l.runFile(t.Context(), t, scenario("config: {n: 2}", step(actions...)))
+	return l.runFile(t.Context(), t, scenario("config: {n: 2}", step(append(actions, holds)...)))
 }
 
 // got runs actions that must pass, and returns the variable "got" as JSON.
 func (l *lab) got(t *testing.T, actions ...string) string {
 	t.Helper()
-	result := l.runFile(t.Context(), t, scenario("config: {n: 2}", step(actions...)+"\n      detailsExpr: String(JSON.stringify(vars.got))"))
+	result := l.runFile(t.Context(), t, scenario("config: {n: 2}", step(append(actions, holds)...)+"\n      detailsExpr: String(JSON.stringify(vars.got))"))
 	expect(t, result, verdict.Passed)
 	return result.Steps[0].Details
 }

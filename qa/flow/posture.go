@@ -23,8 +23,9 @@ type exchange struct {
 	roundTripMs int64
 }
 
-// called notes a call to the Gateway. The posture follows from these, whatever the file claims.
-func (e *exchange) called(method string) {
+// called notes a call to the Gateway, and reports whether it is a stimulus. The posture follows from these,
+// whatever the file claims.
+func (e *exchange) called(method string) bool {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	switch {
@@ -32,7 +33,10 @@ func (e *exchange) called(method string) {
 		e.posture, e.stimulusAt = verdict.NativeApproval, time.Now().UnixMilli()
 	case slices.Contains(directMethods, method):
 		e.posture, e.stimulusAt = verdict.DirectGateway, time.Now().UnixMilli()
+	default:
+		return false
 	}
+	return true
 }
 
 func (e *exchange) stimulated(at int64) {

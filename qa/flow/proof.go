@@ -10,6 +10,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/clawqa/clawqa/qa/catalog"
+	"github.com/clawqa/clawqa/qa/flow/script"
 )
 
 const laneFact = `env\??\.(?:mock|providerMode|primaryModel|alternateModel|transport\??\.id|gateway\??\.runtimeEnv)\b|transport\.id\b`
@@ -36,9 +37,43 @@ type proof struct {
 	checks, stepChecks int
 	guard, stepGuard   string
 	bypassedStep       string
+	// swallowed is true inside a try whose catch lets nothing fail.
+	swallowed bool
+	// counted is how many checks could have failed the flow.
+	counted int
 }
 
-func (p *proof) checked() { p.checks, p.stepChecks = p.checks+1, p.stepChecks+1 }
+func (p *proof) checked() {
+	p.checks++
+	p.stepChecks++
+	p.couldFail()
+}
+
+func (p *proof) couldFail() {
+	if !p.swallowed {
+		p.counted++
+	}
+}
+
+func (p *proof) none() bool { return p.counted == 0 }
+
+// countOnlyIf stops counting checks, unless counts is true, until restore is called.
+func (p *proof) countOnlyIf(counts bool) (restore func()) {
+	before := p.swallowed
+	p.swallowed = before || !counts
+	return func() { p.swallowed = before }
+}
+
+// canFail reports whether a catch may end the flow.
+func canFail(actions []catalog.Action) (can bool) {
+	catalog.WalkActions(actions, func(action catalog.Action) {
+		switch action.(type) {
+		case *catalog.Throw, *catalog.Assert:
+			can = true
+		}
+	})
+	return can || holdsCheck(actions)
+}
 
 func (p *proof) testsLane(source string) bool {
 	return laneTest.MatchString(source) ||
@@ -57,24 +92,26 @@ func (p *proof) assign(name, source string, value goja.Value) {
 	}
 }
 
-// branch weighs an if, given the actions that it passed over.
-func (p *proof) branch(condition string, passed []catalog.Action) {
+// branch weighs an if, given the actions that it passed over, and reports whether it was a check.
+func (p *proof) branch(condition string, passed []catalog.Action) bool {
 	throws := slices.ContainsFunc(passed, func(a catalog.Action) bool { _, ok := a.(*catalog.Throw); return ok })
 	switch {
 	case p.testsLane(condition):
 		if holdsCheck(passed) {
 			p.stepGuard = condition
 		}
-	case throws:
+	case throws && !script.IsConstant(condition):
 		p.checked()
+		return true
 	}
+	return false
 }
 
 func holdsCheck(actions []catalog.Action) (found bool) {
 	catalog.WalkActions(actions, func(action catalog.Action) {
 		switch a := action.(type) {
 		case *catalog.Assert:
-			found = found || !isConstant(a.Expr.Source)
+			found = found || !script.IsConstant(a.Expr.Source)
 		case *catalog.Call:
 			found = found || registry[a.Path].check
 		case *catalog.Transport:
@@ -84,11 +121,9 @@ func holdsCheck(actions []catalog.Action) (found bool) {
 	return found
 }
 
-func isConstant(source string) bool { return strings.TrimSpace(source) == "true" }
-
 // weighAssertion counts an assertion that held, unless it held because of the lane.
 func (s *session) weighAssertion(ctx context.Context, source string) error {
-	if isConstant(source) {
+	if script.IsConstant(source) {
 		return nil
 	}
 	for _, form := range []struct {
@@ -106,6 +141,7 @@ func (s *session) weighAssertion(ctx context.Context, source string) error {
 		}
 	}
 	s.proof.checked()
+	s.stimuli.markChecked()
 	return context.Cause(ctx)
 }
 
@@ -119,8 +155,8 @@ func (p *proof) endStep(name string) (bypassed bool) {
 	return bypassed
 }
 
-// verdict returns a skip if a flow that ran to its end proved too little on this lane.
-func (p *proof) verdict(lane Lane) error {
+// bypassed returns a skip if a flow that ran to its end proved too little on this lane.
+func (p *proof) bypassed(lane Lane) error {
 	if p.bypassedStep == "" || p.checks > 0 && !p.everyStep {
 		return nil
 	}

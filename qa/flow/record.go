@@ -23,12 +23,24 @@ type record struct {
 }
 
 func (r *record) begin(name string) {
-	r.mu.Lock()
-	r.steps, r.open = append(r.steps, verdict.Step{Name: name}), time.Now()
-	r.mu.Unlock()
+	r.reopen(name)
 	if r.onStep != nil {
 		r.onStep(name)
 	}
+}
+
+// reopen adds a step without announcing it.
+func (r *record) reopen(name string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.steps, r.open = append(r.steps, verdict.Step{Name: name}), time.Now()
+}
+
+// at returns the line that is running.
+func (r *record) at() int {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.line
 }
 
 // reach notes the line that is running, and returns the one before.

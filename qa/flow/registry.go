@@ -4,6 +4,7 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/clawqa/clawqa/qa/flow/script"
 )
@@ -35,6 +36,8 @@ type helper struct {
 	generic bool
 	// check marks a function that fails when the Gateway misbehaves, so that calling it proves something.
 	check bool
+	// quiet marks a check that waits for nothing to happen, and onlyEnds one that sees a turn end but not what came of it.
+	quiet, onlyEnds bool
 	// fn is a Go function of an optional *session, an optional context and the arguments, which script decodes.
 	// It returns a result, an error or both. One that takes a context gives a promise, unless it is blocking.
 	fn       any
@@ -45,6 +48,11 @@ type helper struct {
 	value func(*session) any
 
 	group, aliasOf string
+}
+
+// awaitsBot reports whether the helper waits until the bot has done something.
+func (h helper) awaitsBot() bool {
+	return h.check && !h.quiet && (strings.Contains(h.name, "waitFor") || h.name == "askForMarker")
 }
 
 var registry = map[string]helper{}

@@ -23,7 +23,11 @@ func classify(err error) (verdict.Phase, string) {
 	if fault, ok := errors.AsType[*verdict.Failure](err); ok {
 		return verdict.Error, fault.Reason
 	}
+	if open, ok := errors.AsType[undecided](err); ok {
+		return verdict.Error, open.reason
+	}
 	_, skipped := errors.AsType[skip](err)
+	_, turn := errors.AsType[turnFailed](err)
 	_, overran := errors.AsType[overrun](err)
 	switch {
 	case err == nil:
@@ -32,6 +36,8 @@ func classify(err error) (verdict.Phase, string) {
 		return verdict.Cancelled, verdict.ReasonCancelled
 	case skipped:
 		return verdict.Skipped, verdict.ReasonNotApplicable
+	case turn:
+		return verdict.Failed, verdict.ReasonTurnFailed
 	case overran:
 		return verdict.Failed, verdict.ReasonFlowTimedOut
 	}
@@ -58,6 +64,9 @@ func (s *session) result(err error) verdict.Result {
 	defer s.record.mu.Unlock()
 	if result.Step != "" && s.record.line > 0 {
 		result.Line = s.record.line
+		if result.Reason == verdict.ReasonScriptError {
+			result.Message = fmt.Sprintf("%s:%d: %s", s.record.source, s.record.line, result.Message)
+		}
 		result.Notes = append(result.Notes, fmt.Sprintf("stopped at %s:%d", s.record.source, s.record.line))
 	}
 	for _, note := range s.record.notes {

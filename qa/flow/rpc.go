@@ -3,8 +3,12 @@ package flow
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"regexp"
 	"time"
+
+	"github.com/clawqa/clawqa/qa/gateway/rpc"
 )
 
 // params is a JSON object on its way to the Gateway.
@@ -15,20 +19,54 @@ type callOptions struct {
 	ExpectFinal bool   `json:"expectFinal"`
 }
 
-func (s *session) callGateway(ctx context.Context, method string, request json.RawMessage, options callOptions) (payload json.RawMessage, err error) {
+// callGateway is a flow's own call. The flow may catch a refusal, but one of a method or of parameters that the
+// Gateway does not know only if its file says that it expects that.
+func (s *session) callGateway(ctx context.Context, method required, request json.RawMessage, options callOptions) (json.RawMessage, error) {
+	payload, err := s.exchangeWithGateway(ctx, string(method), request, options)
+	if refusal, ok := errors.AsType[*CallError](err); ok && unknownCall.MatchString(refusal.Message) && !expectsRefusal.MatchString(s.scenario.Text) {
+		return nil, mistake("the Gateway does not know this call: %s", refusal.Message)
+	}
+	return payload, err
+}
+
+var (
+	unknownCall    = regexp.MustCompile(`unknown method|invalid \S+ params`)
+	expectsRefusal = regexp.MustCompile(`(?i)` + unknownCall.String() + `|INVALID_REQUEST`)
+)
+
+func (s *session) exchangeWithGateway(ctx context.Context, method string, request json.RawMessage, options callOptions) (payload json.RawMessage, err error) {
 	if request == nil {
 		request = json.RawMessage("{}")
 	}
-	s.exchange.called(method)
+	var sent struct{ Message, To, RunID string }
+	_ = json.Unmarshal(request, &sent) // What has another shape is the Gateway's to refuse.
+	if s.exchange.called(method) {
+		if err := s.stimulate(ctx, sent.Message, sent.To); err != nil {
+			return nil, err
+		}
+	}
 	err = within(ctx, options.TimeoutMs.or(20_000), "the Gateway to answer "+method, func(ctx context.Context) (err error) {
 		payload, err = s.Gateway.Call(ctx, method, request, options.ExpectFinal)
 		return err
 	})
-	if err != nil && ctx.Err() == nil {
-		return nil, fmt.Errorf("%s: %w\nGateway logs:\n%s", method, err, s.ending(s.logs()))
+	if options.ExpectFinal {
+		_ = json.Unmarshal(payload, &sent) // Only a run's answer has an id.
 	}
-	return payload, err
+	if options.ExpectFinal || method == "agent.wait" && ctx.Value(ownWait{}) == nil {
+		s.failedTurns.waitedFor(sent.RunID)
+	}
+	if err == nil || ctx.Err() != nil {
+		return payload, err
+	}
+	err = fmt.Errorf("%s: %w\nGateway logs:\n%s", method, err, s.ending(s.logs()))
+	if refusal, ok := errors.AsType[*CallError](err); ok && refusal.Code == "INVALID_REQUEST" {
+		return nil, refused(ctx, err)
+	}
+	return nil, err
 }
+
+// ownWait is the key of a context in which the engine waits for a run, so that the flow does not learn how it ended.
+type ownWait struct{}
 
 // rpcTimeout is for the calls that helpers make for themselves. A Gateway that has just started is slow.
 const rpcTimeout = 60 * time.Second
@@ -39,14 +77,14 @@ func ask[T any](ctx context.Context, s *session, limit time.Duration, method str
 	if err != nil {
 		return answer, fmt.Errorf("encode %s: %w", method, err)
 	}
-	payload, err := s.callGateway(ctx, method, encoded, callOptions{TimeoutMs: millis(limit.Milliseconds())})
-	if err != nil {
+	payload, err := s.exchangeWithGateway(ctx, method, encoded, callOptions{TimeoutMs: millis(limit.Milliseconds())})
+	if refusal, ok := errors.AsType[*CallError](err); ok && unknownCall.MatchString(refusal.Message) {
+		return answer, unsupported("this Gateway does not know clawqa's call: %s", refusal.Message)
+	} else if err != nil {
 		return answer, err
 	}
-	if err := json.Unmarshal(payload, &answer); err != nil {
-		return answer, fmt.Errorf("read the answer to %s: %w", method, err)
-	}
-	return answer, nil
+	err = rpc.Decode(method, payload, &answer)
+	return answer, err
 }
 
 // given leaves out the members that the flow did not give, since the Gateway refuses empty ones.

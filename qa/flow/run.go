@@ -38,7 +38,7 @@ type skip string
 
 func (s skip) Error() string { return string(s) }
 
-// overrun is why a flow was stopped for taking too much.
+// overrun is why a flow that was waiting for the Gateway ran out of time.
 type overrun string
 
 func (o overrun) Error() string { return string(o) }
@@ -46,11 +46,17 @@ func (o overrun) Error() string { return string(o) }
 // session is one run of one flow.
 type session struct {
 	Host
-	scenario *catalog.Scenario
-	files    confine.FS
-	record   record
-	proof    proof
-	exchange exchange
+	scenario    *catalog.Scenario
+	files       confine.FS
+	record      record
+	proof       proof
+	exchange    exchange
+	stimuli     stimuli
+	failedTurns failedTurns
+	promises    promises
+	// startedAt and logAtStart keep out what the Gateway has said of earlier scenarios.
+	startedAt  time.Time
+	logAtStart int
 	// end stops the flow, with a cause that decides its result.
 	end context.CancelCauseFunc
 	// cleaningUp is set once a stopped flow has begun its finally blocks.
@@ -65,6 +71,9 @@ type session struct {
 	// The rest belongs to the loop's goroutine.
 	loop                 *script.Loop
 	helpers, vars, abort *goja.Object
+	messageShape         *goja.Object
+	// explaining is true while the message of a failed assertion is evaluated.
+	explaining bool
 	// cleanup returns the context for finally blocks after the flow has stopped.
 	cleanup func() context.Context
 }
@@ -72,29 +81,56 @@ type session struct {
 // Run runs a scenario's flow and calls onStep, unless it is nil, as each step starts. It returns soon after ctx
 // ends: with an Error if the cause is a *verdict.Failure, else Cancelled.
 func Run(ctx context.Context, scenario *catalog.Scenario, host Host, onStep func(name string)) verdict.Result {
-	startedAt := time.Now()
 	limit, deadline := DefaultTimeout, DefaultTimeout
 	if own := scenario.Execution.Timeout; own > 0 {
 		limit, deadline = own, own+timeoutGrace
 	}
-	flowCtx, cancel := context.WithTimeoutCause(ctx, deadline, overrun(fmt.Sprintf("QA scenario flow timed out after %dms", limit.Milliseconds())))
-	defer cancel()
-	flowCtx, end := context.WithCancelCause(flowCtx)
+	flowCtx, end := context.WithCancelCause(ctx)
 	defer end(nil)
 
-	s := &session{Host: host, scenario: scenario, files: confineTo(host), end: end, openRuns: map[string]bool{}}
+	s := newSession(scenario, host, end)
+	s.record.onStep = onStep
 	host.Transport.State().TakeHistory() // It is an earlier scenario's.
-	s.record.onStep, s.record.source = onStep, scenario.Source
-	s.proof.everyStep = !host.Lane.LiveModel
-	err := s.supervise(ctx, flowCtx)
+	endSabotage, err := s.beginSabotage(ctx)
+	if err == nil {
+		clock := time.AfterFunc(deadline, func() { end(s.timedOut(limit)) })
+		err = s.supervise(ctx, flowCtx)
+		clock.Stop()
+	}
 	end(nil)
+	if err == nil {
+		// The flow's limit is for its own steps.
+		err = s.confirmPass(ctx)
+	}
+	err = cmp.Or(endSabotage(), s.explain(ctx, s.blameRepo(asMistake(err))))
 	s.closePages(ctx, err)
 	if ctx.Err() != nil {
 		err = interruption(ctx)
 	}
-	result := s.result(s.blameRepo(err))
-	result.StartedAt, result.FinishedAt = startedAt, time.Now()
+	result := s.result(err)
+	result.StartedAt, result.FinishedAt = s.startedAt, time.Now()
 	return result
+}
+
+func newSession(scenario *catalog.Scenario, host Host, end context.CancelCauseFunc) *session {
+	s := &session{
+		Host: host, scenario: scenario, files: confineTo(host), end: end, openRuns: map[string]bool{},
+		startedAt: time.Now(), logAtStart: len(host.Gateway.Logs()),
+	}
+	s.record.source = scenario.Source
+	s.proof.everyStep = !host.Lane.LiveModel
+	s.promises.open, s.stimuli.taken = map[int]*started{}, map[string]int{}
+	s.failedTurns.logLength, s.failedTurns.searched, s.failedTurns.waitedRuns = s.logAtStart, map[string]bool{}, map[string]bool{}
+	return s
+}
+
+// timedOut blames the Gateway only if the flow is waiting for it.
+func (s *session) timedOut(limit time.Duration) error {
+	message := fmt.Sprintf("QA scenario flow timed out after %dms", limit.Milliseconds())
+	if s.promises.onGateway.Load() == 0 {
+		return mistake("%s, and was not waiting for the Gateway", message)
+	}
+	return overrun(message)
 }
 
 var errCancelled = errors.New("the attempt was cancelled")
@@ -145,7 +181,10 @@ func (s *session) execute(ctx, flowCtx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if s.loop, err = script.New(func(runaway error) { s.end(overrun(runaway.Error())) }); err != nil {
+	if s.loop, err = script.New(script.Hooks{
+		Runaway: func(runaway error) { s.end(mistake("%v", runaway)) }, Caught: s.caught,
+		Found: s.failedTurns.searchedIn, Raced: func() { s.promises.raced = true }, MayThrow: s.proof.couldFail, Encoded: s.closeShapes,
+	}); err != nil {
 		return &verdict.Failure{Reason: verdict.ReasonRunnerFault, Message: err.Error()}
 	}
 	defer s.loop.Close()
@@ -176,7 +215,14 @@ func (s *session) execute(ctx, flowCtx context.Context) error {
 			return err
 		}
 	}
-	return s.proof.verdict(s.Lane)
+	return s.refuseLooseEnds()
+}
+
+// caught ends the flow on a mistake, before a catch can hide it.
+func (s *session) caught(mistake error) {
+	if !s.explaining {
+		s.end(asMistake(mistake))
+	}
 }
 
 func (s *session) abortSignal(ctx context.Context, cause error) {
@@ -203,8 +249,12 @@ func (s *session) runStep(ctx context.Context, step catalog.Step) error {
 		}
 	}
 	// Node would die of such a rejection. Ignoring it would pass a check that was started and not awaited.
-	if _, err := s.loop.Await(ctx, s.loop.Unhandled); err != nil {
-		return fmt.Errorf("a promise that nothing awaited was rejected: %w", err)
+	if rejected := s.loop.Unhandled(); !goja.IsUndefined(rejected) {
+		if err := s.unawaited(0, isCheck); err != nil {
+			return err
+		}
+		_, err := s.loop.Await(ctx, func() goja.Value { return rejected })
+		return mistake("a promise that nothing awaited was rejected: %v", err)
 	}
 	status := verdict.StepPass
 	if s.proof.endStep(step.Name) {

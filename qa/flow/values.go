@@ -16,6 +16,19 @@ func (s *session) evaluate(ctx context.Context, value catalog.Value) (goja.Value
 	return s.loop.Await(ctx, func() goja.Value { return s.start(value) })
 }
 
+// test evaluates a condition.
+func (s *session) test(ctx context.Context, condition catalog.Expr, use script.Use) (bool, error) {
+	before := s.promises.count
+	value, err := s.loop.Await(ctx, func() goja.Value { return s.loop.Eval(condition.Source, use, s.scope()) })
+	if err == nil {
+		err = s.unawaited(before, func(call *started) bool { return !call.awaited })
+	}
+	if err != nil {
+		return false, err
+	}
+	return script.Truth(value)
+}
+
 // start begins to resolve a value, and returns it or a promise of it.
 func (s *session) start(value catalog.Value) goja.Value {
 	switch value.Kind {
@@ -23,7 +36,7 @@ func (s *session) start(value catalog.Value) goja.Value {
 		_, found := s.lookUp(value.Source)
 		return found
 	case catalog.ValueExpr:
-		return s.loop.Eval(value.Source, s.scope())
+		return s.loop.Eval(value.Source, script.AsValue, s.scope())
 	case catalog.ValueLambda:
 		return s.loop.Lambda(value.Source, value.Params, value.Async, s.scope())
 	case catalog.ValueList:

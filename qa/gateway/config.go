@@ -69,7 +69,9 @@ func (g *Gateway) baseConfig() object {
 		"discovery": object{"mdns": object{"mode": "off"}},
 		"models":    object{"catalogRefresh": object{"enabled": false}},
 		// The default log file ignores both TMPDIR and the state directory.
-		"logging": object{"file": g.path(path.Join(stateDir, "logs", "gateway.log"))},
+		"logging": object{"file": g.path(path.Join(stateDir, "logs", "gateway.log")), "consoleLevel": "info"},
+		// The console and the diagnostics are where the Gateway says that a turn has failed.
+		"diagnostics": object{"enabled": true},
 		// A timed heartbeat would be a turn that no scenario asked for. Events still wake the agent.
 		"agents": object{"defaults": object{"skipBootstrap": true, "heartbeat": object{"every": "0m"}}},
 	}

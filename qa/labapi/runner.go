@@ -7,6 +7,7 @@ import (
 	"errors"
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
+	"github.com/clawqa/clawqa/qa/sabotage"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 
@@ -72,6 +73,8 @@ type Attempt struct {
 	Named bool `json:"named,omitempty"`
 	// Last spares the reset: no other scenario follows in this lab.
 	Last bool `json:"last,omitempty"`
+	// Sabotage, unless nil, makes the bot misbehave. The lab is then reset whatever the result.
+	Sabotage *sabotage.Plan `json:"sabotage,omitempty"`
 }
 
 // Outcome is an attempt's result and what it means for the lab.
@@ -81,6 +84,8 @@ type Outcome struct {
 	Result    verdict.Result `json:"result"`
 	// Reusable is true once the lab has been reset, so that nothing of this attempt can satisfy another's checks.
 	Reusable bool `json:"reusable"`
+	// Trial is set for an attempt with Sabotage.
+	Trial sabotage.Trial `json:"trial,omitzero"`
 }
 
 // Phase is where a runner is in its life.

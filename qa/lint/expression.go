@@ -3,13 +3,14 @@ package lint
 import (
 	"errors"
 	"fmt"
-	"reflect"
 	"regexp"
 	"strings"
 
 	"github.com/dop251/goja/ast"
 	"github.com/dop251/goja/parser"
 	"github.com/dop251/goja/token"
+
+	"github.com/clawqa/clawqa/qa/flow/script"
 )
 
 // maxExpressionBytes bounds the depth of the tree that walk recurses over. The parser limits nesting, but not chains.
@@ -64,7 +65,7 @@ func parseExpression(source string, async bool) (*expression, error) {
 		return nil, syntaxError(source, len(opening), err)
 	}
 	e := &expression{locals: map[string]bool{}}
-	walk(reflect.ValueOf(program.Body), e.visit)
+	script.Walk(program.Body, e.visit)
 	return e, nil
 }
 
@@ -117,7 +118,7 @@ func (e *expression) visit(node any) {
 }
 
 func (e *expression) bind(target any) {
-	walk(reflect.ValueOf(target), func(node any) {
+	script.Walk(target, func(node any) {
 		switch n := node.(type) {
 		case *ast.Identifier:
 			e.locals[n.Name.String()] = true
@@ -166,31 +167,3 @@ func literalKeys(args []ast.Expression) map[int][]option {
 	}
 	return options
 }
-
-// walk visits every node that the tree points to; goja has no visitor of its own. Property names are held by value,
-// so they are not visited as identifiers.
-func walk(v reflect.Value, visit func(node any)) {
-	switch v.Kind() {
-	case reflect.Interface:
-		walk(v.Elem(), visit)
-	case reflect.Pointer:
-		if !v.IsNil() {
-			visit(v.Interface())
-			walk(v.Elem(), visit)
-		}
-	case reflect.Slice:
-		for i := range v.Len() {
-			walk(v.Index(i), visit)
-		}
-	case reflect.Struct:
-		for i := range v.NumField() {
-			// A function's declarations are in its body too.
-			if field := v.Field(i); field.CanInterface() && field.Type() != declarationList {
-				walk(field, visit)
-			}
-		}
-	default:
-	}
-}
-
-var declarationList = reflect.TypeFor[[]*ast.VariableDeclaration]()

@@ -125,8 +125,8 @@ func (c *checker) checkCall(at place, call call, isAction bool) {
 // objectMethods are what every object or function has, beyond the members that the registry lists.
 var objectMethods = []string{"bind", "call", "apply", "toString", "hasOwnProperty"}
 
-// checkOptions refuses any unknown option of a helper that waits or asserts: without it, the check is weaker than
-// its author believes. Elsewhere only a misspelling is refused.
+// checkOptions refuses an unknown option that is misspelt, or that would make a wait or an assertion weaker than its
+// author believes. Any other ends only its own scenario, when the run gets there.
 func (c *checker) checkOptions(at place, title string, call call) {
 	helper, _ := flow.Lookup(call.path)
 	if helper.AliasOf != "" && helper.Options == nil {

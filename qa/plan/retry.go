@@ -40,7 +40,7 @@ func Retry(attempts []Ended, retries int, live bool) bool {
 	if last.Phase != verdict.Failed && last.Phase != verdict.Error {
 		return false
 	}
-	if BreaksSetup(last.Reason) || last.Reason == verdict.ReasonScenarioInvalid || last.Reason == verdict.ReasonTimedOut {
+	if BreaksSetup(last.Reason) || slices.Contains([]string{verdict.ReasonScenarioInvalid, verdict.ReasonNoCheck, verdict.ReasonTimedOut}, last.Reason) {
 		return false
 	}
 	// Another attempt would send again what may have been applied.

@@ -64,7 +64,8 @@ type Capabilities struct {
 	Upstream bool
 	// Journal is true if the server lists its requests under /debug, so that flows get env.mock.
 	Journal bool
-	// Traced is true if the server gives a verdict.Trace of its latest requests at /debug/trace.
+	// Traced is true if the server gives a verdict.Trace of its latest requests at /debug/trace, and
+	// serves Control.Misses and Control.Sabotage.
 	Traced bool
 	// Managed is true if the server waits for Control.Start, and keeps an Account.
 	Managed bool

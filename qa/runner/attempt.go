@@ -88,7 +88,9 @@ func (r *Runner) attempt(ctx context.Context, attempt labapi.Attempt) labapi.Out
 		outcome.Result = r.refused(context.Cause(ctx))
 		return outcome
 	}
-	result := r.judge(ctx, attempt)
+	saboteur := flow.NewSaboteur(attempt.Sabotage)
+	result := r.judge(ctx, attempt, saboteur)
+	outcome.Trial = saboteur.Trial()
 	if r.lab.setup.Tests {
 		outcome.Result = r.redacted(result)
 		return outcome
@@ -100,7 +102,7 @@ func (r *Runner) attempt(ctx context.Context, attempt labapi.Attempt) labapi.Out
 	if result.Phase != verdict.Passed || r.lab.setup.GatewayRuntime.PreserveDebugArtifacts {
 		r.attachLog(&result)
 	}
-	if result.Clean() && !attempt.Last {
+	if (result.Clean() || saboteur != nil && ctx.Err() == nil) && !attempt.Last {
 		err := within(ctx, resetLimit, r.reset)
 		if outcome.Reusable = err == nil; err != nil {
 			result.Notes = append(result.Notes, "The lab was retired, because it could not be reset: "+err.Error())
@@ -111,7 +113,7 @@ func (r *Runner) attempt(ctx context.Context, attempt labapi.Attempt) labapi.Out
 }
 
 // judge runs the scenario, and lets its result stand only if the lab was whole to the end.
-func (r *Runner) judge(ctx context.Context, attempt labapi.Attempt) (result verdict.Result) {
+func (r *Runner) judge(ctx context.Context, attempt labapi.Attempt, saboteur *flow.Saboteur) (result verdict.Result) {
 	startedAt := time.Now()
 	defer func() {
 		if fault := recover(); fault != nil {
@@ -129,7 +131,7 @@ func (r *Runner) judge(ctx context.Context, attempt labapi.Attempt) (result verd
 	if reason := scenario.Fits(LaneOf(r.lab.provider, r.lab.factory)); reason != "" {
 		return verdict.Result{Phase: verdict.Skipped, Reason: verdict.ReasonNotApplicable, Message: reason}
 	}
-	result, err = r.runFlow(ctx, attempt, scenario)
+	result, err = r.runFlow(ctx, attempt, scenario, saboteur)
 	// Nothing that this attempt sent may still be in flight when the next begins.
 	unknown := r.writes.Settle()
 	if fault := r.checkLab(ctx, result.Phase); fault != nil {
@@ -149,7 +151,7 @@ func (r *Runner) judge(ctx context.Context, attempt labapi.Attempt) (result verd
 	return result
 }
 
-func (r *Runner) runFlow(ctx context.Context, attempt labapi.Attempt, scenario *catalog.Scenario) (verdict.Result, error) {
+func (r *Runner) runFlow(ctx context.Context, attempt labapi.Attempt, scenario *catalog.Scenario, saboteur *flow.Saboteur) (verdict.Result, error) {
 	prepared, err := r.prepare(ctx, scenario, r.stepReporter(attempt.ID))
 	if err != nil {
 		return verdict.Result{Step: prepareStep}, err
@@ -174,7 +176,7 @@ func (r *Runner) runFlow(ctx context.Context, attempt labapi.Attempt, scenario *
 		return verdict.Result{}, err
 	}
 	host := r.host(outputDir)
-	host.Vars = prepared.Vars
+	host.Vars, host.Saboteur = prepared.Vars, saboteur
 	result := flow.Run(ctx, scenario, host, r.stepReporter(attempt.ID))
 	collectOutput(&result, outputDir)
 	err = r.accountForModel(ctx, &result)

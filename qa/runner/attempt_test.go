@@ -34,13 +34,13 @@ func TestBootFailuresNameTheirCause(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			l := newLab(t, c.installDir)
-			early := l.start(scenario("true"))
+			early := l.start(scenario(holds))
 			l.configure(c.config)
 			expect(t, l.outcome(early), verdict.Error, c.reason, c.message)
 			if state, _ := l.State(t.Context(), 0); state.Phase != labapi.Failed || state.Failure.Reason != c.reason {
 				t.Errorf("state = %+v", state)
 			}
-			expect(t, l.run("true"), verdict.Error, c.reason, c.message)
+			expect(t, l.run(holds), verdict.Error, c.reason, c.message)
 			must(t, l.Close())
 		})
 	}
@@ -53,19 +53,19 @@ func TestStarvedGatewayIsStartedOnceMore(t *testing.T) {
 
 func TestAttemptsRunOnceAndOneAtATime(t *testing.T) {
 	l := bootedLab(t)
-	first := l.start(scenario("true"))
+	first := l.start(scenario(holds))
 	expect(t, l.outcome(first), verdict.Passed, "", "")
-	must(t, l.Forget(t.Context(), first), l.Start(t.Context(), labapi.Attempt{ID: first, Definition: scenario("true")}))
+	must(t, l.Forget(t.Context(), first), l.Start(t.Context(), labapi.Attempt{ID: first, Definition: scenario(holds)}))
 	state, _ := l.State(t.Context(), 0)
 	if _, err := l.Outcome(t.Context(), first); !errors.Is(err, labapi.ErrNoOutcome) || len(state.Attempts) > 0 || state.OpenClawVersion != fakegateway.Version {
 		t.Errorf("after Forget and a repeated Start: %v, %+v", err, state)
 	}
 
 	waiting := l.startSilence()
-	expect(t, l.run("true"), verdict.Error, verdict.ReasonRunnerFault, "busy")
+	expect(t, l.run(holds), verdict.Error, verdict.ReasonRunnerFault, "busy")
 	must(t, l.Teardown(t.Context(), labapi.Drain))
 	expect(t, l.outcome(waiting), verdict.Cancelled, verdict.ReasonCancelled, "")
-	expect(t, l.run("true"), verdict.Cancelled, verdict.ReasonCancelled, "")
+	expect(t, l.run(holds), verdict.Cancelled, verdict.ReasonCancelled, "")
 }
 
 func TestLabIsSpentUnlessItWasReset(t *testing.T) {
@@ -76,7 +76,7 @@ func TestLabIsSpentUnlessItWasReset(t *testing.T) {
 	}{
 		"failure":        {labapi.Attempt{Definition: scenario("false")}, verdict.Failed, ""},
 		"invalid":        {labapi.Attempt{Definition: "title: ["}, verdict.Error, ""},
-		"last":           {labapi.Attempt{Definition: scenario("true"), Last: true}, verdict.Passed, ""},
+		"last":           {labapi.Attempt{Definition: scenario(holds), Last: true}, verdict.Passed, ""},
 		"config changed": {labapi.Attempt{Definition: scenario("(await fs.writeFile(env.gateway.configPath, '{}'), true)")}, verdict.Passed, "config has changed"},
 		"memory written": {labapi.Attempt{Definition: scenario("(await fs.writeFile(env.gateway.workspaceDir + '/MEMORY.md', 'x'), true)")}, verdict.Passed, "memory index"},
 	} {
@@ -88,7 +88,7 @@ func TestLabIsSpentUnlessItWasReset(t *testing.T) {
 			if r := outcome.Result; r.Phase != c.phase || outcome.Reusable || !strings.Contains(strings.Join(r.Notes, ""), c.note) {
 				t.Errorf("got %s: %s, notes %q, reusable %t", r.Phase, r.Message, r.Notes, outcome.Reusable)
 			}
-			expect(t, l.run("true"), verdict.Error, verdict.ReasonRunnerFault, "not reset")
+			expect(t, l.run(holds), verdict.Error, verdict.ReasonRunnerFault, "not reset")
 		})
 	}
 }

@@ -47,7 +47,7 @@ func TestOnlyTheFirstHandOverCountsAndOnlyBeforeTheBoot(t *testing.T) {
 	if !h.options.Credential.Equal(leased) {
 		t.Errorf("the adapter was given %v", h.options.Credential)
 	}
-	expect(t, l.run("true"), verdict.Passed, "", "")
+	expect(t, l.run(holds), verdict.Passed, "", "")
 
 	expectWords(t, bootedLab(t).HandOver(t.Context(), loanOf(time.Hour)), "without a credential")
 	invalid := loanOf(time.Hour)
@@ -114,7 +114,7 @@ func TestT42_TheFenceEndsARunningHook(t *testing.T) {
 func TestT42_ALabThatLostItsLeaseBeforeTheBootStartsNothing(t *testing.T) {
 	l := newLab(t, "")
 	must(t, l.HandOver(t.Context(), loanOf(0)))
-	expect(t, l.configure(labapi.Config{}).run("true"), verdict.Error, verdict.ReasonLeaseLost, "")
+	expect(t, l.configure(labapi.Config{}).run(holds), verdict.Error, verdict.ReasonLeaseLost, "")
 	if must(t, l.Close()); l.hasRuntime() {
 		t.Error("the lab booted")
 	}
@@ -130,8 +130,8 @@ func TestF28_HeartbeatsCarryALabPastItsDeadlineAndOneWithNoLeaseHasNone(t *testi
 		must(t, l.Heartbeat(t.Context(), beat(deadline)))
 	}
 	must(t, l.Heartbeat(t.Context(), beat(time.Hour)))
-	expect(t, l.run("true"), verdict.Passed, "", "")
-	expect(t, unleased.run("true"), verdict.Passed, "", "")
+	expect(t, l.run(holds), verdict.Passed, "", "")
+	expect(t, unleased.run(holds), verdict.Passed, "", "")
 }
 
 func TestF31_ALeasedValueIsMaskedEverywhere(t *testing.T) {

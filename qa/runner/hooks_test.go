@@ -206,5 +206,5 @@ func TestT14_ASilentDriverMeetsTheDeadlineAndTheHealthCheck(t *testing.T) {
 	for text := strings.Repeat("x", 1<<20); l.lab.adapter.State().Err() == nil; {
 		_, _ = l.lab.adapter.Inject(t.Context(), bus.Inbound{Conversation: bus.Conversation{ID: "a", Kind: "direct"}, SenderID: "a", Text: text})
 	}
-	expect(t, l.run("true"), verdict.Error, verdict.ReasonTransportUnavailable, "")
+	expect(t, l.run(holds), verdict.Error, verdict.ReasonTransportUnavailable, "")
 }

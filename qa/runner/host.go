@@ -39,7 +39,12 @@ func (r *Runner) host(outputDir string) flow.Host {
 	if s, ok := l.adapter.(server); ok {
 		own.origins = append(own.origins, s.BaseURL())
 	}
+	var mock flow.Mock
+	if capabilities.Traced {
+		mock = l.model.control
+	}
 	return flow.Host{
+		Mock:    mock,
 		Gateway: l.gateway, Transport: l.adapter, Lane: lane, Redact: r.redactor.String,
 		HTTP: &http.Client{Transport: own},
 		Dirs: flow.Dirs{State: r.options.StateDir, Repo: l.gateway.RepoDir(), Output: outputDir},

@@ -196,6 +196,9 @@ func scenario(expressions ...string) string {
 	return text
 }
 
+// holds is a check that any running Gateway meets.
+const holds = "env.gateway.pid > 0"
+
 // silence is a no-reply wait that would pass if it were left to run.
 const silence = "(await waitForNoTransportOutbound(state, 30000), true)"
 

@@ -55,7 +55,7 @@ func TestT20_T21_ACommandIsEndedAfterTwoMinutesAndTheGatewayGoesOn(t *testing.T)
 	before := l.lab.gateway.Info().PID
 	l.control.edit.Store(strings.NewReplacer(fmt.Sprintf(`"timeout":%d`, 2*time.Minute), `"timeout":1000000`))
 	expectWords(t, l.shell(t.Context(), "sleep 100"), "timed out after 2m0s")
-	if expect(t, l.run("true"), verdict.Passed, "", ""); l.lab.gateway.Info().PID != before {
+	if expect(t, l.run(holds), verdict.Passed, "", ""); l.lab.gateway.Info().PID != before {
 		t.Error("the Gateway's identity has changed")
 	}
 }
@@ -100,14 +100,14 @@ func TestT23_PluginRepairTellsItsHelpFromItself(t *testing.T) {
 		"repair-fails":      {verdict.Error, verdict.ReasonRepairFailed, "`openclaw update repair --yes --no-restart --json --accept-capabilities` failed"},
 	} {
 		t.Run(fake, func(t *testing.T) {
-			expect(t, newLab(t, "").configure(labapi.Config{ConfigPatch: "fake: " + fake}).run("true"), c.phase, c.reason, c.message)
+			expect(t, newLab(t, "").configure(labapi.Config{ConfigPatch: "fake: " + fake}).run(holds), c.phase, c.reason, c.message)
 		})
 	}
 }
 
 func TestT24_T25_AFailedStartLeavesNoProcessAndItsEvidenceForTheStop(t *testing.T) {
 	l := newLab(t, "").configure(labapi.Config{Driver: "hooked", ConfigPatch: "fake: reject"})
-	expect(t, l.run("true"), verdict.Error, verdict.ReasonConfigRejected, "")
+	expect(t, l.run(holds), verdict.Error, verdict.ReasonConfigRejected, "")
 	left, err := l.supervisor.Descendants(t.Context())
 	if must(t, err); len(left) > 0 || !l.hasRuntime() {
 		t.Errorf("processes %v, runtime %t", left, l.hasRuntime())

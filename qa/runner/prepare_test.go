@@ -34,7 +34,7 @@ func TestWhatALabLacksSkipsAScenarioUnlessItIsNamed(t *testing.T) {
 	l := newLab(t, "").configure(labapi.Config{Driver: "choosy"}).ready()
 	run := func(id, title string, named bool) labapi.Outcome {
 		must(t, l.Start(t.Context(), labapi.Attempt{ID: id, Source: "t.yaml", Named: named, Definition: "title: '" + title + "'\n" +
-			"scenario: {id: t, surface: test, execution: {timeoutMs: 60000}}\nflow: {steps: [{name: only, actions: [{assert: 1 < 2}]}]}"}))
+			"scenario: {id: t, surface: test, execution: {timeoutMs: 60000}}\nflow: {steps: [{name: only, actions: [{assert: env.gateway.pid > 0}]}]}"}))
 		return l.outcome(id)
 	}
 	expect(t, run("fits", "fits", true), verdict.Passed, "", "")

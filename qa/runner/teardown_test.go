@@ -17,7 +17,7 @@ import (
 
 func TestT15TeardownDuringTheBootStopsTheGateway(t *testing.T) {
 	l := newLab(t, "").configure(labapi.Config{ConfigPatch: "fake: hang"})
-	id := l.start(scenario("true"))
+	id := l.start(scenario(holds))
 	l.until(func(s labapi.State) bool { return s.OpenClawVersion != "" })
 	pid := 0
 	for ; pid == 0; time.Sleep(time.Millisecond) {

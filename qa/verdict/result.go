@@ -22,6 +22,9 @@ const (
 // OrderDependence is the label of a failure that what ran before it may have caused.
 const OrderDependence = "order-dependent: it failed after other scenarios, and passed alone in a new lab"
 
+// AccountOpening starts the part of a failure's message that gives what the Gateway and the mock said about it.
+const AccountOpening = "Why:\n"
+
 // StepStatus is a step's outcome, spelt as OpenClaw's reports spell it.
 type StepStatus string
 

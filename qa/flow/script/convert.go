@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/dop251/goja"
@@ -49,7 +50,9 @@ func (l *Loop) Encode(result any) goja.Value {
 	if err != nil {
 		l.Throw(err)
 	}
-	return l.Call(l.parse, nil, l.VM.ToValue(string(text)))
+	value := l.Call(l.parse, nil, l.VM.ToValue(string(text)))
+	l.hooks.Encoded(result, value)
+	return value
 }
 
 // Stringify is JSON.stringify.
@@ -82,8 +85,11 @@ func (l *Loop) Decode(value goja.Value, target any) error {
 		if _, ok := goja.AssertFunction(value); !ok {
 			return fmt.Errorf("expected a function, got %s", l.Describe(value))
 		}
-		*t = Func{loop: l, value: value, Source: strings.Join(strings.Fields(value.String()), " ")}
+		*t = Func{loop: l, value: value, text: value.String(), Source: strings.Join(strings.Fields(value.String()), " ")}
 		return nil
+	}
+	if goja.IsNaN(value) {
+		return errors.New("it is NaN")
 	}
 	_, custom := target.(json.Unmarshaler)
 	if into := reflect.ValueOf(target).Elem(); into.Kind() == reflect.Struct && !custom {
@@ -101,8 +107,9 @@ func (l *Loop) decodeStruct(value goja.Value, into reflect.Value) error {
 	if !ok {
 		return fmt.Errorf("expected a map, got %s", l.Describe(value))
 	}
+	given := object.Keys()
 	for _, field := range reflect.VisibleFields(into.Type()) {
-		if key := jsonKey(field); key != "" {
+		if key := jsonKey(field); slices.Contains(given, key) || field.Type == reflect.TypeFor[goja.Value]() {
 			if err := l.Decode(object.Get(key), into.FieldByIndex(field.Index).Addr().Interface()); err != nil {
 				return fmt.Errorf("%s: %w", key, err)
 			}
@@ -123,6 +130,16 @@ func Keys(t reflect.Type) []string {
 		}
 	}
 	return keys
+}
+
+// Field returns the type of what Decode reads under a key of a struct, or nil.
+func Field(t reflect.Type, key string) reflect.Type {
+	for _, field := range reflect.VisibleFields(t) {
+		if key != "" && jsonKey(field) == key {
+			return field.Type
+		}
+	}
+	return nil
 }
 
 func jsonKey(field reflect.StructField) string {
@@ -151,6 +168,7 @@ func kindName(t reflect.Type) string {
 type Func struct {
 	// Source is the function's text on one line. It is empty if the argument was absent.
 	Source string
+	text   string
 	loop   *Loop
 	value  goja.Value
 }
@@ -160,7 +178,7 @@ type Func struct {
 func (f Func) Call(ctx context.Context, result any, args ...any) error {
 	l := f.loop
 	if l == nil {
-		return errors.New("expected a function, got nothing")
+		return &Mistake{"expected a function, got nothing"}
 	}
 	done := make(chan error, 1)
 	start := func() goja.Value {
@@ -205,5 +223,5 @@ func (f Func) Holds(ctx context.Context, args ...any) (bool, error) {
 	if err := f.Call(ctx, &result, args...); err != nil {
 		return false, err
 	}
-	return result.ToBoolean(), nil
+	return Truth(result)
 }

@@ -14,13 +14,38 @@ const maxCauses = 8
 type Thrown struct {
 	Value   goja.Value
 	Message string
+	// cause is the Go error that the value was made of, or a Mistake for an error of the engine's own.
+	cause error
 }
 
 func (t *Thrown) Error() string { return t.Message }
 
+func (t *Thrown) Unwrap() error { return t.cause }
+
+// IsMistake reports whether err is a fault of the script.
+func IsMistake(err error) bool {
+	_, is := errors.AsType[*Mistake](err)
+	return is
+}
+
+// carried hides a Go error from JavaScript, which would otherwise see its fields and methods.
+type carried struct{ err error }
+
 // Thrown makes a Go error of a thrown value.
 func (l *Loop) Thrown(value goja.Value) *Thrown {
-	return &Thrown{Value: value, Message: l.Describe(value)}
+	thrown := &Thrown{Value: value, Message: l.Describe(value)}
+	if !IsError(value) {
+		return thrown
+	}
+	object := value.ToObject(l.VM)
+	if kept := object.GetSymbol(l.causes); kept != nil {
+		cause, _ := kept.Export().(carried)
+		thrown.cause = cause.err
+	} else if l.Call(l.isMistake, nil, value).ToBoolean() {
+		thrown.Message = object.Get("name").String() + ": " + thrown.Message
+		thrown.cause = &Mistake{thrown.Message}
+	}
+	return thrown
 }
 
 // Coded is an error whose JavaScript form has a code, as Node's system errors do.
@@ -36,6 +61,7 @@ func (l *Loop) ErrorValue(err error) goja.Value {
 	}
 	object, failure := l.VM.New(l.newError, l.VM.ToValue(err.Error()))
 	must(failure)
+	must(object.DefineDataPropertySymbol(l.causes, l.VM.ToValue(carried{err}), goja.FLAG_FALSE, goja.FLAG_FALSE, goja.FLAG_FALSE))
 	if coded, ok := errors.AsType[Coded](err); ok {
 		must(object.Set("code", coded.ErrorCode()))
 	}

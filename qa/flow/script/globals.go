@@ -29,22 +29,30 @@ func (l *Loop) installGlobals() error {
 	buffer.Require(l.VM, module)
 	url.Require(l.VM, module)
 
-	program, err := globalsProgram()
+	own, err := l.install(globalsProgram, l.VM.GlobalObject(), l.VM.ToValue(l.startTimer))
 	if err != nil {
 		return err
 	}
-	value, err := l.VM.RunProgram(program)
-	if err != nil {
-		return err
-	}
-	install, _ := goja.AssertFunction(value)
-	if value, err = install(nil, l.VM.GlobalObject(), l.VM.ToValue(l.startTimer)); err != nil {
-		return err
-	}
-	own := value.ToObject(l.VM)
 	l.enter, l.settle, l.all = own.Get("enter"), own.Get("settle"), own.Get("all")
 	l.parse, l.stringify, l.newError = own.Get("parse"), own.Get("stringify"), own.Get("Error")
 	return nil
+}
+
+// install calls the function that a program gives, and returns the object that it makes.
+func (l *Loop) install(compiled func() (*goja.Program, error), args ...goja.Value) (*goja.Object, error) {
+	program, err := compiled()
+	if err != nil {
+		return nil, err
+	}
+	value, err := l.VM.RunProgram(program)
+	if err != nil {
+		return nil, err
+	}
+	install, _ := goja.AssertFunction(value)
+	if value, err = install(nil, args...); err != nil {
+		return nil, err
+	}
+	return value.ToObject(l.VM), nil
 }
 
 // startTimer returns a promise of whether the time has passed, as opposed to its context having ended.

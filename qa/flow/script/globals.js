@@ -84,6 +84,7 @@
     Object.assign(global, { AbortSignal, AbortController });
 
     const all = Promise.all.bind(Promise);
+    const { then } = Promise.prototype;
     return {
       Error,
       parse: JSON.parse,
@@ -91,7 +92,7 @@
       // With a frame of JavaScript below it, Go code is not cut into by promise reactions.
       enter: (/** @type {() => void} */ run) => run(),
       /** @type {(start: () => unknown, resolved: (value: unknown) => void, rejected: (reason: unknown) => void) => void} */
-      settle: (start, resolved, rejected) => void (async () => start())().then(resolved).catch(rejected),
+      settle: (start, resolved, rejected) => void then.call((async () => start())().then(resolved), undefined, rejected),
       /** @type {(values: unknown[], build: (settled: unknown[]) => unknown) => Promise<unknown>} */
       all: (values, build) => all(values).then(build),
     };

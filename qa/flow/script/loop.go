@@ -15,7 +15,7 @@ import (
 const maxCallDepth = 2000
 
 // ErrNeverSettles means that a promise is pending and nothing is left that could settle it.
-var ErrNeverSettles = errors.New("the expression awaits a promise that nothing can settle")
+var ErrNeverSettles = &Mistake{"the expression awaits a promise that nothing can settle"}
 
 // Loop is one JavaScript runtime. Await must be called from one goroutine, and the other methods from
 // the code that Await runs; only Func.Call is for other goroutines.
@@ -24,6 +24,7 @@ type Loop struct {
 	// Patient makes Await wait for its context where it would return ErrNeverSettles.
 	Patient bool
 
+	hooks    Hooks
 	jobs     chan job
 	closed   chan struct{}
 	watchdog *watchdog
@@ -31,10 +32,13 @@ type Loop struct {
 	ctx       context.Context
 	pending   int
 	unhandled []*goja.Promise
-	programs  map[string]*goja.Program
+	programs  map[programKey]program
+	// causes is the key under which an error object keeps the Go error that it was made of.
+	causes *goja.Symbol
 
 	enter, settle, all, parse, stringify goja.Value
-	newError                             goja.Value
+	newError, isMistake, watch           goja.Value
+	closedShape, rewritten               goja.Value
 }
 
 // job is work for the loop's goroutine. An error from run is fatal to the Await that ran it.
@@ -43,21 +47,20 @@ type job struct {
 	run func(ctx context.Context) error
 }
 
-// New returns a loop, which the caller must close. If code runs away, onRunaway is called from another
-// goroutine and must end the context of Await.
-func New(onRunaway func(error)) (*Loop, error) {
+// New returns a loop, which the caller must close. Every hook must be set.
+func New(hooks Hooks) (*Loop, error) {
 	l := &Loop{
 		VM: goja.New(), jobs: make(chan job), closed: make(chan struct{}),
-		programs: map[string]*goja.Program{},
+		hooks: hooks, programs: map[programKey]program{}, causes: goja.NewSymbol("cause"),
 	}
 	l.VM.SetMaxCallStackSize(maxCallDepth)
 	// A source map comment would have the parser read any file of the runner's.
 	l.VM.SetParserOptions(parser.WithDisableSourceMaps)
 	l.VM.SetPromiseRejectionTracker(l.trackRejection)
-	if err := l.installGlobals(); err != nil {
+	if err := errors.Join(l.installGlobals(), l.installGuards()); err != nil {
 		return nil, fmt.Errorf("prepare the JavaScript runtime: %w", err)
 	}
-	l.watchdog = startWatchdog(l.closed, onRunaway)
+	l.watchdog = startWatchdog(l.closed, hooks.Runaway)
 	return l, nil
 }
 
@@ -128,7 +131,7 @@ func (l *Loop) run(ctx context.Context, f func()) error {
 		return context.Cause(ctx)
 	}
 	if _, ok := errors.AsType[*goja.StackOverflowError](err); ok {
-		return fmt.Errorf("RangeError: the expression recursed more than %d calls deep", maxCallDepth)
+		return &Mistake{fmt.Sprintf("RangeError: the expression recursed more than %d calls deep", maxCallDepth)}
 	}
 	return err
 }

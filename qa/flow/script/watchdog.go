@@ -15,7 +15,10 @@ const (
 	MaxHeapGrowth = 256 << 20
 )
 
-const watchInterval = 100 * time.Millisecond
+// MaxHeap is what a whole flow may hold. It leaves room for garbage under a runner's limit of 1 GiB.
+const MaxHeap = 384 << 20
+
+const watchInterval = 50 * time.Millisecond
 
 func init() {
 	// goja cannot interrupt a backtracking match, and reads one that gives up as "no match". This limit frees
@@ -36,6 +39,7 @@ func startWatchdog(closed <-chan struct{}, onRunaway func(error)) *watchdog {
 		defer ticker.Stop()
 		var watched *time.Time
 		var heapAtStart uint64
+		heapBeforeFlow := liveHeap()
 		for {
 			select {
 			case <-closed:
@@ -43,6 +47,8 @@ func startWatchdog(closed <-chan struct{}, onRunaway func(error)) *watchdog {
 			case <-ticker.C:
 			}
 			switch since := w.busySince.Load(); {
+			case liveHeap() > heapBeforeFlow+MaxHeap:
+				onRunaway(fmt.Errorf("the flow holds over %d MiB: look for a list that grows without end", MaxHeap>>20))
 			case since == nil:
 			case since != watched:
 				watched, heapAtStart = since, liveHeap()

@@ -134,6 +134,8 @@ func sayFarewell(urls []string) {
 var payloads = map[string]object{
 	"connect":                   {"auth": object{"scopes": []string{"operator.admin"}}},
 	"channels.status":           {"channelAccounts": object{"qa-channel": []object{{"accountId": "default", "running": true, "connected": true}}}},
+	"diagnostics.stability":     {"events": []object{}, "dropped": 0},
+	"sessions.list":             {"sessions": []object{}},
 	"gateway.restart.preflight": {"safe": true},
 }
 

@@ -3,6 +3,7 @@ package mockopenai
 import (
 	"bytes"
 	"cmp"
+	"fmt"
 	"maps"
 	"regexp"
 	"slices"
@@ -63,14 +64,24 @@ func (c *ruleCompiler) rule(n node) *rule {
 	return r
 }
 
+// usersWords are the keys of a condition whose outcome does not depend on what the Gateway adds to a request.
+var usersWords = []string{"prompt", "task", "afterTool", "has"}
+
 func (c *ruleCompiler) condition(n node) condition {
 	texts, flags := slices.Sorted(maps.Keys(textSubjects)), slices.Sorted(maps.Keys(flagSubjects))
 	n.only(slices.Concat(texts, flags, []string{"any", "not", "has"})...)
 	var tests condition
+	add := func(key string, wanted any, holds func(*scene) bool) {
+		tests = append(tests, test{text: fmt.Sprintf("%s: %v", key, wanted), onUsersWords: slices.Contains(usersWords, key), holds: holds})
+	}
+	addGroup := func(key string, inner condition, holds func(*scene) bool) {
+		add(key, inner, holds)
+		tests[len(tests)-1].onUsersWords = len(inner.onUsersWords()) == len(inner)
+	}
 	for _, key := range flags {
 		if member := n.get(key); member.present {
 			subject, wanted := flagSubjects[key], member.flag()
-			tests = append(tests, func(s *scene) bool { return subject(s) == wanted })
+			add(key, wanted, func(s *scene) bool { return subject(s) == wanted })
 		}
 	}
 	// Backward puts task and prompt before input and instructions, which are long and slow to search.
@@ -78,7 +89,7 @@ func (c *ruleCompiler) condition(n node) condition {
 		for _, pattern := range c.patterns(n.get(key)) {
 			c.subjects[key] = true
 			subject := textSubjects[key]
-			tests = append(tests, func(s *scene) bool { return s.capture(pattern, subject(s)) })
+			add(key, strings.TrimPrefix(pattern.String(), "(?i)"), func(s *scene) bool { return s.capture(pattern, subject(s)) })
 		}
 	}
 	var options []condition
@@ -86,20 +97,20 @@ func (c *ruleCompiler) condition(n node) condition {
 		options = append(options, c.condition(member))
 	}
 	if options != nil {
-		tests = append(tests, func(s *scene) bool {
+		addGroup("any", slices.Concat(options...), func(s *scene) bool {
 			return slices.ContainsFunc(options, func(option condition) bool { return option.holds(s) })
 		})
 	}
 	for _, member := range n.get("has").oneOrMore() {
 		name := member.text()
 		c.checkName(member, name)
-		tests = append(tests, func(s *scene) bool { _, ok := s.value(name); return ok })
+		add("has", name, func(s *scene) bool { _, ok := s.value(name); return ok })
 	}
 	if member := n.get("not"); member.present {
 		// What must not match gives no placeholder and does not say what the rule is about.
 		inner := ruleCompiler{groups: maps.Clone(c.groups), subjects: map[string]bool{}}
 		excluded := inner.condition(member)
-		tests = append(tests, func(s *scene) bool { return !excluded.holds(s) })
+		addGroup("not", excluded, func(s *scene) bool { return !excluded.holds(s) })
 	}
 	return tests
 }

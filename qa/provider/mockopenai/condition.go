@@ -85,12 +85,26 @@ func (s *scene) capture(pattern *regexp.Regexp, text string) bool {
 }
 
 // condition is a list of tests that must all pass. The empty one holds.
-type condition []func(*scene) bool
+type condition []test
+
+type test struct {
+	// text is the test as its author wrote it.
+	text string
+	// onUsersWords is true if only what the user said and the script's own progress decide it.
+	onUsersWords bool
+	holds        func(*scene) bool
+}
+
+func (t test) String() string { return t.text }
+
+func (c condition) onUsersWords() condition {
+	return slices.DeleteFunc(slices.Clone(c), func(t test) bool { return !t.onUsersWords })
+}
 
 // holds keeps what the condition captured only if it is true.
 func (c condition) holds(s *scene) bool {
 	before := maps.Clone(s.captures)
-	if slices.ContainsFunc(c, func(test func(*scene) bool) bool { return !test(s) }) {
+	if slices.ContainsFunc(c, func(t test) bool { return !t.holds(s) }) {
 		s.captures = before
 		return false
 	}

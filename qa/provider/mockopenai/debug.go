@@ -18,6 +18,8 @@ var judgeEndpoints = map[string]endpoint{
 	"/debug/inflight-requests": {http.MethodGet, (*Server).listInflight},
 	"/debug/image-generations": {http.MethodGet, (*Server).listImageRequests},
 	"/debug/notes":             {http.MethodGet, (*Server).listNotes},
+	"/debug/misses":            {http.MethodPost, (*Server).listMisses},
+	"/debug/sabotage":          {http.MethodPut, (*Server).putSabotage},
 	"/debug/trace":             {http.MethodGet, (*Server).listMoments},
 	"/debug/rules":             {http.MethodPut, (*Server).putRules},
 	"/debug/reset":             {http.MethodPost, (*Server).postReset},
@@ -71,8 +73,8 @@ func (s *Server) listImageRequests(w http.ResponseWriter, _ *http.Request) {
 
 func (s *Server) listNotes(w http.ResponseWriter, _ *http.Request) {
 	notes := s.journal.Load().notes()
-	for _, name := range s.engine.Load().unusedRules() {
-		notes = append(notes, fmt.Sprintf("The scenario's mock rule %q matched no request.", name))
+	for _, unused := range s.engine.Load().unusedRules() {
+		notes = append(notes, fmt.Sprintf("The scenario's mock rule %q matched no request.", unused.name))
 	}
 	writeJSON(w, http.StatusOK, notes)
 }

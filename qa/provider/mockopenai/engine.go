@@ -1,15 +1,15 @@
 package mockopenai
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"regexp"
 	"slices"
 	"sync"
-)
 
-// acknowledgement quotes nothing of the request, so that it can satisfy no check for a marker.
-const acknowledgement = "Protocol note: acknowledged. The mock model has no rule for this request."
+	"github.com/clawqa/clawqa/qa/provider"
+)
 
 const maxSpentReplies = 4096
 
@@ -17,8 +17,10 @@ const maxSpentReplies = 4096
 type decision struct {
 	answer
 	rule string
-	// unanswered says why no rule gave the answer, which is then the acknowledgement.
+	// unanswered says why no rule gave the answer, which is then the fallback.
 	unanswered string
+	// byGateway is true if a rule of the scenario's missed because of what the Gateway sent.
+	byGateway bool
 }
 
 // engine answers turns from a scenario's rules and then the built-in ones.
@@ -27,16 +29,24 @@ type engine struct {
 
 	mu      sync.Mutex
 	matched map[*rule]bool
+	// nearMisses says why each of the scenario's rules last missed a turn that it was meant for.
+	nearMisses map[*rule]string
 	// spent identifies the once-only replies that were sent, oldest first.
 	spent [][sha256.Size]byte
 }
 
-func newEngine(own []*rule) *engine { return &engine{own: own, matched: map[*rule]bool{}} }
+func newEngine(own []*rule) *engine {
+	return &engine{own: own, matched: map[*rule]bool{}, nearMisses: map[*rule]string{}}
+}
 
 func (e *engine) decide(t *turn) decision {
-	for _, r := range slices.Concat(e.own, builtinRules()) {
-		s := r.begin(t)
+	nearMiss := ""
+	for i, r := range slices.Concat(e.own, builtinRules()) {
+		s, own := r.begin(t), i < len(e.own)
 		if s == nil {
+			if own {
+				nearMiss = cmp.Or(e.noteNearMiss(r, t), nearMiss)
+			}
 			continue
 		}
 		e.mu.Lock()
@@ -49,17 +59,31 @@ func (e *engine) decide(t *turn) decision {
 		}
 		// A later rule must not cover for one that is stuck: a directive would give the expected text without the proof.
 		if err != nil {
-			return unanswered(fmt.Sprintf("rule %q matched, but %v", r.name, err))
+			why := fmt.Sprintf("rule %q matched, but %v", r.name, err)
+			if result := s.newest().text; result != "" {
+				why += ", after the tool's result: " + excerpt(result)
+			}
+			return unanswered(why, own || nearMiss != "")
 		}
 		if next != nil {
 			return decision{answer: *next, rule: r.name}
 		}
 	}
-	return unanswered("no rule matched")
+	return unanswered(cmp.Or(nearMiss, "no rule matched"), nearMiss != "")
 }
 
-func unanswered(reason string) decision {
-	return decision{answer: answer{text: acknowledgement}, unanswered: reason}
+func unanswered(reason string, byGateway bool) decision {
+	return decision{answer: answer{text: provider.Fallback}, unanswered: reason, byGateway: byGateway}
+}
+
+func (e *engine) noteNearMiss(r *rule, t *turn) string {
+	why := r.nearMiss(t)
+	if why != "" {
+		e.mu.Lock()
+		defer e.mu.Unlock()
+		e.nearMisses[r] = why
+	}
+	return why
 }
 
 func (e *engine) claim(t *turn, r *rule, index int) bool {
@@ -73,17 +97,21 @@ func (e *engine) claim(t *turn, r *rule, index int) bool {
 	return true
 }
 
-// unusedRules names the scenario's rules that no request has matched.
-func (e *engine) unusedRules() []string {
+// unusedRule is a rule of the scenario's that no request has matched, and why if one came near.
+type unusedRule struct {
+	*rule
+	why string
+}
+
+func (e *engine) unusedRules() (unused []unusedRule) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	var names []string
 	for _, r := range e.own {
 		if !e.matched[r] {
-			names = append(names, r.name)
+			unused = append(unused, unusedRule{r, e.nearMisses[r]})
 		}
 	}
-	return names
+	return unused
 }
 
 var notInID = regexp.MustCompile(`[^\w-]`)

@@ -43,13 +43,13 @@ func TestF34_AnEarlierTurnsResultDoesNotStandInForACall(t *testing.T) {
 
 func TestF35_ACallIsMadeOnceWhateverItReturns(t *testing.T) {
 	for _, declared := range [][]string{{"read"}, {toolSearchCaller}} {
-		for output, want := range map[string]string{"code: 7": "The code is 7.", toolError: acknowledgement, "": acknowledgement} {
+		for output, want := range map[string]string{"code: 7": "The code is 7.", toolError: provider.Fallback, "": provider.Fallback} {
 			c := newChat(t, noteRule)
 			c.declared, c.outputs = declared, map[string]string{"read": output}
 			last := c.say("What is the code in n.md?")
 			equal(t, "calls", []string{`read {"path":"n.md"}`}, c.calls)
 			equal(t, "reply", want, last.Reply)
-			equal(t, "flagged", want == acknowledgement, last.Unanswered != "")
+			equal(t, "flagged", want == provider.Fallback, last.Unanswered != "")
 		}
 	}
 }
@@ -57,7 +57,7 @@ func TestF35_ACallIsMadeOnceWhateverItReturns(t *testing.T) {
 func TestAStuckRuleIsNotCoveredByADirective(t *testing.T) {
 	c := newChat(t, noteRule)
 	c.outputs = map[string]string{"read": toolError}
-	equal(t, "reply", acknowledgement, c.say("Find the code in n.md and reply exactly `DONE`").Reply)
+	equal(t, "reply", provider.Fallback, c.say("Find the code in n.md and reply exactly `DONE`").Reply)
 	contains(t, strings.Join(get[[]string](t, c.server, "/debug/notes"), "\n"),
 		`request 2 (gpt-5.5): rule "note" matched, but {{code}} has no value`, "Find the code in n.md", "File not found")
 }
@@ -71,7 +71,7 @@ func TestOwnRules(t *testing.T) {
 	}{
 		{"win over the built-in ones", `{match: {prompt: marker}, reply: mine}`, []string{"exact marker: X"}, nil, "mine"},
 		{"match the model", `{match: {model: '-alt$'}, reply: alt}, {match: {model: '^gpt-5\.5$'}, reply: '{{model}}'}`, []string{"hi"}, nil, "gpt-5.5"},
-		{"need every pattern", `{match: {prompt: [one, two]}, reply: both}`, []string{"one"}, nil, acknowledgement},
+		{"need every pattern", `{match: {prompt: [one, two]}, reply: both}`, []string{"one"}, nil, provider.Fallback},
 		{"any and not", `{match: {any: [{prompt: a1}, {prompt: b1}], not: {prompt: c1}}, reply: x}`, []string{"B1"}, nil, "x"},
 		{"read the history", `{match: {history: 'I am (?P<who>\w+)'}, reply: '{{who}}'}`, []string{"I am Ada", "I am asking"}, nil, "Ada"},
 		{"read the context", `{match: {context: 'Active (?P<what>\w+)'}, reply: '{{what}}'}`, []string{"hi"}, nil, "exec"},
@@ -82,7 +82,7 @@ func TestOwnRules(t *testing.T) {
 		{
 			"never fill a group that missed with the standard value of its name",
 			`{match: {prompt: go}, calls: [{tool: first, capture: 'found (?P<marker>.+)'}], reply: '{{marker}}'}`,
-			[]string{"go, exact marker: M"}, []string{"first {}"}, acknowledgement,
+			[]string{"go, exact marker: M"}, []string{"first {}"}, provider.Fallback,
 		},
 		{
 			"keep captured text as text", `{match: {prompt: 'say (?P<x>.*)'}, reply: '{{x}} \{{x}}'}`,
@@ -95,7 +95,7 @@ func TestOwnRules(t *testing.T) {
 		},
 		{
 			"refuse a number that is none", `{match: {prompt: '(?P<n>\w+)'}, calls: [{tool: t, args: {n: '{{n|number}}'}}], reply: ok}`,
-			[]string{"NaN"}, nil, acknowledgement,
+			[]string{"NaN"}, nil, provider.Fallback,
 		},
 		{
 			"pass one result to the next call",

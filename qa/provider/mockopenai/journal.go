@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/clawqa/clawqa/qa/provider"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 
@@ -29,6 +30,8 @@ type journal struct {
 	inflight      map[int]inflightRequest
 	imageRequests []json.RawMessage
 	misses        misses
+	missed        []provider.Miss
+	saboteur      saboteur
 }
 
 type inflightRequest struct {
@@ -36,7 +39,9 @@ type inflightRequest struct {
 	AllInputText string `json:"allInputText"`
 }
 
-func newJournal() *journal { return &journal{inflight: map[int]inflightRequest{}} }
+func newJournal() *journal {
+	return &journal{inflight: map[int]inflightRequest{}, saboteur: saboteur{spoilt: map[string]bool{}}}
+}
 
 // add records a request, which counts as in flight until answered is called.
 func (j *journal) add(entry record) (answered func()) {
@@ -114,6 +119,7 @@ func (j *journal) addRefusal(path string, reason error) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	j.misses.add(fmt.Sprintf("The mock model refused a request to %s: %s", path, excerpt(reason.Error())))
+	j.keepMiss(provider.Miss{Why: fmt.Sprintf("it cannot serve %s: %s", path, excerpt(reason.Error())), Spread: true})
 }
 
 func (j *journal) notes() []string {

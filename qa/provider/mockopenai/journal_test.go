@@ -8,6 +8,8 @@ import (
 	"testing"
 	"testing/synctest"
 	"time"
+
+	"github.com/clawqa/clawqa/qa/provider"
 )
 
 func TestRecord(t *testing.T) {
@@ -26,7 +28,7 @@ func TestRecord(t *testing.T) {
 		SessionID: "s1", RequestKind: "tool-continuation", Instructions: "Be brief.", Prompt: "please continue",
 		AllInputText: "Be brief.\nlook\nError: no\nplease continue", ImageInputCount: 1,
 		ToolOutput: "Error: no", ToolOutputCallID: "c1", ToolOutputStructuredError: true,
-		Outcome: "success", Reply: acknowledgement, Unanswered: "no rule matched",
+		Outcome: "success", Reply: provider.Fallback, Unanswered: "no rule matched",
 	}}, got)
 }
 

@@ -53,6 +53,14 @@ type answer struct {
 
 // begin returns the rule's view of a turn, or nil if the rule does not match.
 func (r *rule) begin(t *turn) *scene {
+	if s := r.sceneOf(t); s != nil && r.match.holds(s) {
+		return s
+	}
+	return nil
+}
+
+// sceneOf returns nil for a request that the rule is not offered.
+func (r *rule) sceneOf(t *turn) *scene {
 	if t.isCompaction() && !r.readsInstructions {
 		return nil
 	}
@@ -60,11 +68,7 @@ func (r *rule) begin(t *turn) *scene {
 	if r.spansFollowUps {
 		start = t.taskAt
 	}
-	s := &scene{turn: t, results: t.resultsAfter(start), captures: maps.Clone(r.groups)}
-	if !r.match.holds(s) {
-		return nil
-	}
-	return s
+	return &scene{turn: t, results: t.resultsAfter(start), captures: maps.Clone(r.groups)}
 }
 
 // nextCall replays the rule's calls against the turn's results and returns the first without one, or nil.

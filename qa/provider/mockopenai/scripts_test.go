@@ -4,6 +4,8 @@ import (
 	"maps"
 	"strings"
 	"testing"
+
+	"github.com/clawqa/clawqa/qa/provider"
 )
 
 const (
@@ -43,7 +45,7 @@ var scriptCases = []scriptCase{
 	{before: "a location, reply with only S_LOCATION", prompt: "📍 37.774900, -122.419400", reply: "S_LOCATION"},
 	{before: "a location, reply with only S_LOCATION", prompt: "<contact>", reply: "S_CONTACT"},
 	{before: "a location, reply with only S_LOCATION", prompt: "?", context: `WhatsApp media: {\"kind\":\"sticker\"}`, reply: "S_STICKER"},
-	{before: "a location, reply with only S_LOCATION", prompt: "?", context: `WhatsApp media: {"kind": "image"}`, reply: acknowledgement},
+	{before: "a location, reply with only S_LOCATION", prompt: "?", context: `WhatsApp media: {"kind": "image"}`, reply: provider.Fallback},
 
 	{prompt: "Reply exactly `a b.` now", reply: "a b."},
 	{prompt: "reply with exactly: the rest, of it\nnot this", reply: "the rest, of it"},
@@ -55,10 +57,10 @@ var scriptCases = []scriptCase{
 	{prompt: "read it and reply exactly X", calls: []string{"repo/package.json"}, reply: "X"},
 	{before: "exact marker: OLD", prompt: "again", reply: "OLD"},
 	{before: "marker test, reply exactly OLD", prompt: "again", reply: "OLD"},
-	{prompt: "which marker?", reply: acknowledgement},
+	{prompt: "which marker?", reply: provider.Fallback},
 	{prompt: "then finish with exactly END.", reply: "END"},
 	{before: `{"is_group_chat": true}`, prompt: "no bot ping here", reply: "NO_REPLY"},
-	{prompt: "no bot ping here", reply: acknowledgement},
+	{prompt: "no bot ping here", reply: provider.Fallback},
 
 	{prompt: "read `word` in `a b.md`, not c.md", calls: []string{`"a b.md"`}, reply: "Protocol note: the tool returned: fine"},
 	{prompt: `inspect x.md and "dir/y"`, calls: []string{`"dir/y"`}, reply: "Protocol note: the tool returned: fine"},
@@ -76,7 +78,7 @@ var scriptCases = []scriptCase{
 	},
 
 	{prompt: "tool search qa check target=edit", calls: []string{`"newText":"after edit"`}, reply: "Protocol note: the tool returned: fine"},
-	{prompt: "tool search qa check target=other", reply: acknowledgement},
+	{prompt: "tool search qa check target=other", reply: provider.Fallback},
 	{prompt: "tool search qa failure target=read", calls: []string{`read {"path":"runtime-tool-fixture-missing"}`}, reply: "Protocol note: the tool returned: fine"},
 
 	{prompt: "Reasoning-only continuation QA check", calls: []string{readKickoff}},
@@ -120,7 +122,7 @@ var scriptCases = []scriptCase{
 	},
 
 	{prompt: "Image understanding check", image: true, reply: "Protocol note: the image is red on top and blue at the bottom."},
-	{prompt: "Image understanding check", reply: acknowledgement},
+	{prompt: "Image understanding check", reply: provider.Fallback},
 	{prompt: "Roundtrip image inspection check", image: true, reply: "Protocol note: the attachment shows the same QA lighthouse as before."},
 	{
 		prompt: "Capability flip image check", outputs: outputs{"image_generate": "MEDIA:/m/a.png"}, calls: []string{"qa-lighthouse.png"},
@@ -181,7 +183,7 @@ var scriptCases = []scriptCase{
 	},
 	{
 		prompt: "Forked subagent context QA check: FORKED-CONTEXT-ALPHA", followUp: settled + "The transcript holds no code.",
-		calls: []string{"qa-fork-context", "sessions_yield"}, reply: acknowledgement,
+		calls: []string{"qa-fork-context", "sessions_yield"}, reply: provider.Fallback,
 	},
 	{prompt: "Sidecar worker", reply: "SIDECAR-OK"},
 	{
@@ -199,7 +201,7 @@ var scriptCases = []scriptCase{
 		calls: []string{"AGENT.md", "SOUL.md", "INPUT.md", "a -> b"}, reply: "Read: AGENT.md*",
 	},
 	{prompt: "Lobster Invaders", calls: []string{readKickoff, "<title>Lobster Invaders"}, reply: "Protocol note: Lobster Invaders is in lobster-invaders.html."},
-	{prompt: "Lobster Invaders", outputs: outputs{"write": toolError}, calls: []string{readKickoff, "write"}, reply: acknowledgement},
+	{prompt: "Lobster Invaders", outputs: outputs{"write": toolError}, calls: []string{readKickoff, "write"}, reply: provider.Fallback},
 	{
 		prompt: "Compaction retry mutating tool check", followUp: askedAgain,
 		calls: []string{"COMPACTION_RETRY_CONTEXT.md", "Replay safety: unsafe after write."}, reply: "Protocol note: replay unsafe after write.",
@@ -229,7 +231,7 @@ var scriptCases = []scriptCase{
 		prompt: "Personal task followthrough check", outputs: outputs{"read": "Pending: p\nBlocked: b\nDone: d"},
 		calls: []string{"LEDGER.md", "NOTE.md", "personal-task-status.txt"}, reply: "Pending: p\nBlocked: b\nDone: d",
 	},
-	{prompt: "Personal task followthrough check", outputs: outputs{"read": toolError}, calls: []string{"LEDGER.md", "NOTE.md"}, reply: acknowledgement},
+	{prompt: "Personal task followthrough check", outputs: outputs{"read": toolError}, calls: []string{"LEDGER.md", "NOTE.md"}, reply: provider.Fallback},
 }
 
 func (test scriptCase) play(c *chat) record {

@@ -90,9 +90,12 @@ func (d dialect) serve(s *Server, w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	asked.session = sessionOf(asked)
+	log.saboteur.spoilResults(asked)
 	t := newTurn(asked)
 	decided := rules.decide(t)
 	decided.address(asked, body)
+	log.saboteur.spoil(t, &decided)
+	log.noteMiss(t, decided)
 	defer log.add(newRecord(body, t, decided))()
 	if pause.For(r.Context(), decided.delay) == nil {
 		d.respond(w, asked, decided.answer)

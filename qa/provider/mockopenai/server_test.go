@@ -170,7 +170,7 @@ func TestControl(t *testing.T) {
 	}
 	equal(t, "notes after a reset", []string{}, notes())
 	last := c.say("hi")
-	equal(t, "after a reset", []any{1, acknowledgement}, []any{last.Cursor, last.Reply})
+	equal(t, "after a reset", []any{1, provider.Fallback}, []any{last.Cursor, last.Reply})
 }
 
 func TestF32_AControlCallToAStalledServerEndsWithItsContext(t *testing.T) {

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/clawqa/clawqa/qa/wakeup"
 )
@@ -35,6 +36,7 @@ type Bus struct {
 	events        []Event
 	bytes         int
 	overflow      error
+	tamper        atomic.Pointer[Tamper]
 }
 
 // New returns an empty bus.
@@ -51,6 +53,13 @@ func (b *Bus) Snapshot() Snapshot {
 		Messages:      list(b.messages),
 		Events:        list(b.events),
 	}
+}
+
+// Cursor is that of the latest event.
+func (b *Bus) Cursor() int64 {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.cursor
 }
 
 // Reset clears everything but the cursor, at once. Adapter.Reset waits for the Gateway first.

@@ -34,6 +34,9 @@ func (b *Bus) React(ref MessageRef) (Message, error) {
 		return Message{}, errors.New("a reaction needs an emoji")
 	}
 	reaction := Reaction{Emoji: ref.Emoji, SenderID: cmp.Or(ref.SenderID, BotID), Timestamp: time.Now().UnixMilli()}
+	if reaction.SenderID == BotID && !b.lets(ReactionAdded, &reaction.Emoji, new([]Attachment)) {
+		return b.Read(ref)
+	}
 	return b.change(ref, Event{Kind: ReactionAdded, Emoji: reaction.Emoji, SenderID: reaction.SenderID}, func(m *Message) {
 		m.Reactions = append(list(m.Reactions), reaction)
 	})
@@ -41,6 +44,9 @@ func (b *Bus) React(ref MessageRef) (Message, error) {
 
 // Edit replaces a message's text.
 func (b *Bus) Edit(ref MessageRef) (Message, error) {
+	if !b.lets(MessageEdited, &ref.Text, new([]Attachment)) {
+		return b.Read(ref)
+	}
 	return b.change(ref, Event{Kind: MessageEdited}, func(m *Message) { m.Text, m.EditedAt = ref.Text, time.Now().UnixMilli() })
 }
 

@@ -55,13 +55,21 @@ type NewThread struct {
 	CreatedBy      string `json:"createdBy,omitempty"`
 }
 
-// AddInbound records a chat user's message. To have the Gateway receive one, use Adapter.Inject.
-func (b *Bus) AddInbound(in Inbound) (Message, error) {
+// Check returns why the message is said nowhere, or nil.
+func (in Inbound) Check() error {
 	if in.Conversation.ID == "" {
-		return Message{}, errors.New("an inbound message needs conversation.id")
+		return errors.New("an inbound message needs conversation.id")
 	}
 	if !slices.Contains([]Kind{Direct, Channel, Group}, in.Conversation.Kind) {
-		return Message{}, fmt.Errorf("conversation.kind is %q: use direct, channel or group", in.Conversation.Kind)
+		return fmt.Errorf("conversation.kind is %q: use direct, channel or group", in.Conversation.Kind)
+	}
+	return nil
+}
+
+// AddInbound records a chat user's message. To have the Gateway receive one, use Adapter.Inject.
+func (b *Bus) AddInbound(in Inbound) (Message, error) {
+	if err := in.Check(); err != nil {
+		return Message{}, err
 	}
 	return b.add(InboundMessage, Message{
 		AccountID: in.AccountID, Direction: DirectionInbound, Conversation: in.Conversation,
@@ -99,6 +107,10 @@ func (b *Bus) add(kind EventKind, message Message) (Message, error) {
 			return Message{}, fmt.Errorf("attachments[%d].contentBase64: %w", i, err)
 		}
 		attachment.ID = cmp.Or(attachment.ID, uuid.NewString())
+	}
+
+	if kind == OutboundMessage && !b.lets(kind, &message.Text, &message.Attachments) {
+		return message, nil
 	}
 
 	b.mu.Lock()

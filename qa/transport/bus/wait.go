@@ -84,6 +84,12 @@ func (b *Bus) WaitFor(ctx context.Context, request WaitRequest) (any, error) {
 	return match, err
 }
 
+// Check returns why the request names nothing to wait for, or nil.
+func (r WaitRequest) Check() error {
+	_, err := r.finder()
+	return err
+}
+
 func (r WaitRequest) finder() (func(Snapshot) any, error) {
 	account := cmp.Or(r.AccountID, DefaultAccountID)
 	switch {

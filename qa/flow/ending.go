@@ -1,0 +1,143 @@
+package flow
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/clawqa/clawqa/qa/transport"
+	"github.com/clawqa/clawqa/qa/verdict"
+)
+
+// endingStep names what follows a flow's last step, in the result of a flow that does not get through it.
+const endingStep = "after the last step"
+
+const (
+	// backgroundLimit is what work other than the flow's own turns gets, such as a subagent or a command.
+	backgroundLimit = 20 * time.Second
+	approvalDelay   = time.Second
+	maxAccountLines = 5
+)
+
+// refuseLooseEnds returns why a flow that ran to its end has proved nothing, or nil.
+func (s *session) refuseLooseEnds() error {
+	if err := s.proof.bypassed(s.Lane); err != nil {
+		return err
+	}
+	err := s.unawaited(0, isCheck)
+	if err == nil && s.proof.none() {
+		s.record.reach(0)
+		err = &verdict.Failure{Reason: verdict.ReasonNoCheck, Message: "the flow made no check that could have failed: add a wait or an assert"}
+	}
+	if err != nil {
+		s.record.reopen(endingStep)
+	}
+	return err
+}
+
+// confirmPass returns what went wrong that a flow whose checks have held did not look at, or nil.
+func (s *session) confirmPass(ctx context.Context) error {
+	s.record.reach(s.stimuli.last().line)
+	for _, step := range []func(context.Context) error{s.letGatewayFinish, s.refuseMissesInPass, s.refuseUnseenFailure} {
+		if err := step(ctx); err != nil {
+			s.record.reopen(endingStep)
+			return err
+		}
+	}
+	return nil
+}
+
+// letGatewayFinish waits for the turns that the flow began, but for one that waits for a person's approval.
+func (s *session) letGatewayFinish(flowCtx context.Context) error {
+	ctx, stop := context.WithCancelCause(flowCtx)
+	defer stop(nil)
+	held := errors.New("A turn was still waiting for an approval when the flow ended.") //nolint:staticcheck // It is a note.
+	watch := time.AfterFunc(approvalDelay, func() {
+		if poll(ctx, time.Hour, approvalDelay, "an approval", s.approvalPending) == nil {
+			stop(held)
+		}
+	})
+	defer watch.Stop()
+
+	err := s.finishTurns(ctx, s.turnTimeout(replyTimeout), "after the last step")
+	if err == nil {
+		if err = s.awaitIdle(ctx, backgroundLimit); isTimeout(err) {
+			s.record.note("The Gateway was still at work in the background when the flow ended: " + err.Error())
+			return nil
+		}
+	}
+	if errors.Is(context.Cause(ctx), held) {
+		s.record.note(held.Error())
+		return nil
+	}
+	return blame(flowCtx, verdict.ReasonTurnUnfinished, err)
+}
+
+func (s *session) approvalPending(ctx context.Context) error {
+	for _, method := range []string{"exec.approval.list", "plugin.approval.list"} {
+		if pending, _ := ask[[]json.RawMessage](ctx, s, rpcTimeout, method, params{}); len(pending) > 0 {
+			return nil
+		}
+	}
+	return notYet("")
+}
+
+// explain makes an Error of a failure that a gap in the mock may have caused, and adds to any other what the
+// Gateway and the mock have said about it.
+func (s *session) explain(ctx context.Context, failure error) error {
+	if phase, _ := classify(failure); phase != verdict.Failed {
+		return failure
+	}
+	m, err := s.readMisses(ctx)
+	if err != nil {
+		return err
+	}
+	if miss, found := m.gapBehind(failure); found {
+		s.record.note("The flow ended with: " + failure.Error())
+		return s.ruleMissing(m, miss)
+	}
+	account := s.gatewaysAccount()
+	if !transport.HidesContent(s.Transport) {
+		for _, miss := range m.ofLastStimulus() {
+			account = append(account, "The mock had no answer: "+miss.Why)
+		}
+		for _, why := range m.UnusedRules {
+			if strings.Contains(why, " fits ") && !slices.ContainsFunc(account, func(line string) bool { return strings.HasSuffix(line, why) }) {
+				account = append(account, "The mock's "+why)
+			}
+		}
+	}
+	if len(account) == 0 {
+		return failure
+	}
+	return fmt.Errorf("%w\n%s%s", failure, verdict.AccountOpening, strings.Join(slices.Compact(account), "\n"))
+}
+
+var (
+	// refusalLine fits the lines in which a channel or the Gateway says why a message got no answer.
+	refusalLine = regexp.MustCompile(`(?i)ignored message |message processed: .*\boutcome=skipped|` +
+		`\b(blocked|drop(ped|ping)?|skipp(ed|ing)|ignor(ed|ing)|unauthori[sz]ed)\b.*\b(sender|dm|group|channel|room|mention|allow\w*|polic\w+)\b|` +
+		`embedded run agent end: .*\bisError=true|\[source-reply/`)
+	toolErrorLine = regexp.MustCompile(`\[tools\] \S+ failed: `)
+	logClutter    = regexp.MustCompile(logTime.String() + `|\b(runId|sessionId|messageId)=\S+| raw_params=.*| [0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}\b`)
+)
+
+// gatewaysAccount returns the last lines of the log that say what became of the flow's latest messages.
+func (s *session) gatewaysAccount() (lines []string) {
+	sent, logs := s.stimuli.all(), s.logs()
+	if len(sent) == 0 {
+		return nil
+	}
+	first := lastIndex(sent[:len(sent)-1], func(earlier stimulus) bool { return earlier.checked }) + 1
+	for line := range strings.Lines(logs[min(sent[first].logLength, len(logs)):]) {
+		if refusalLine.MatchString(line) || toolErrorLine.MatchString(line) && !transport.HidesContent(s.Transport) {
+			lines = append(lines, "The Gateway logged: "+shorten(s.Redact(strings.Join(strings.Fields(logClutter.ReplaceAllString(line, "")), " ")), maxTranscriptLine))
+		}
+	}
+	return lines[max(0, len(lines)-maxAccountLines):]
+}

@@ -1,0 +1,271 @@
+package flow
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/clawqa/clawqa/qa/transport/bus"
+)
+
+// failedTurn is a turn that the Gateway could not finish, or a message in which it reports an error.
+type failedTurn struct {
+	at time.Time
+	// notice is what the chat was told, if anything.
+	notice *bus.Message
+	// seen is true once the flow has looked at the failure.
+	seen bool
+}
+
+// failedTurns collects them from the Gateway's own account, so that no lane depends on the wording of a notice.
+type failedTurns struct {
+	mu        sync.Mutex
+	list      []*failedTurn
+	logLength int
+	// searched has the short texts, in lower case, in which the flow has found a phrase that it looked for.
+	searched map[string]bool
+	// waitedRuns has the ids of the runs whose outcome the flow was given.
+	waitedRuns map[string]bool
+}
+
+const (
+	maxNoticeBytes = 1 << 10
+	maxSearched    = 5000
+	// sameTurn is how far apart two accounts of one failure may be dated.
+	sameTurn = 3 * time.Second
+)
+
+var (
+	// The Gateway calls a turn successful for which it has posted an excuse of its own in place of the model's answer.
+	failedTurnLine = regexp.MustCompile(`message processed: .*\boutcome=error\b|settled-turn finalization .*using terminal fallback reply`)
+	failedRunLine  = regexp.MustCompile(`\bisError=true\b|lane task error|incomplete turn detected`)
+	logTime        = regexp.MustCompile(`\d{4}-\d\d-\d\dT[\d:.]+(Z|[+-]\d\d:\d\d)`)
+)
+
+func (f *failedTurns) searchedIn(text string) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if len(text) <= maxNoticeBytes && len(f.searched) < maxSearched {
+		f.searched[fold(text)] = true
+	}
+}
+
+func (f *failedTurns) waitedFor(runID string) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.waitedRuns[runID] = true
+}
+
+// add notes a failure that another account may have given already.
+func (f *failedTurns) add(at time.Time) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if !slices.ContainsFunc(f.list, func(known *failedTurn) bool { return known.at.Sub(at).Abs() < sameTurn }) {
+		f.list = append(f.list, &failedTurn{at: at})
+	}
+}
+
+// readFailedTurns takes in what the log and the chat have gained, and returns the failures that the flow has not looked at.
+func (s *session) readFailedTurns() (unseen []*failedTurn) {
+	f, logs, messages := &s.failedTurns, s.logs(), s.snapshot().Messages
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	fresh := logs[min(f.logLength, len(logs)):]
+	fresh = fresh[:strings.LastIndexByte(fresh, '\n')+1]
+	f.logLength += len(fresh)
+	for line := range strings.Lines(fresh) {
+		if failedTurnLine.MatchString(line) {
+			at, err := time.Parse(time.RFC3339, logTime.FindString(line))
+			if err != nil {
+				at = time.Now()
+			}
+			f.list = append(f.list, &failedTurn{at: at})
+		}
+	}
+	for _, message := range messages {
+		if message.IsError && !message.Deleted && f.about(message.ID) == nil {
+			f.list = append(f.list, &failedTurn{at: time.UnixMilli(message.Timestamp), notice: &message})
+		}
+	}
+	f.list = slices.DeleteFunc(f.list, func(turn *failedTurn) bool { return turn.notice == nil && f.findNotice(turn, messages) })
+	for _, turn := range f.list {
+		if !turn.seen && (turn.notice == nil || !f.searched[fold(turn.notice.Text)]) {
+			unseen = append(unseen, turn)
+		}
+	}
+	return unseen
+}
+
+func (f *failedTurns) about(messageID string) *failedTurn {
+	for _, turn := range f.list {
+		if turn != nil && turn.notice != nil && turn.notice.ID == messageID {
+			return turn
+		}
+	}
+	return nil
+}
+
+// findNotice gives a failure the bot's message that is nearest to it in time, and reports whether that message
+// is another entry's, which makes the two one failure.
+func (f *failedTurns) findNotice(turn *failedTurn, messages []bus.Message) (known bool) {
+	var nearest *bus.Message
+	distance := func(m *bus.Message) time.Duration { return time.UnixMilli(m.Timestamp).Sub(turn.at).Abs() }
+	for _, message := range messages {
+		switch {
+		case message.Direction == bus.DirectionInbound && message.Timestamp <= turn.at.UnixMilli():
+			nearest = nil
+		case message.Direction == bus.DirectionOutbound && distance(&message) < sameTurn && (nearest == nil || distance(&message) < distance(nearest)):
+			nearest = &message
+		}
+	}
+	if nearest == nil {
+		return false
+	}
+	if known = f.about(nearest.ID) != nil; !known {
+		turn.notice = nearest
+	}
+	return known
+}
+
+func (s *session) markSeen(turn *failedTurn) {
+	s.failedTurns.mu.Lock()
+	defer s.failedTurns.mu.Unlock()
+	turn.seen = true
+}
+
+// noticeOf takes the lock, since a later reading may set the notice.
+func (s *session) noticeOf(turn *failedTurn) *bus.Message {
+	s.failedTurns.mu.Lock()
+	defer s.failedTurns.mu.Unlock()
+	return turn.notice
+}
+
+// turnFailed is the error of a flow that met a failed turn.
+type turnFailed string
+
+func (t turnFailed) Error() string { return string(t) }
+
+func (s *session) describeFailure(turn *failedTurn) error {
+	if notice := s.noticeOf(turn); notice != nil {
+		return turnFailed("the bot replied with a failure: " + s.quote(*notice))
+	}
+	return turnFailed("the Gateway reports that a turn failed, and the chat was told nothing")
+}
+
+// failurePhrase is what OpenClaw's files expect a wait to stop at, besides the failures that the Gateway reports.
+var failurePhrase = regexp.MustCompile(`(?i)` +
+	`\A\s*⚠️ (something went wrong|agent failed before reply:|context overflow|session history|message ordering conflict|` +
+	`model login|no api key found|missing api key)` +
+	`|\btool \S+ not found\b` +
+	`|(?m:^\s*status:\s*(blocked|failed)\b)` +
+	`|checking thread context|thread context thin|post a tight progress reply here|posting a coordination nudge` +
+	`|posted a short coordination reply|not inventing status`)
+
+// refuseFailureReply returns as an error the first of the messages in which the bot reports a failure or leaks its
+// planning. A flow that catches the error has looked at that failure.
+func (s *session) refuseFailureReply(messages []bus.Message) error {
+	unseen := s.readFailedTurns()
+	for _, message := range messages {
+		if message.Direction != bus.DirectionOutbound || message.Deleted {
+			continue
+		}
+		if i := slices.IndexFunc(unseen, func(turn *failedTurn) bool { n := s.noticeOf(turn); return n != nil && n.ID == message.ID }); i >= 0 {
+			s.markSeen(unseen[i])
+			return s.describeFailure(unseen[i])
+		}
+		if !s.isNotice(message) && failurePhrase.MatchString(message.Text) {
+			return errors.New("the bot replied with a failure: " + s.quote(message))
+		}
+	}
+	return nil
+}
+
+// isNotice reports whether a message tells of a failed turn, and so is no answer.
+func (s *session) isNotice(message bus.Message) bool {
+	s.failedTurns.mu.Lock()
+	defer s.failedTurns.mu.Unlock()
+	return s.failedTurns.about(message.ID) != nil
+}
+
+// waitForFailedTurn gives the notice, or nil if the chat got none.
+func (s *session) waitForFailedTurn(ctx context.Context, limit millis) (notice *bus.Message, err error) {
+	err = poll(ctx, s.turnTimeout(cmp.Or(limit, replyTimeout)), 5*pollInterval, "a turn to fail", func(ctx context.Context) error {
+		if err := s.askForFailedTurns(ctx); err != nil {
+			return err
+		}
+		if len(s.readFailedTurns()) == 0 {
+			return notYet("")
+		}
+		// The notice may trail the Gateway's account.
+		_ = within(ctx, sameTurn, "the turn to end", s.Transport.WaitFinished)
+		if unseen := s.readFailedTurns(); len(unseen) > 0 {
+			s.markSeen(unseen[0])
+			notice = s.noticeOf(unseen[0])
+		}
+		return nil
+	})
+	return notice, err
+}
+
+// askForFailedTurns adds the failures in the Gateway's own records, which hold what a config keeps out of the log,
+// and the runs that no chat message began.
+func (s *session) askForFailedTurns(ctx context.Context) error {
+	s.readFailedTurns()
+	processed, err := s.diagnostics(ctx, "message.processed")
+	if err != nil {
+		return err
+	}
+	for _, event := range processed.Events {
+		if event.Outcome == "error" && event.Ts >= s.startedAt.UnixMilli() {
+			s.failedTurns.add(time.UnixMilli(event.Ts))
+		}
+	}
+	if logs := s.logs(); !failedRunLine.MatchString(logs[min(s.logAtStart, len(logs)):]) {
+		return nil
+	}
+	type run struct {
+		RunID, Status string
+		OccurredAt    int64
+	}
+	audit, err := askFor[struct{ Events []run }](ctx, s, rpcTimeout, "audit.activity.list",
+		params{"kind": "agent_run", "after": s.startedAt.UnixMilli(), "limit": 500}, "events.*.status")
+	for _, ended := range audit.Events {
+		s.failedTurns.mu.Lock()
+		waited := s.failedTurns.waitedRuns[ended.RunID]
+		s.failedTurns.mu.Unlock()
+		if !waited && (ended.Status == "failed" || ended.Status == "blocked") {
+			s.failedTurns.add(time.UnixMilli(ended.OccurredAt))
+		}
+	}
+	return err
+}
+
+// diagnosticEvents are the newest of one type in the Gateway's present life. Dropped counts older ones of any type.
+type diagnosticEvents struct {
+	Dropped int
+	Events  []struct {
+		Ts      int64
+		Outcome string
+	}
+}
+
+func (s *session) diagnostics(ctx context.Context, kind string) (diagnosticEvents, error) {
+	return askFor[diagnosticEvents](ctx, s, rpcTimeout, "diagnostics.stability", params{"type": kind, "limit": 1000}, "events.*.ts")
+}
+
+// refuseUnseenFailure returns the first failed turn that the flow did not look at.
+func (s *session) refuseUnseenFailure(ctx context.Context) error {
+	if err := s.askForFailedTurns(ctx); err != nil {
+		return err
+	}
+	if unseen := s.readFailedTurns(); len(unseen) > 0 {
+		return fmt.Errorf("%w; the flow did not look at that. If it is meant, call waitForFailedTurn", s.describeFailure(unseen[0]))
+	}
+	return nil
+}

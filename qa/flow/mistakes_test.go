@@ -1,0 +1,150 @@
+package flow_test
+
+import (
+	"testing"
+
+	"github.com/clawqa/clawqa/qa/transport/bus"
+	"github.com/clawqa/clawqa/qa/verdict"
+)
+
+const getReply = "{waitForOutbound: {timeoutMs: 60000}, saveAs: reply}"
+
+func assertion(source string) string { return `{assert: "` + source + `"}` }
+
+func answeringLab(t *testing.T, text string) *lab {
+	t.Helper()
+	l := newLab(t)
+	l.answer = func(bus.Message) { l.say(text) }
+	return l
+}
+
+// Each action is on line 9, after a question and its reply, and inside a try whose catch swallows all that it can.
+func TestAMistakeIsAnErrorAtItsLineThatNoCatchHides(t *testing.T) {
+	for action, want := range map[string]string{
+		assertion("() => reply.text === 'RIGHT'"):                                 "gives a function",
+		assertion("reply.text.includes"):                                          "gives a function",
+		assertion("state.getSnapshot().messages.filter(m => m.text === 'RIGHT')"): "empty list",
+		assertion("[].filter(m => m) && reply.text"):                              "empty list",
+		assertion("fs.access('/nope').then(() => true, () => false) && reply.id"): "a promise is tested",
+		assertion("Boolean(sleep(1))"):                                            "a promise is tested",
+		assertion("sleep(1) !== null"):                                            "sleep gives a promise that is never awaited",
+		assertion("[reply].some(async m => m.text === 'RIGHT')"):                  "returns a promise",
+		assertion("reply.text = 'RIGHT'"):                                         "assigns with =",
+		assertion("[reply].some(m => m.text = 'RIGHT')"):                          "assigns with =",
+		assertion("reply.text === 'RIGHT' || 'FINE'"):                             "the text 'FINE' is tested",
+		assertion("reply.text === 'RIGHT', 'it is wrong'"):                        "is tested",
+		assertion("/RIGHT/"):                                                      "call its test method",
+		assertion("reply.text.indexOf('RIGHT')"):                                  "-1 counts as true",
+		assertion("reply.threadId === config.thread"):                             "both sides of a comparison are undefined",
+		assertion("!reply.text.includes(config.secret)"):                          "includes was given undefined",
+		assertion("new RegExp(config.pattern).test(reply.text)"):                  "RegExp was given undefined",
+		assertion("reply.txt !== 'SECRET'"):                                       `a message has no field "txt"; did you mean "text"?`,
+		assertion("!state.getSnapshot().messages.some(m => m.role === 'bot')"):    `no field "role"`,
+		assertion("new Intl.NumberFormat('en').format(1) === '1'"):                "ReferenceError: Intl is not defined",
+		assertion("(a => (a.push(a), a.flat(Infinity).length))([1])"):             "recursed more than 2000 calls deep",
+		expr("(() => { try { env.gateway.rpc() } catch {} })()"):                  "TypeError",
+		expr("(async () => nope())().catch(() => 1)"):                             "ReferenceError: nope is not defined",
+		expr("Promise.allSettled([(async () => nope())()])"):                      "ReferenceError: nope is not defined",
+		expr("JSON.parse(config.none)"):                                           "SyntaxError",
+		expr("1 +"):                                                               "SyntaxError: Unexpected token ) in: 1 +",
+		expr("new Promise(() => {})"):                                             "a promise that nothing can settle",
+		expr("path.join('a', undefined)"):                                         "path.join: argument 2: expected a string, got undefined",
+		expr("transport.waitForOutbound({textInclude: 'RIGHT'})"):                 `there is no option "textInclude"; did you mean "textIncludes"?`,
+		expr("transport.waitForOutbound({conversation: {ID: 'bob'}})"):            `conversation: there is no option "ID"`,
+		expr("transport.waitForOutbound({conversation: {id: config.who}})"):       "conversation: id is undefined",
+		expr("transport.waitForOutbound({textIncludes: ''})"):                     "textIncludes is empty",
+		expr("transport.waitForOutbound({sinceIndex: 5, timeoutMs: 600000})"):     "sinceIndex is 5, and the bot had sent 1",
+		expr("transport.waitForOutbound({sinceIndex: -1})"):                       "sinceIndex is -1",
+		expr("transport.waitForOutbound({sinceIndex: config.none + 1})"):          "NaN",
+		expr("transport.waitForOutbound(m => m.text === 'RIGHT')"):                "expected a map of options",
+		expr("waitForNoOutbound(5000)"):                                           "expected env or state",
+		expr("waitForOutboundMessage(state, m => m.text = 'RIGHT')"):              "assigns with =",
+		expr("waitForOutboundMessage(state, m => m.text.includes)"):               "gives a function",
+		expr("waitForCondition(() => () => false)"):                               "gives a function",
+		expr("readTransportTranscript(state, {conversationId: config.room})"):     "conversationId is undefined",
+		expr("transport.sendInbound({...reply.conversation})"):                    `there is no option "id"`,
+		"{waitForOutbound: {textIncludes: {ref: config.expected}}}":               "textIncludes is undefined",
+		"{waitForNoOutbound: {sinceIndex: 2}}":                                    "sinceIndex is 2, and the bot had sent 1",
+		"{waitForOutboundSequence: {finalTextIncludes: a, sinceCursor: 99}}":      "sinceCursor is 99",
+		"{sendInbound: {conversation: {id: a, kind: dm}, text: hi}}":              `conversation.kind is "dm"`,
+		"{sendInbound: {conversation: {id: a, kind: direct}, text: {ref: none}}}": "text is undefined",
+		"{sendInbound: {conversation: {id: a, kind: direct}}}":                    "has no text",
+		"{call: no.such}":             "there is no helper or function no.such",
+		"{call: sleep, args: [soon]}": "sleep: argument 1: expected a number, got string",
+		"{forEach: {items: 1, item: v, actions: [" + holds + "]}}": "forEach needs a list",
+		`{if: {expr: "sleep(1) && false", then: [{throw: bad}]}}`:  "a promise is tested",
+	} {
+		t.Run(action, func(t *testing.T) {
+			result := answeringLab(t, "WRONG").run(t, ask, getReply, "{try: {actions: ["+action+"], catch: []}}")
+			expect(t, result, verdict.Error, "t.yaml:9: ", want)
+			equal(t, "reason", result.Reason, verdict.ReasonScriptError)
+		})
+	}
+}
+
+func TestWhatOnlyLooksLikeAMistakeRuns(t *testing.T) {
+	for _, action := range []string{
+		assertion("(list => list && list.length === 0)([])"),
+		assertion("reply.threadId === undefined && !reply.isError && reply.text.indexOf('W') === 0"),
+		assertion("reply.text && sleep(1).then(() => true)"),
+		assertion("/a/ instanceof RegExp && RegExp('a', 'i').test('A') && [[1, [2]]].flat(2)[1] === 2"),
+		expr("(() => { try { JSON.parse(reply.text) } catch {} })()"),
+		expr("(() => { try { new URL(reply.text) } catch {} })()"),
+		expr("Promise.race([waitForCondition(() => false, 600000), sleep(1)])"),
+		expr("(sleep(600000), structuredClone(reply), JSON.stringify(reply), {...reply})"),
+		expr("transport.waitForOutbound({timeoutMs: config.none})"),
+		"{sendInbound: {conversation: {id: a, kind: direct}, text: hi, threadId: {ref: config.none}}}",
+	} {
+		t.Run(action, func(t *testing.T) { expect(t, answeringLab(t, "WRONG").run(t, ask, getReply, action), verdict.Passed) })
+	}
+}
+
+func TestAWaitThatIsNeverAwaitedIsAnError(t *testing.T) {
+	for _, source := range []string{
+		"(transport.waitForOutbound({textIncludes: 'RIGHT'}), 1)",
+		"(transport.waitForOutbound({textIncludes: 'WRONG'}), 1)",
+		"['RIGHT'].forEach(async text => { await transport.waitForOutbound({textIncludes: text}) })",
+		"['RIGHT'].map(text => transport.waitForOutbound({textIncludes: text, timeoutMs: 1}))",
+	} {
+		t.Run(source, func(t *testing.T) {
+			result := answeringLab(t, "WRONG").run(t, ask, expr(source), "{call: sleep, args: [20]}")
+			expect(t, result, verdict.Error, "t.yaml:8: transport.waitForOutbound gives a promise that is never awaited")
+		})
+	}
+	expect(t, newLab(t).run(t, expr("(Promise.reject(new Error('lost')), 1)")), verdict.Error, "a promise that nothing awaited was rejected: lost")
+	expect(t, answeringLab(t, "hi").run(t, expr("{wait: transport.waitForOutbound({})}"), ask, expr("got.wait")), verdict.Passed)
+}
+
+func TestAFlowPassesOnlyWithACheckThatCouldHaveFailed(t *testing.T) {
+	for action, phase := range map[string]verdict.Phase{
+		ask:                verdict.Error,
+		assertion("true"):  verdict.Error,
+		assertion("1 < 2"): verdict.Error,
+		expr("1 === 2"):    verdict.Error,
+		"{try: {actions: [" + getReply + "], catch: []}}":                    verdict.Error,
+		"{forEach: {items: [], item: v, actions: [" + holds + "]}}":          verdict.Error,
+		"{try: {actions: [" + getReply + "], catch: [{throw: late}]}}":       verdict.Passed,
+		"{try: {actions: [" + getReply + "], finally: [" + expr("1") + "]}}": verdict.Passed,
+		`{if: {expr: "config.n > 5", then: [{throw: bad}]}}`:                 verdict.Passed,
+		expr("(() => { if (config.n > 5) throw new Error('bad') })()"):       verdict.Passed,
+	} {
+		t.Run(action, func(t *testing.T) {
+			result := answeringLab(t, "hi").runFile(t.Context(), t, scenario("config: {n: 2}", step(ask, action)))
+			if expect(t, result, phase); phase == verdict.Error {
+				equal(t, "reason", result.Reason, verdict.ReasonNoCheck)
+			}
+		})
+	}
+}
+
+func TestAReplyAnswersOneMessage(t *testing.T) {
+	const wait = "{waitForOutbound: {textIncludes: RIGHT, timeoutMs: 100}}"
+	run := func(second, lastWait string) verdict.Result {
+		l, replies := newLab(t), []string{"RIGHT", second}
+		l.answer = func(bus.Message) { l.say(replies[0]); replies = replies[1:] }
+		return l.run(t, ask, getReply, ask, lastWait)
+	}
+	expect(t, run("WRONG", wait), verdict.Failed, "it answered an earlier message")
+	expect(t, run("RIGHT", "{waitForOutbound: {textIncludes: RIGHT}}"), verdict.Passed)
+	expect(t, run("WRONG", "{waitForOutbound: {textIncludes: RIGHT, sinceIndex: 0}}"), verdict.Passed)
+}

@@ -1,0 +1,110 @@
+// @ts-check
+// Turns what JavaScript would pass over in silence into an error, where that silence could make a check hold.
+(
+  /**
+   * @param {(error: unknown) => void} caught Gets every error on its way to a catch or a rejection handler.
+   * @param {(text: string) => void} found Gets each text in which a search found a whole phrase.
+   * @param {() => void} raced Is called when promises compete, so that the losers may stay pending.
+   */
+  (caught, found, raced) => {
+    const PHRASE_LENGTH = 8;
+
+    /** @type {(owner: any, name: string, wrap: (original: Function) => (this: any, ...args: any[]) => unknown) => void} */
+    const replace = (owner, name, wrap) => {
+      Object.defineProperty(owner, name, { value: wrap(owner[name]), writable: true, configurable: true });
+    };
+
+    for (const name of ["includes", "startsWith", "endsWith", "indexOf", "lastIndexOf", "match", "matchAll", "search"]) {
+      replace(String.prototype, name, (original) => function (sought, position) {
+        if (sought === undefined || sought === null) throw new TypeError(`${name} was given ${sought} to look for`);
+        const result = original.call(this, sought, position);
+        if (result === true && sought.length >= PHRASE_LENGTH) found(String(this));
+        return result;
+      });
+    }
+    replace(RegExp.prototype, "test", (original) => function (text) {
+      const result = original.call(this, text);
+      if (result && /[a-z ]{8}/i.exec(this.source)) found(String(text));
+      return result;
+    });
+    // With no pattern it would match every text.
+    replace(globalThis, "RegExp", (original) =>
+      Object.assign(function (/** @type {unknown[]} */ ...args) {
+        if (args.length > 0 && args[0] === undefined) throw new TypeError("RegExp was given undefined as its pattern");
+        return Reflect.construct(original, args);
+      }, { prototype: original.prototype, escape: Reflect.get(original, "escape") }));
+
+    for (const name of ["some", "every", "filter", "find", "findLast", "findIndex", "findLastIndex"]) {
+      replace(Array.prototype, name, (original) => function (predicate, self) {
+        if (typeof predicate !== "function") return original.call(this, predicate);
+        return original.call(this, (/** @type {unknown} */ item, /** @type {number} */ index, /** @type {unknown} */ list) => {
+          const result = predicate.call(self, item, index, list);
+          if (result instanceof Promise) throw new TypeError(`the function given to ${name} returns a promise, which always counts as true`);
+          return result;
+        });
+      });
+    }
+
+    // The engine's own recurses outside its limit on calls, so a list that holds itself would end the process.
+    /** @type {(list: unknown[], depth: number, into: unknown[]) => unknown[]} */
+    const flatten = (list, depth, into) => {
+      list.forEach((item) => (depth >= 1 && Array.isArray(item) ? flatten(item, depth - 1, into) : into.push(item)));
+      return into;
+    };
+    replace(Array.prototype, "flat", () => function (depth = 1) {
+      return flatten(this, depth, []);
+    });
+
+    // Text that is not JSON is a fact about the text. Its code tells that error from a mistake in the script.
+    replace(JSON, "parse", (original) => (text, reviver) => {
+      try {
+        return original(text, reviver);
+      } catch (error) {
+        throw error instanceof SyntaxError && typeof text === "string" ? Object.assign(error, { code: "ERR_INVALID_JSON" }) : error;
+      }
+    });
+
+    replace(Promise.prototype, "then", (original) => function (resolved, rejected) {
+      if (typeof rejected !== "function") return original.call(this, resolved, rejected);
+      return original.call(this, resolved, (/** @type {unknown} */ error) => (caught(error), rejected(error)));
+    });
+    for (const name of ["race", "any"]) {
+      replace(Promise, name, (original) => function (promises) {
+        raced();
+        return original.call(this, promises);
+      });
+    }
+
+    const engineErrors = [TypeError, ReferenceError, SyntaxError, RangeError];
+    const NativePromise = Promise;
+    return {
+      isMistake: (/** @type {any} */ error) => engineErrors.some((kind) => error instanceof kind) && error.code === undefined,
+      // Both await and then read a promise's constructor, and nothing else has reason to.
+      watch: (/** @type {object} */ promise, /** @type {() => void} */ awaited) =>
+        Object.defineProperty(promise, "constructor", { get: () => (awaited(), NativePromise) }),
+      /** @type {(what: string, fields: string[], hint: (key: string) => string) => object} */
+      closedShape: (what, fields, hint) => {
+        const known = new Set([...fields, "then", "toJSON"]);
+        return new Proxy({}, {
+          get(target, key, receiver) {
+            if (typeof key === "symbol" || key in target || known.has(key)) return Reflect.get(target, key, receiver);
+            throw new TypeError(`${what} has no field "${key}"${hint(key)}`);
+          },
+        });
+      },
+      // What rewritten expressions call.
+      rewritten: {
+        caught: (/** @type {unknown} */ error) => (caught(error), error),
+        operand(/** @type {unknown} */ value, /** @type {boolean} */ isCall) {
+          if (value instanceof NativePromise) throw new TypeError("a promise is tested, which always counts as true: await it");
+          if (isCall && Array.isArray(value) && value.length === 0) throw new TypeError("an empty list is tested, which counts as true: test its length");
+          return value;
+        },
+        same(/** @type {unknown} */ left, /** @type {unknown} */ right) {
+          if (left === undefined && right === undefined) throw new TypeError("both sides of a comparison are undefined");
+          return left === right;
+        },
+      },
+    };
+  }
+);

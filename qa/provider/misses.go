@@ -1,0 +1,48 @@
+package provider
+
+import (
+	"context"
+	"encoding/json"
+	"net/http"
+
+	"github.com/clawqa/clawqa/qa/sabotage"
+)
+
+// Fallback is what a mock says to a request that it has no rule for. It quotes nothing of the request, so that it
+// can satisfy no check for a marker.
+const Fallback = "Protocol note: acknowledged. The mock model has no rule for this request."
+
+// Misses is what a mock had no rule for since the last reset.
+type Misses struct {
+	Requests []Miss `json:"requests"`
+	// UnusedRules says of each of the scenario's rules that no request matched how near one came.
+	UnusedRules []string `json:"unusedRules,omitempty"`
+	// UnusedSilence is true if one of those rules would have had the model say nothing.
+	UnusedSilence bool `json:"unusedSilence,omitempty"`
+}
+
+// Miss is one request that got the fallback, or that the mock could not read.
+type Miss struct {
+	// Task is the end of the user message that the request's turn began with.
+	Task string `json:"task"`
+	Why  string `json:"why"`
+	// ByGateway is true if the scenario has a rule for the request, which missed because of what the Gateway sent.
+	ByGateway bool `json:"byGateway,omitempty"`
+	// Spread is true if the miss reached beyond its own turn, as when a subagent hands the fallback to its parent.
+	Spread bool `json:"spread,omitempty"`
+}
+
+// Misses asks a mock with Capabilities.Traced. It takes what the flow has said, so that it can tell a rule that is
+// wrong from a message that did not reach the model whole.
+func (c Control) Misses(ctx context.Context, said []string) (misses Misses, err error) {
+	body, _ := json.Marshal(said) // Strings always encode.
+	err = c.call(ctx, http.MethodPost, "/debug/misses", body, &misses)
+	return misses, err
+}
+
+// Sabotage makes a mock with Capabilities.Traced misbehave from now on, and returns what it did since the last call.
+func (c Control) Sabotage(ctx context.Context, kind sabotage.Kind) (done sabotage.Model, err error) {
+	body, _ := json.Marshal(kind) // Strings always encode.
+	err = c.call(ctx, http.MethodPut, "/debug/sabotage", body, &done)
+	return done, err
+}

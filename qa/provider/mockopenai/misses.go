@@ -1,0 +1,104 @@
+package mockopenai
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/clawqa/clawqa/qa/provider"
+)
+
+const (
+	maxKeptMisses = 200
+	maxTaskBytes  = 4 << 10
+)
+
+// nearMiss says which condition kept a rule from a turn whose user's words it fits, or "" if they do not fit.
+func (r *rule) nearMiss(t *turn) string {
+	s := r.sceneOf(t)
+	if s == nil || !r.match.onUsersWords().holds(s) {
+		return ""
+	}
+	for _, test := range r.match {
+		if !test.holds(s) {
+			return fmt.Sprintf("rule %q fits the prompt, but the request does not meet its condition %s", r.name, excerpt(test.text))
+		}
+	}
+	return ""
+}
+
+// fitsWords reports whether the rule is about a user's message with this text.
+func (r *rule) fitsWords(text string) bool {
+	words := r.match.onUsersWords()
+	return len(words) > 0 && words.holds(r.sceneOf(newTurn(&request{items: []item{{kind: userMessage, text: text}}})))
+}
+
+func (r *rule) canBeSilent() bool {
+	return slices.ContainsFunc(r.replies, func(reply reply) bool { return reply.failure == "" && isSilent(reply.text) })
+}
+
+func isSilent(text string) bool {
+	return slices.Contains([]string{"", "NO_REPLY", "HEARTBEAT_OK"}, strings.TrimSpace(text))
+}
+
+// noteMiss keeps a turn's miss, if it has one, and marks the last as spread if the turn was handed the fallback.
+func (j *journal) noteMiss(t *turn, d decision) {
+	handed := slices.ContainsFunc(t.items[max(t.taskAt, 0):], func(it item) bool {
+		return (it.kind == toolResult || followUpWording.MatchString(it.text)) && strings.Contains(it.text, provider.Fallback)
+	})
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if handed && len(j.missed) > 0 {
+		j.missed[len(j.missed)-1].Spread = true
+	}
+	if d.unanswered != "" {
+		task := t.task()
+		j.keepMiss(provider.Miss{Task: strings.ToValidUTF8(task[max(0, len(task)-maxTaskBytes):], ""), Why: d.unanswered, ByGateway: d.byGateway})
+	}
+}
+
+// keepMiss needs the journal's lock.
+func (j *journal) keepMiss(miss provider.Miss) {
+	j.missed = append(j.missed[max(0, len(j.missed)+1-maxKeptMisses):], miss)
+}
+
+func (s *Server) listMisses(w http.ResponseWriter, r *http.Request) {
+	var said []string
+	if !readJSON(w, r, &said) {
+		return
+	}
+	rules, log := s.engine.Load(), s.journal.Load()
+	log.mu.Lock()
+	misses := provider.Misses{Requests: slices.Clone(log.missed)}
+	log.mu.Unlock()
+	for _, unused := range rules.unusedRules() {
+		misses.UnusedSilence = misses.UnusedSilence || unused.canBeSilent()
+		why := unused.why
+		if why == "" && slices.ContainsFunc(said, unused.fitsWords) {
+			why = fmt.Sprintf("rule %q fits a message that the flow sent, but no request held that message", unused.name)
+			// The newest request is then most likely what the Gateway made of that message.
+			if last := len(misses.Requests) - 1; last >= 0 && len(said) > 0 && unused.fitsWords(said[len(said)-1]) {
+				misses.Requests[last].ByGateway = true
+			}
+		} else if why == "" {
+			why = fmt.Sprintf("rule %q matched no request", unused.name)
+		}
+		misses.UnusedRules = append(misses.UnusedRules, why)
+	}
+	writeJSON(w, http.StatusOK, misses)
+}
+
+// readJSON decodes a request's body, or else answers it and returns false.
+func readJSON(w http.ResponseWriter, r *http.Request, into any) bool {
+	body, err := readBody(w, r, maxRequestBytes)
+	if err != nil {
+		return false
+	}
+	if err := json.Unmarshal(body, into); err != nil {
+		writeError(w, http.StatusBadRequest, err.Error())
+		return false
+	}
+	return true
+}
