@@ -34,6 +34,13 @@ func TestWellKnownKeysAreFoundWhereverTheyStand(t *testing.T) {
 	}
 }
 
+func TestBothHalvesOfAnAWSKeyAreFound(t *testing.T) {
+	text := redacttest.Keys("aws")["AWS"] + "," + redacttest.Random("aws", 19) + "/" + redacttest.Random("half", 20)
+	if got := New().String(text); got != Mask+","+Mask {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestAPasswordIsFoundByItsNameOrPlace(t *testing.T) {
 	expectOnly(t, Prose, "tr0ub4dor", `DB_PWD=§
 		export PGPASSWORD="§"
@@ -59,11 +66,17 @@ func TestAPasswordIsFoundByItsNameOrPlace(t *testing.T) {
 		- **API key**: § (rotate it yearly)
 		| wifi password | § |
 		The password is §.
+		[{"name":"DB_PWD","value":"§"},{"name":"TZ","value":"UTC"}]
 		<password>§</password>
 		https://host/cb?state=1&access_token=§&x=2
 		https://host/blob?sv=2020&sig=§`)
-	expectOnly(t, Prose, "swordfish", "password: §\nDB_PWD=§\n{\"secret\": \"§\"}\n  token: §\nrun --password § now")
-	for _, password := range []string{"pa/ss+w0rd", "p@ss/w0rd", "12ab/cd", "a:b#c?d", "§"} {
+	expectOnly(t, Prose, "swordfish", "password: §\nDB_PWD=§\n{\"secret\": \"§\"}\n  token: §\nrun --password § now\nwifi pass: §\ncurl -H X-Api-Key:§")
+	for _, password := range []string{"$ecr3t!", "/abc/def9", "abc(123", "1.5times", "Tr0ub4dor&3"} {
+		expectOnly(t, Prose, password, "DB_PWD=§\npassword: §")
+	}
+	expectOnly(t, Prose, "two words", "Server=db;Pwd=§;Uid=sa")
+	expectOnly(t, Prose, redacttest.Hex("sentence", 32), "The token is §.\nMy API key is §")
+	for _, password := range []string{"pa/ss+w0rd", "p@ss/w0rd", "12ab/cd", "1234/ab", "a:b#c?d", "§"} {
 		expectOnly(t, Prose, password, "postgres://bot:§@db.example:5432/shop?ssl=1\nhttps://bot:§@host.example/@scope/a\nredis://:§@cache\nsmtp://bot:§@localhost")
 	}
 }

@@ -46,6 +46,11 @@ func isNumber(text string) bool { return strings.Trim(text, "0123456789") == "" 
 func isHex(text string) bool    { return strings.Trim(text, "0123456789abcdefABCDEF") == "" }
 func isUUID(text string) bool   { return len(text) == 36 && uuid.MatchString(text) }
 
+// isBase64 reports whether a value is as long as a key and has every kind of character, as few paths do.
+func isBase64(value string) bool {
+	return len(value) >= 32 && strings.Trim(value, base64Alphabet) == "" && hasUpper(value) && hasLower(value) && hasDigit(value)
+}
+
 // mixed is what most passwords are, and no word or marker in capitals is.
 func mixed(value string) bool {
 	return len(value) >= 6 && hasLower(value) && (hasDigit(value) || strings.ContainsAny(value[:len(value)-1], "!@#%^&*"))

@@ -26,7 +26,7 @@ const (
 var (
 	authScheme = regexp.MustCompile(`^(?i:bearer|basic|token|bot|digest|apikey|api-key|key|negotiate)[ \t]+`)
 	// expression is a call, an index or a member, as code in a document has them.
-	expression = regexp.MustCompile(`^(?:(?:await|new|typeof) |[A-Za-z_][A-Za-z_.]*(?:\(|\[["'\d]|\?\.)|(?:process|os|env|this|self|config|cfg|options|opts|args|params|settings|req|ctx)\.[A-Za-z_])`)
+	expression = regexp.MustCompile(`^(?:(?:await|new|typeof) |[A-Za-z_][A-Za-z_.]*(?:\((?:[^\n]*\)|[\r\n"'{]|$)|\[["'\d]|\?\.)|(?:process|os|env|this|self|config|cfg|options|opts|args|params|settings|req|ctx)\.[A-Za-z_])`)
 	// nextSetting ends a bare value in a query, a connection string or a list of settings.
 	nextSetting = regexp.MustCompile(`^(?:[;&][\w .-]{1,40}=|,\w+[=:]|\\[nrt"']|</)`)
 )
@@ -105,7 +105,7 @@ func tieAfter(text string, name Span) (tie, int) {
 		return untied, 0
 	case rest[0] == ':' && quoted && at == closed:
 		return tight, at + 1
-	case rest[0] == ':' && at == closed && (text[closed-1] == '`' || len(rest) > 1 && isAlnum(rest[1])):
+	case rest[0] == ':' && at == closed && (text[closed-1] == '`' || len(rest) > 1 && isAlnum(rest[1]) && !headerOrPassword(text[name.Start:name.End])):
 		return loose, at + 1 // A setting's description in a manual, or an id such as secret:read.
 	case rest[0] == ':' && at == closed:
 		return colon, at + 1
@@ -113,6 +113,8 @@ func tieAfter(text string, name Span) (tie, int) {
 		return colon, at + len("：")
 	case strings.HasPrefix(text[name.Start:], "--") && quoted && rest[0] == ',':
 		return tight, at + 1
+	case (rest[0] == ',' || rest[0] == '\n' || rest[0] == '\r') && pairedValue(rest) > 0:
+		return tight, at + pairedValue(rest)
 	case at == closed:
 		return untied, 0
 	case strings.HasPrefix(text[name.Start:], "--") && closed == name.End:
@@ -126,10 +128,24 @@ func tieAfter(text string, name Span) (tie, int) {
 	}
 	// Most words are followed by a space, so this test comes before the dearer one of the name.
 	next, _, _ := strings.Cut(strings.TrimLeft(text[at:min(len(text), at+48)], " "), " ")
-	if !strings.ContainsAny(next, "0123456789-_!@#") {
+	if len(next) < 20 && !strings.ContainsAny(next, "0123456789-_!@#") {
 		return untied, 0
 	}
 	return loose, at
+}
+
+func headerOrPassword(name string) bool { return strings.Contains(name, "-") || namesPassword(name) }
+
+// pairedValue returns where the value starts if the rest is that of a {name, value} pair, or else 0.
+func pairedValue(rest string) int {
+	at := skip(rest, 1, " \t\r\n\\\"")
+	if !strings.HasPrefix(rest[at:], "value") {
+		return 0
+	}
+	if at = skip(rest, at+len("value"), `\"`); !strings.HasPrefix(rest[at:], ":") {
+		return 0
+	}
+	return at + 1
 }
 
 // assignment is a name and what follows it.
@@ -230,6 +246,8 @@ func (a *assignment) bareEnd(start int) int {
 	text, end, stops := a.text, start, " \t\r\n\"'`\x1b"
 	if a.inQuery() {
 		stops += "&#"
+	} else if rest, _, ended := strings.Cut(text[start:min(len(text), start+maxNameBytes)], ";"); ended && a.follows(";") && !strings.Contains(rest, "=") {
+		stops = stops[1:] // A value in a connection string may hold spaces.
 	}
 	for ; end < len(text) && strings.IndexByte(stops, text[end]) < 0; end++ {
 		if strings.IndexByte(`;&,\<`, text[end]) >= 0 && nextSetting.MatchString(text[end:min(len(text), end+48)]) {

@@ -22,12 +22,12 @@ func (a *assignment) isSecret() bool {
 	}
 	random := LooksRandom(value)
 	switch {
-	case version.MatchString(value[:min(len(value), maxNameBytes)]) && (!random || strings.Contains(value, "://")):
+	case version.MatchString(value[:min(len(value), maxNameBytes)]) && (!random && (a.syntax == Code || !namesPassword(name)) || strings.Contains(value, "://")):
 		return false // The secret inside a URL is found by its place.
 	case a.syntax == Code:
 		return a.isSecretInCode(value, random)
 	case a.afterScheme:
-		return !strings.Contains(value, "[") && (a.level == certain || len(value) >= 8 && strings.ContainsAny(value, "0123456789-_.") && !namesVariable(value))
+		return !strings.Contains(value, "[") && (a.level == certain || (len(value) >= 20 || len(value) >= 8 && strings.ContainsAny(value, "0123456789-_.")) && !namesVariable(value))
 	case a.tie == loose:
 		return a.isSecretInSentence(value, random)
 	case namesVariable(value) && (!hasLower(value) || strings.Contains(value, ".")):
@@ -40,13 +40,13 @@ func (a *assignment) isSecret() bool {
 	// After a colon or a flag a sentence may go on, as in "the secret: nobody knows".
 	endsLine, isWord := a.next() == '\n' || a.next() == '\r', identifier.MatchString(value) && !random
 	switch {
-	case strings.HasPrefix(name, "--") || a.level == certain && strings.Contains(strings.ToLower(name), "pass"):
+	case strings.HasPrefix(name, "--") || namesPassword(name):
 		return true
 	case a.level == certain:
 		return a.quoted || !isWord || a.next() != ' '
 	}
 	return name != "PASS" && (random || mixed(value) && !strings.Contains(value, " ") || isUUID(value) || isNumber(value) ||
-		hasLower(value) && (a.quoted && a.next() != '`' || !a.quoted && endsLine && a.startsLine()))
+		hasLower(value) && (a.quoted && a.next() != '`' || !a.quoted && endsLine && (a.startsLine() || name == "pass" && len(value) >= 8)))
 }
 
 // next is the byte after the value. The end of the text ends a line.
@@ -66,10 +66,10 @@ func (a *assignment) isInStatement(value string) bool {
 // isSecretInSentence takes no link, path or name of a model, which follow a secret's name in tables and manuals.
 func (a *assignment) isSecretInSentence(value string, random bool) bool {
 	switch {
-	case strings.ContainsAny(value, " ([") || strings.ContainsAny(value, "/.") && (!random || !hasUpper(value) || strings.Count(value, "-") > 1):
+	case strings.ContainsAny(value, " ([") || strings.ContainsAny(value, "/.") && !isBase64(value) && (!random || !hasUpper(value) || strings.Count(value, "-") > 1):
 		return false
 	case a.level != certain:
-		return random && !isHex(value) || a.level == likely && strings.EqualFold(a.of(a.name), "pin") && isNumber(value)
+		return random && (a.level == likely || !isHex(value)) || a.level == likely && strings.EqualFold(a.of(a.name), "pin") && isNumber(value)
 	}
 	return random || isUUID(value) || len(value) > 6 && mixed(value) || isNumber(value) && len(value) <= 8 && !strings.Contains(strings.ToLower(a.of(a.name)), "key")
 }

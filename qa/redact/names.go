@@ -129,6 +129,12 @@ func secrecyInside(name string, words []string) secrecy {
 	return ordinary
 }
 
+// namesPassword reports whether a name's value is one that a person chose, and so may look like anything.
+func namesPassword(name string) bool {
+	lower := strings.ToLower(name)
+	return (strings.Contains(lower, "pass") || strings.Contains(lower, "pw")) && secrecyOf(name) == certain
+}
+
 // NamesSecret reports whether all that stands under a name is secret, whatever it looks like.
 func NamesSecret(name string) bool { return secrecyOf(name) >= likely }
 
@@ -152,7 +158,7 @@ func (level secrecy) holds(name, value string) bool {
 		// A key with no other word is as often that of a cache or a record.
 		return LooksRandom(value) && (!isHex(value) || len(value) < 40) || isUUID(value) && len(wordsOf(name)) > 1 && strings.HasSuffix(strings.ToLower(name), "key")
 	}
-	return !strings.Contains(strings.ToLower(name), "token") || !amount.MatchString(value)
+	return !strings.Contains(strings.ToLower(name), "tokens") || !amount.MatchString(value)
 }
 
 // SecretsIn returns the parts of a setting's or a variable's value that are worth masking wherever they turn up.

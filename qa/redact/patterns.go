@@ -53,9 +53,9 @@ var commandPatterns = []pattern{
 	{clues: []string{"Tag", "TAG", "_tag", "-tag"}, expression: regexp.MustCompile(`(?i)auth[_-]?tag\\*["']?[ \t]*[=:][ \t]*\\*["']?(\[[^\]]*\]?)`)},
 	{[]string{"-u", "-U", "--auth"},
 		regexp.MustCompile(`(?:^|[\s"'])(?:(?:-[sSfLkv]*[uU]|--(?:proxy-)?user|--auth)` + nextArgument + `|-u)[\w.@+%/-]*:` + argument), notLogin.MatchString},
-	{clues: []string{"mysql", "mariadb"}, expression: regexp.MustCompile(`\b(?:mysql\w*|mariadb)(?: [^|;&]{0,200}?)? -p["']?` + argument)},
-	{clues: []string{"sshpass", "mongo", " login "}, expression: regexp.MustCompile(`\b(?:sshpass|(?:mongo\w*|(?:docker|podman|az|oc) login)(?: [^|;&]{0,200}?)?) -p ["']?` + argument)},
-	{clues: []string{"redis-cli"}, expression: regexp.MustCompile(`\bredis-cli(?: [^|;&]{0,200}?)? -a ["']?` + argument)},
+	{clues: []string{"mysql", "mariadb"}, expression: regexp.MustCompile(`\b(?:mysql\w*|mariadb)(?: [^|;&]*?)? -p["']?` + argument)},
+	{clues: []string{"sshpass", "mongo", " login "}, expression: regexp.MustCompile(`\b(?:sshpass|(?:mongo\w*|(?:docker|podman|az|oc) login)(?: [^|;&]*?)?) -p ["']?` + argument)},
+	{clues: []string{"redis-cli"}, expression: regexp.MustCompile(`\bredis-cli(?: [^|;&]*?)? -a ["']?` + argument)},
 }
 
 var personalPatterns = []pattern{

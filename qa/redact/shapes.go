@@ -31,7 +31,9 @@ var shapes = func() (index [256][]shape) {
 	}{
 		// Models and search: OpenAI, Anthropic, OpenRouter, Groq, xAI, Perplexity, Tavily, NVIDIA, Cerebras, Hugging Face, Replicate, LangSmith.
 		{"sk-ant- sk-proj- sk-svcacct- sk-admin- sk-or-", `[\w-]{8,}`, notWords},
-		{"sk- sk_ gsk_ xai- pplx- tvly- nvapi- csk- pcsk_ lsv2_", `[\w-]{16,}`, func(rest string) bool { return LooksRandom(rest) || !strings.ContainsAny(rest, "-_") }},
+		{"sk- sk_ gsk_ xai- pplx- tvly- nvapi- csk- pcsk_ lsv2_", `[\w-]{16,}`, func(rest string) bool {
+			return LooksRandom(rest) || !strings.ContainsAny(rest, "-_") || hasUpper(rest) && hasDigit(rest)
+		}},
 		{"hf_ r8_ npm_ fc- jina_ secret_ ntn_ sbp_ dapi key- NRAK-", `[A-Za-z0-9]{27,}`, nil},
 		// Code hosts and registries: GitHub, GitLab, PyPI, Docker Hub, RubyGems, Atlassian.
 		{"ghp_ gho_ ghu_ ghs_ ghr_ github_pat_", `\w{16,}`, func(rest string) bool {
@@ -78,13 +80,27 @@ func findShapes(text string) (spans []Span) {
 		}
 		span, next := shapeAt(text, at)
 		if span.End > 0 {
-			spans = append(spans, span)
+			spans = append(append(spans, span), awsSecretAfter(text, span)...)
 		}
 		for at = max(next, at+1); at < len(text) && isAlnum(text[at]); {
 			at++
 		}
 	}
 	return spans
+}
+
+var awsSecret = regexp.MustCompile(`(?:^|[^\w+/])([A-Za-z0-9+/]{40})(?:$|[^\w+/=])`)
+
+// awsSecretAfter finds the second half of an AWS key, which has no prefix of its own.
+func awsSecretAfter(text string, key Span) []Span {
+	if id := text[key.Start:]; !strings.HasPrefix(id, "AKIA") && !strings.HasPrefix(id, "ASIA") {
+		return nil
+	}
+	after := text[key.End:min(len(text), key.End+maxLookBytes)]
+	if match := awsSecret.FindStringSubmatchIndex(after); match != nil && isBase64(after[match[2]:match[3]]) {
+		return []Span{{key.End + match[2], key.End + match[3]}}
+	}
+	return nil
 }
 
 // shapeAt returns the key that starts a word, if any, and how far it has looked.

@@ -8,7 +8,6 @@ import (
 const maxURLBytes = 4 << 10
 
 var (
-	// portAndPath tells host:8080/@user from a password that has a slash.
 	portAndPath = regexp.MustCompile(`^(\d{1,5}|\$\{?\w+\}?|\{\w*\})[/?#]`)
 	wholeHost   = regexp.MustCompile(`^(localhost|\[[\da-f:]+\]|[\w-]+(\.[\w-]+)+|[\w.-]+:\d+)([:/?#,]|$)`)
 	// login is user:password@ with no scheme, as the DSNs of MySQL and Oracle have it.
@@ -50,7 +49,7 @@ func loginOf(url string, web bool) (secret Span, host int) {
 	}
 	user, rest, hasPassword := strings.Cut(url, ":")
 	password := strings.IndexByte(rest, '@')
-	if !hasPassword || password < 0 || strings.ContainsAny(user, "/?#") || portAndPath.MatchString(rest) && (web || strings.ContainsAny(user, ".@")) ||
+	if !hasPassword || password < 0 || strings.ContainsAny(user, "/?#") || hasPort(user, rest[:password], web) ||
 		strings.Contains(user, "@") && strings.Contains(rest[:password], "/") {
 		if user = url[:at]; strings.ContainsAny(user, "/?#:") {
 			return Span{}, 0
@@ -73,6 +72,12 @@ func loginOf(url string, web bool) (secret Span, host int) {
 		secret.Start = 0
 	}
 	return secret, host
+}
+
+// hasPort tells host:8080/@user from a login whose password starts with digits and has a slash.
+func hasPort(before, upToAt string, web bool) bool {
+	return portAndPath.MatchString(upToAt) && (strings.ContainsAny(before, ".@${") || before == "localhost" ||
+		web && (strings.Count(upToAt, "/") > 1 || strings.HasSuffix(upToAt, "/") || strings.ContainsAny(upToAt, "?#")))
 }
 
 func tokensInPath(url string, at int) (spans []Span) {

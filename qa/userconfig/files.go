@@ -109,17 +109,18 @@ func syntaxOf(name string, data []byte) redact.Syntax {
 	return redact.Prose
 }
 
-// linesOf returns the numbers of the first lines on which sorted spans start, as 3+7+8.
+// linesOf returns the numbers of the lines on which sorted spans start, as 3+7-9.
 func linesOf(text string, spans []redact.Span) string {
-	const shown = 20
-	var numbers []string
-	line, counted := 1, 0
+	var ranges []string
+	line, counted, first, last := 1, 0, 0, -1
 	for _, span := range spans {
 		line, counted = line+strings.Count(text[counted:span.Start], "\n"), span.Start
-		numbers = append(numbers, strconv.Itoa(line))
+		if line > last+1 {
+			first, ranges = line, append(ranges, strconv.Itoa(line))
+		} else if line > first {
+			ranges[len(ranges)-1] = strconv.Itoa(first) + "-" + strconv.Itoa(line)
+		}
+		last = line
 	}
-	if numbers = slices.Compact(numbers); len(numbers) > shown {
-		numbers = append(numbers[:shown], strconv.Itoa(len(numbers)-shown)+" more lines")
-	}
-	return strings.Join(numbers, "+")
+	return strings.Join(ranges, "+")
 }

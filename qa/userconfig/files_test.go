@@ -63,7 +63,7 @@ func TestOnlyTheSecretIsTakenOutOfAFileAndItsLineIsNamed(t *testing.T) {
 	for name := range want {
 		want[name] = strings.ReplaceAll(want[name], "§", Placeholder)
 	}
-	if diff := cmp.Diff(want, kept); diff != "" || !strings.Contains(untested, "TOOLS.md:2+3+4, index.js:1: a secret is stripped") {
+	if diff := cmp.Diff(want, kept); diff != "" || !strings.Contains(untested, "TOOLS.md:2-4, index.js:1: a secret is stripped") {
 		t.Errorf("said:\n%s\n(-want +got):\n%s", untested, diff)
 	}
 }

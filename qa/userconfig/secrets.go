@@ -26,6 +26,8 @@ var (
 	collection = regexp.MustCompile(`(^|\.)(entries|accounts|servers|mcpServers|providers|groups|guilds|channels|profiles|rooms|teams|identityLinks)$`)
 	secretFile = regexp.MustCompile(`(?i)^(.*(token|password|secret|key|credentials?|service.?account))[_-]?(file|path)$`)
 	variable   = regexp.MustCompile(`\$?\$\{([A-Z_][A-Z0-9_]*)\}`)
+	// unlikeAName is a word with digits among its letters, which the key of a field or a record seldom is.
+	unlikeAName = regexp.MustCompile(`^[\w-]*\d[A-Za-z][\w-]*\d[\w-]*$|^[\w-]{4,}[a-z]\d{3}[\w-]*$`)
 	// choice is a value such as api-key, which says how to log in.
 	choice = regexp.MustCompile(`^[a-z]+2?([_-]?[A-Za-z]+){0,2}$`)
 )
@@ -146,8 +148,8 @@ func placeOf(key string, value any, path string, around place) place {
 		return inSecret
 	case isObject && collection.MatchString(path), notSecret.MatchString(below):
 		return around
-	case redact.NamesSecret(key) && (!isText || variable.MatchString(written)), redact.IsSecret(key, written), secretPath.MatchString(below),
-		key == "auth" && written != "" && !choice.MatchString(written):
+	case redact.NamesSecret(key) && (!isText || len(written) > minSearchedBytes || variable.MatchString(written)), redact.IsSecret(key, written), secretPath.MatchString(below),
+		strings.HasSuffix(key, "Key") && !redact.Describes(key) && unlikeAName.MatchString(written), key == "auth" && written != "" && !choice.MatchString(written):
 		return inSecret
 	case secretBag.MatchString(key) && !isText, around == inBag && !harmlessInBag.MatchString(key):
 		return inBag

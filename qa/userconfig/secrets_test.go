@@ -57,7 +57,7 @@ func TestSecretsAreStrippedByTheirShape(t *testing.T) {
 		`"Send Bearer marker-marker with it"`, `"run --api-key marker"`, `"API_KEY=marker run"`, `["--token", "marker"]`, `["--auth-token=marker"]`,
 		`"ghp_markermarkermarker"`, `"sk-proj-markermarkermarker"`, `"xoxb-marker"`, `"eyJmarker.marker.marker"`,
 		`"123456789:markermarkermarkermarkermarkerabc"`, `"https://host/hook/marker0marker1marker2marker3"`,
-		`"-----BEGIN PRIVATE KEY-----\nmarker\n-----END PRIVATE KEY-----"`, `{pin: 987654}`, `{"ghp_markermarkermarker": true}`,
+		`"-----BEGIN PRIVATE KEY-----\nmarker\n-----END PRIVATE KEY-----"`, `{pin: 987654}`, `{apiToken: "987654"}`, `{weatherKey: "marker-4f9a2"}`, `{password: "<marker-it-is>"}`, `{"ghp_markermarkermarker": true}`,
 		`[{name: "API_TOKEN", value: "marker"}]`, `{token: "marker-twice", greeting: "it is marker-twice"}`,
 		`{token: "marker-twice", owners: {"marker-twice": "${OWNER}"}}`,
 	} {
