@@ -101,7 +101,9 @@ func TestPlantedSecretsReachNoOutputOfALocalRun(t *testing.T) {
 			return err
 		}
 		data, err := os.ReadFile(filepath.Join("out", name))
-		outputs[name] = string(data)
+		if outputs[name] = string(data); entry.Name() == "gateway.log" {
+			outputs["the logs"] += string(data)
+		}
 		return err
 	}); err != nil {
 		t.Fatal(err)
@@ -116,9 +118,9 @@ func TestPlantedSecretsReachNoOutputOfALocalRun(t *testing.T) {
 	}
 	t.Logf("looked for %d secrets in %d outputs", len(planted), len(outputs))
 	for name, words := range map[string][]string{
-		"the console":                   {"1 of 2 passed, 1 failed", "mcp.servers.crm.args", "workspace/TOOLS.md:1-27", "plugins/mine/index.js:1", "workspace/deploy, workspace/prod.env"},
-		"report.html":                   {"BEGIN &lt;redacted&gt;", "b.createdAt - a.createdAt"},
-		"scenarios/b-fails/gateway.log": {"mine has " + redact.Placeholder, redact.Mask},
+		"the console": {"1 of 2 passed, 1 failed", "mcp.servers.crm.args", "workspace/TOOLS.md:1-27", "plugins/mine/index.js:1", "workspace/deploy, workspace/prod.env"},
+		"report.html": {"BEGIN &lt;redacted&gt;", "b.createdAt - a.createdAt"},
+		"the logs":    {"mine has " + redact.Placeholder, redact.Mask},
 	} {
 		for _, word := range words {
 			if !strings.Contains(outputs[name], word) {

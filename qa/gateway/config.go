@@ -8,6 +8,7 @@ import (
 
 	"github.com/clawqa/clawqa/qa/gateway/supervisor"
 	"github.com/clawqa/clawqa/qa/mergepatch"
+	"github.com/clawqa/clawqa/qa/redact"
 	"github.com/clawqa/clawqa/qa/transport"
 	"github.com/clawqa/clawqa/qa/userconfig"
 	"github.com/clawqa/clawqa/qa/verdict"
@@ -169,9 +170,7 @@ func (l Layers) secrets() (found []string) {
 	walk = func(name string, value any) {
 		switch value := value.(type) {
 		case string:
-			if supervisor.IsSecret(name, value) {
-				found = append(found, value)
-			}
+			found = append(found, redact.SecretsIn(name, value)...)
 		case []any:
 			for _, element := range value {
 				walk(name, element)

@@ -98,6 +98,7 @@ func TestCodeLosesOnlyItsLiteralSecrets(t *testing.T) {
 		fetch("https://host/?token=" + token + "&key=" + key, { headers: { Authorization: "Bearer " + token } });
 		const pem = "-----BEGIN PRIVATE KEY-----\n" + body + "\n-----END PRIVATE KEY-----";
 		if (key.startsWith("sk-ant-") || key.startsWith("xoxb-")) throw new Error("password: required");
+		import { header } from "./xai-user-agent-82PmYLBQ.mjs"; const STORAGE_KEY = "app.state.v1", MANIFEST_KEY = "openclaw";
 		url = "postgres://${user}:${password}@${host}/db"; other = f"https://{user}:{password}@host"
 		{ "password": "Enter your password", "jsonwebtoken": "^9.0.0", "cookie": "0.7.1", "token": "keyword", "apiKey": { "type": "string" } }`)
 }

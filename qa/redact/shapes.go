@@ -21,6 +21,11 @@ func notWords(rest string) bool {
 	return hasDigit(rest) || hasUpper(rest) || !strings.ContainsAny(rest, "-_")
 }
 
+// unbroken also tells a key from a bundler's file, such as xai-user-agent-82PmYLBQ.
+func unbroken(rest string) bool {
+	return !strings.ContainsAny(rest, "-_") || len(rest) >= 28 && LooksRandom(rest)
+}
+
 func dotted(rest string) bool { return strings.Count(rest, ".") >= 2 }
 
 // shapes holds the shapes by their first byte.
@@ -31,9 +36,8 @@ var shapes = func() (index [256][]shape) {
 	}{
 		// Models and search: OpenAI, Anthropic, OpenRouter, Groq, xAI, Perplexity, Tavily, NVIDIA, Cerebras, Hugging Face, Replicate, LangSmith.
 		{"sk-ant- sk-proj- sk-svcacct- sk-admin- sk-or-", `[\w-]{8,}`, notWords},
-		{"sk- sk_ gsk_ xai- pplx- tvly- nvapi- csk- pcsk_ lsv2_", `[\w-]{16,}`, func(rest string) bool {
-			return LooksRandom(rest) || !strings.ContainsAny(rest, "-_") || hasUpper(rest) && hasDigit(rest)
-		}},
+		{"sk-", `[\w-]{16,}`, func(rest string) bool { return unbroken(rest) || hasUpper(rest) && hasDigit(rest) }},
+		{"sk_ gsk_ xai- pplx- tvly- nvapi- csk- pcsk_ lsv2_", `[\w-]{16,}`, unbroken},
 		{"hf_ r8_ npm_ fc- jina_ secret_ ntn_ sbp_ dapi key- NRAK-", `[A-Za-z0-9]{27,}`, nil},
 		// Code hosts and registries: GitHub, GitLab, PyPI, Docker Hub, RubyGems, Atlassian.
 		{"ghp_ gho_ ghu_ ghs_ ghr_ github_pat_", `\w{16,}`, func(rest string) bool {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/clawqa/clawqa/qa/redact"
@@ -16,9 +15,6 @@ const Launcher = "openclaw.mjs"
 
 // PluginManifest is the file that describes a plugin.
 const PluginManifest = "openclaw.plugin.json"
-
-// IsSecret reports whether a variable or a config key holds a value to mask.
-func IsSecret(name, value string) bool { return slices.Contains(redact.SecretsIn(name, value), value) }
 
 // InstalledVersion returns the version of the OpenClaw package in dir, or an error that names dir.
 func InstalledVersion(dir string) (string, error) {
