@@ -58,7 +58,7 @@ func PointOf(result verdict.Result) v1alpha1.FailurePoint {
 	}
 	asked := slices.ContainsFunc(result.Trace, func(m v1alpha1.Moment) bool { return m.Kind == v1alpha1.MomentPrompt })
 	sum := sha256.New()
-	_, _ = fmt.Fprintf(sum, "%s %d %d %t %q", result.Reason, len(result.Steps), result.Line, asked, steady(quotedLog.ReplaceAllString(result.Message, ""), markers))
+	_, _ = fmt.Fprintf(sum, "%s %d %d %t %q", result.Reason, len(result.Steps), result.Line, asked, causeIn(result.Message, markers))
 	for _, moment := range result.Trace {
 		if moment.Kind == v1alpha1.MomentBot {
 			_, _ = fmt.Fprintf(sum, " %q", steady(moment.Where+"\n"+moment.Text+"\n"+moment.Note, markers))
@@ -68,6 +68,14 @@ func PointOf(result verdict.Result) v1alpha1.FailurePoint {
 		Step: int32(len(result.Steps)), Sent: int32(sent), Line: int32(result.Line), //nolint:gosec // A result is far smaller.
 		Fingerprint: fmt.Sprintf("%.8x", sum.Sum(nil)),
 	}
+}
+
+// causeIn returns what a message says of the cause. The lines in which the Gateway and the mock explain it count,
+// but not their order or how often they come.
+func causeIn(message string, markers map[string]int) []string {
+	message, account, _ := strings.Cut(message, "\n"+verdict.AccountOpening)
+	lines := slices.Compact(slices.Sorted(strings.FieldsFuncSeq(steady(account, markers), func(r rune) bool { return r == '\n' })))
+	return append(lines, steady(quotedLog.ReplaceAllString(message, ""), markers))
 }
 
 // steady returns a text as it reads in every run. A word that the flow sent becomes its place among those,

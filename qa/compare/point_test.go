@@ -2,6 +2,7 @@ package compare
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
@@ -17,6 +18,10 @@ func (c chat) result() verdict.Result {
 	}}
 }
 
+func why(lines ...string) string {
+	return "silent\n" + verdict.AccountOpening + strings.Join(lines, "\n")
+}
+
 func TestAFingerprintIgnoresWhatDiffersInEveryRun(t *testing.T) {
 	for _, pair := range [][2]chat{
 		{{"no kzmwpq!", "say M-kzmwpq", "M-kzmwpq"}, {"no 4hx0aa!", "say M-4hx0aa", "M-4hx0aa"}},
@@ -26,6 +31,7 @@ func TestAFingerprintIgnoresWhatDiffersInEveryRun(t *testing.T) {
 		{{message: "gave up after 30012ms, 1.5 s late"}, {message: "gave up after 30140ms, 2 s late"}},
 		{{message: "GET http://127.0.0.1:40123/x on port 40123"}, {message: "GET http://127.0.0.1:35001/x on port 35001"}},
 		{{message: "no /tmp/clawqa-lab12/state/a.md"}, {message: "no /tmp/clawqa-labxy/state/a.md"}},
+		{{message: why("tool failed in 12ms", "no answer")}, {message: why("no answer", "tool failed in 9ms", "tool failed in 30ms")}},
 		{{message: "silent. Its log ends:\nloaded 3 plugins"}, {message: "silent. Its log ends:\nready\nidle"}},
 		{{message: "silent\n2026-09-01T12:00:01Z [gateway] ready"}, {message: "silent"}},
 	} {
@@ -39,6 +45,7 @@ func TestAFingerprintTellsCausesApart(t *testing.T) {
 	for _, pair := range [][2]chat{
 		{{"assertion failed", "help", "Hello there"}, {"assertion failed", "help", "Something went wrong"}},
 		{{said: "within 30 days"}, {said: "within 45 days"}},
+		{{message: why("the sender is not listed")}, {message: why("rooms are disabled")}},
 		{{said: "你好"}, {said: "错误"}},
 		{{message: "got HTTP 401"}, {message: "got HTTP 500"}},
 		{{message: "wanted 3 replies, got 2"}, {message: "wanted 3 replies, got 0"}},
