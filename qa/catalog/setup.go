@@ -62,7 +62,8 @@ var (
 		`channels\.(start|stop|logout)|exec\.approvals\.set)['"\x60]`)
 
 	// ledgerMethods read records that survive the reset, where an earlier scenario's could satisfy a check.
-	ledgerMethods = regexp.MustCompile(`['"\x60](tasks\.list|audit\.[\w.]+|usage\.cost|sessions\.usage[\w.]*|logs\.tail)['"\x60]`)
+	ledgerMethods = regexp.MustCompile(`['"\x60](tasks\.list|audit\.[\w.]+|usage\.cost|sessions\.usage[\w.]*|logs\.tail|` +
+		`conversations\.list|approval\.history)['"\x60]`)
 )
 
 // IsolationReason says why the scenario needs its own Gateway, or is empty when it can share one.

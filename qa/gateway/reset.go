@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"path"
 	"slices"
 	"strings"
 	"time"
@@ -23,7 +22,8 @@ const (
 	// idleLimit is about what a new lab would cost.
 	idleLimit = 20 * time.Second
 	// lingerLimit lets a short command of the Gateway's own finish.
-	lingerLimit = 2 * time.Second
+	lingerLimit   = 2 * time.Second
+	baselineLimit = time.Minute
 )
 
 // baseline is the Gateway as it was when it first became ready.
@@ -34,12 +34,15 @@ type baseline struct {
 	config, firstConfig []byte
 	patch               object
 	trees               []untrusted.Snapshot
-	jobs                map[string]cronJob
-	logLength           int
+	// topNames are the entries of the Gateway's directory.
+	topNames  []string
+	state     state
+	jobs      map[string]cronJob
+	logLength int
 }
 
 func (g *Gateway) takeBaseline(ctx context.Context) (b baseline) {
-	ctx, cancel := context.WithTimeout(ctx, probeLimit)
+	ctx, cancel := context.WithTimeout(ctx, baselineLimit)
 	defer cancel()
 	b.logLength = len(g.Logs())
 	if b.config, b.err = g.files.ReadFile(configFile); b.err != nil {
@@ -49,13 +52,11 @@ func (g *Gateway) takeBaseline(ctx context.Context) (b baseline) {
 	if b.err = g.checkWorkspaces(g.info.Config); b.err != nil {
 		return b
 	}
-	for _, name := range []string{workspaceDir, repoDir, homeDir} {
-		tree, err := g.files.Snapshot(name)
-		if err != nil {
-			b.err = err
-			return b
-		}
-		b.trees = append(b.trees, tree)
+	if b.err = g.snapshotFiles(&b); b.err != nil {
+		return b
+	}
+	if b.state, b.err = g.readState(ctx); b.err != nil {
+		return b
 	}
 	b.jobs, b.err = g.cronJobs(ctx)
 	return b
@@ -77,6 +78,9 @@ func (g *Gateway) Reset(ctx context.Context) error {
 		}
 	}
 	if err := g.restoreFiles(); err != nil {
+		return err
+	}
+	if err := g.checkState(ctx); err != nil {
 		return err
 	}
 	g.output.rewind(g.baseline.logLength)
@@ -138,21 +142,6 @@ func (g *Gateway) checkProcesses(ctx context.Context) error {
 			return fmt.Errorf("a process is still running: %s", all[stray].Command)
 		}
 	}
-}
-
-func (g *Gateway) restoreFiles() error {
-	for _, tree := range g.baseline.trees {
-		changed, err := g.files.Restore(tree)
-		if err != nil {
-			return fmt.Errorf("restore the Gateway's files: %w", err)
-		}
-		for _, name := range changed {
-			if strings.HasPrefix(strings.ToLower(name), path.Join(workspaceDir, "memory")) {
-				return fmt.Errorf("%s has changed, and the memory index may still hold it", name)
-			}
-		}
-	}
-	return g.files.Remove(path.Join(stateDir, "media"))
 }
 
 // checkWorkspaces refuses a config under which an agent has a workspace that the reset does not know.

@@ -32,7 +32,7 @@ func (g *Gateway) cronJobs(ctx context.Context) (map[string]cronJob, error) {
 	var list struct {
 		Jobs []cronJob `json:"jobs"`
 	}
-	if err := g.ask(ctx, "cron.list", object{"includeDisabled": true, "limit": pageSize}, &list); err != nil {
+	if err := g.ask(ctx, "cron.list", object{"includeDisabled": true, "limit": pageSize}, &list, "jobs.*.id"); err != nil {
 		return nil, err
 	}
 	if len(list.Jobs) >= pageSize {

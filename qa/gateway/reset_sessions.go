@@ -3,20 +3,22 @@ package gateway
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 )
 
 // mainSession holds every direct message by default. The Gateway refuses to delete it.
 func (g *Gateway) mainSession() string { return "agent:" + g.agentID() + ":main" }
 
-// The Gateway's own reset of a session keeps these choices. sessions.patch clears the first kind.
+// The Gateway's own reset of a session keeps these choices. sessions.patch clears the first kind by name, and
+// the second with the model.
 var (
 	clearableChoices = []string{
 		"label", "autoLabel", "icon", "category", "contextWindow", "thinkingLevel", "fastMode", "toolOverrides",
 		"verboseLevel", "traceLevel", "reasoningLevel", "responseUsage", "elevatedLevel", "execHost", "execNode",
 		"permissionMode", "sandboxMode", "sendPolicy", "groupActivation",
 	}
-	lastingChoices = []string{"queueMode", "queueDebounceMs", "queueCap", "queueDrop", "ttsAuto", "pinnedAt", "worktree"}
+	modelChoices = []string{"modelOverride", "providerOverride", "modelOverrideRouteResolution"}
 )
 
 // sessionKeys lists the sessions, or those with work that runs or is queued.
@@ -64,7 +66,7 @@ func (g *Gateway) forgetSession(ctx context.Context, key string) error {
 		OK     bool   `json:"ok"`
 		Reason string `json:"reason"`
 	}
-	if err := g.ask(ctx, "sessions.compact", object{"key": key, "maxLines": 1}, &cut); err != nil {
+	if err := g.ask(ctx, "sessions.compact", object{"key": key, "maxLines": 1}, &cut, "ok"); err != nil {
 		return err
 	}
 	if !cut.OK {
@@ -80,22 +82,20 @@ func (g *Gateway) resetMainSession(ctx context.Context) error {
 	var reset struct {
 		Entry object `json:"entry"`
 	}
-	if err := g.ask(ctx, "sessions.reset", object{"key": g.mainSession()}, &reset); err != nil {
+	if err := g.ask(ctx, "sessions.reset", object{"key": g.mainSession()}, &reset, "entry"); err != nil {
 		return err
 	}
-	for _, choice := range lastingChoices {
-		if reset.Entry[choice] != nil {
-			return fmt.Errorf("the main session keeps its %s", choice)
-		}
-	}
 	patch := object{}
-	for _, choice := range clearableChoices {
-		if reset.Entry[choice] != nil {
-			patch[choice] = nil
+	for _, field := range slices.Sorted(maps.Keys(reset.Entry)) {
+		switch {
+		case reset.Entry[field] == nil || slices.Contains(harmlessSessionFields, field):
+		case slices.Contains(clearableChoices, field):
+			patch[field] = nil
+		case slices.Contains(modelChoices, field):
+			patch["model"] = nil
+		default:
+			return fmt.Errorf("the main session keeps its %s", field)
 		}
-	}
-	if reset.Entry["modelOverride"] != nil {
-		patch["model"] = nil
 	}
 	if len(patch) == 0 {
 		return nil

@@ -3,6 +3,7 @@ package runner
 import (
 	"context"
 	"errors"
+	"fmt"
 	"time"
 )
 
@@ -33,9 +34,20 @@ func (r *Runner) Reset() error {
 // reset clears the Gateway before the bus and the provider, since its last work may still write to them.
 func (r *Runner) reset(ctx context.Context) error {
 	l := &r.lab
-	for _, step := range []func(context.Context) error{l.adapter.WaitFinished, l.gateway.Reset, l.adapter.Reset, l.model.control.Reset} {
+	steps := []func(context.Context) error{l.adapter.WaitFinished, l.checkRooms, l.gateway.Reset, l.adapter.Reset, l.model.control.Reset}
+	for _, step := range steps {
 		if err := step(ctx); err != nil {
 			return err
+		}
+	}
+	return nil
+}
+
+// checkRooms refuses a channel whose plugin may be keeping a message for a room's next turn.
+func (l *lab) checkRooms(context.Context) error {
+	if channel, keeps := l.adapter.(interface{ Overheard() string }); keeps {
+		if room := channel.Overheard(); room != "" {
+			return fmt.Errorf("the bot overheard the last message in %q, and would show it to the model in the next scenario", room)
 		}
 	}
 	return nil

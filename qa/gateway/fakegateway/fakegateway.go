@@ -137,6 +137,7 @@ var payloads = map[string]object{
 	"diagnostics.stability":     {"events": []object{}, "dropped": 0},
 	"sessions.list":             {"sessions": []object{}},
 	"gateway.restart.preflight": {"safe": true},
+	"cron.list":                 {"jobs": []object{}},
 }
 
 func serveRPC(w http.ResponseWriter, r *http.Request) {

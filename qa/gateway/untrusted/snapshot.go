@@ -11,7 +11,8 @@ import (
 // Snapshot is a copy in memory of a small tree of directories, regular files and symbolic links.
 type Snapshot struct {
 	name string
-	top  *node
+	// top is nil if there was nothing by that name.
+	top *node
 }
 
 type node struct {
@@ -23,8 +24,11 @@ type node struct {
 
 type budget struct{ bytes, entries int }
 
-// Snapshot copies the tree at name.
+// Snapshot copies the tree at name, or notes that there is none.
 func (d *Dir) Snapshot(name string) (Snapshot, error) {
+	if _, err := d.root.Lstat(name); errors.Is(err, fs.ErrNotExist) {
+		return Snapshot{name: name}, nil
+	}
 	top, err := d.copyOf(name, 0, &budget{maxTreeBytes, maxEntries})
 	return Snapshot{name, top}, err
 }
@@ -75,8 +79,14 @@ func (d *Dir) read(name string) (*node, error) {
 // Restore makes the tree equal to the snapshot again, and returns the names of the entries that differed.
 // It leaves the others alone, so that the Gateway's file watchers stay attached.
 func (d *Dir) Restore(snapshot Snapshot) (changed []string, err error) {
-	err = d.restore(snapshot.name, snapshot.top, &changed)
-	return changed, err
+	if snapshot.top != nil {
+		err = d.restore(snapshot.name, snapshot.top, &changed)
+		return changed, err
+	}
+	if _, err := d.root.Lstat(snapshot.name); errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	return []string{snapshot.name}, d.Remove(snapshot.name)
 }
 
 func (d *Dir) restore(name string, want *node, changed *[]string) error {
