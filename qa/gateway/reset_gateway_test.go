@@ -64,6 +64,9 @@ func call(method, params string) string {
 // varying is what differs between two looks at one Gateway: times, ids and counts.
 var varying = regexp.MustCompile(`[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|\d+`)
 
+// endedSubagents is the one thing that the model is still told of an earlier scenario, as docs/lab.md says.
+var endedSubagents = regexp.MustCompile(`## Recently Completed Subagents.*?task_json=.*?\\"\\n`)
+
 // look is all that a scenario could find.
 type look struct {
 	// Shown is what the model is sent, and what the Gateway says of itself.
@@ -89,7 +92,8 @@ func lookAt(t *testing.T, lab labtest.Lab) (l look) {
 	if !strings.Contains(string(shown), "available_skills") {
 		t.Fatalf("the look shows no prompt: %.500s", shown)
 	}
-	l.Shown = strings.Split(strings.ReplaceAll(varying.ReplaceAllString(string(shown), "#"), `\n`, "\n"), "\n")
+	text := endedSubagents.ReplaceAllLiteralString(varying.ReplaceAllString(string(shown), "#"), `## Active Subagents\\nnone\"\n`)
+	l.Shown = strings.Split(strings.ReplaceAll(text, `\n`, "\n"), "\n")
 	dump, err := exec.CommandContext(t.Context(), "node", "--no-warnings", "testdata/dump.mjs", filepath.Join(lab.Dir, "state", "gateway")).Output()
 	if err == nil {
 		err = json.Unmarshal(dump, &l)
@@ -97,7 +101,7 @@ func lookAt(t *testing.T, lab labtest.Lab) (l look) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	l.Tables = slices.DeleteFunc(l.Tables, func(table string) bool { return slices.Contains(ledgers, table) })
+	l.Tables = slices.DeleteFunc(slices.Compact(l.Tables), func(table string) bool { return slices.Contains(ledgers, table) })
 	return l
 }
 

@@ -8,7 +8,7 @@ import (
 )
 
 // This file has all that may differ from a fresh Gateway's after a reset, each with its reason. Anything else
-// retires the lab, so a new release of OpenClaw can cost boots here, but no verdict.
+// retires the lab, so what a new release of OpenClaw stores costs boots until it is named here.
 
 // harmlessFiles are patterns below the Gateway's directory.
 var harmlessFiles = []string{
@@ -64,11 +64,13 @@ func (l Layers) harmlessRows() map[string]string {
 		// Records of work that has ended.
 		"task_runs":                 `ended_at IS NOT NULL`,
 		"flow_runs":                 `ended_at IS NOT NULL`,
-		"subagent_runs":             `payload_json ->> 'cleanupCompletedAt' IS NOT NULL`,
 		"delivery_queue_entries":    `status = 'completed'`,
 		"channel_ingress_events":    `status = 'completed'`,
 		"operator_approvals":        `status <> 'pending'`,
 		"worker_session_placements": `state = 'local' AND turn_claim_id IS NULL`,
+		// A subagent that has ended. For 30 minutes the Gateway still names it and its task to the parent's model, from
+		// memory, and no call makes it forget. It is let pass so that scenarios with subagents can share a lab.
+		"subagent_runs": `payload_json ->> 'cleanupCompletedAt' IS NOT NULL`,
 		// The time of the config's last write, and the Gateway's own key for push messages, made at its first use.
 		"config_machine_state": `state_key IN ('config.lastTouchedAt', 'webPush.vapidKeys')`,
 		// A store with no key in it, and when a key last worked. A failure starts a cooldown, or lengthens the next.
