@@ -72,16 +72,23 @@ func (l Layers) harmlessRows() map[string]string {
 		// memory, and no call makes it forget. It is let pass so that scenarios with subagents can share a lab.
 		"subagent_runs": `payload_json ->> 'cleanupCompletedAt' IS NOT NULL`,
 		// The time of the config's last write, and the Gateway's own key for push messages, made at its first use.
-		"config_machine_state": `state_key IN ('config.lastTouchedAt', 'webPush.vapidKeys')`,
-		// A store with no key in it, and when a key last worked. A failure starts a cooldown, or lengthens the next.
+		"config_machine_state": `state_key IN ('config.lastTouchedAt', 'webPush.vapidKeys')
+			OR state_key = 'authProfiles.state' AND ` + noKeyFailed("value_json"),
+		// A store with no key in it.
 		"auth_profile_store": `store_json -> 'profiles' = '{}'`,
-		"auth_profile_state": `NOT EXISTS (SELECT 1 FROM json_tree(state_json)
-			WHERE atom NOT IN (0) AND key NOT IN ('version', 'lastUsed') AND path <> '$.lastGood')`,
+		"auth_profile_state": noKeyFailed("state_json"),
 	}
 	for _, table := range harmlessTables {
 		rows[table] = "TRUE"
 	}
 	return rows
+}
+
+// noKeyFailed is the condition that a column says only when each model key last worked. A failure starts a cooldown,
+// or lengthens the next.
+func noKeyFailed(column string) string {
+	return `NOT EXISTS (SELECT 1 FROM json_tree(` + column + `)
+		WHERE atom <> 0 AND key NOT IN ('version', 'lastUsed', 'lastProbeAt') AND path <> '$.lastGood')`
 }
 
 // sqlList returns a table with those texts in its column value.

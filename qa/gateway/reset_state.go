@@ -18,8 +18,8 @@ import (
 )
 
 const (
-	// settleLimit lets a write of the Gateway's own finish, such as that of a temporary file.
-	settleLimit    = time.Second
+	// settleLimit lets a write of the Gateway's own finish, such as a message that it is still sending.
+	settleLimit    = 3 * time.Second
 	settleInterval = 200 * time.Millisecond
 	maxNamed       = 5
 )

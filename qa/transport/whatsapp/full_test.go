@@ -77,7 +77,13 @@ func TestAllScenariosOnTheRelay(t *testing.T) {
 		if got := outcome.Result.Posture; string(got) != scenario.Execution.Config["posture"] {
 			t.Errorf("%s has the posture %s, and its file says otherwise", scenario.ID, got)
 		}
-		if i < len(pack)-1 {
+		if scenario.ID == "whatsapp-pairing-block" {
+			// Its pairing request would keep a later stranger from getting a notice.
+			if outcome.Reusable || lab.Close() != nil {
+				t.Fatalf("the lab did not end after %s: %q", scenario.ID, outcome.Result.Notes)
+			}
+			lab = labtest.Open(t, local.Options{Driver: "relay", Channel: whatsapp.Channel})
+		} else if i < len(pack)-1 {
 			expectReusable(t, outcome)
 		}
 	}
