@@ -198,7 +198,7 @@ func (s *session) runTry(ctx context.Context, a *catalog.Try) error {
 			err = s.runActions(ctx, a.Catch)
 			// A catch that only rewords an error does not make it the Gateway's fault.
 			if first, was := errors.AsType[undecided](thrown); was && err != nil {
-				err = undecided{err, first.reason}
+				err = ifUncaught(first.reason, err)
 			}
 		}
 	}

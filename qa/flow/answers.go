@@ -3,7 +3,6 @@ package flow
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"time"
 
@@ -11,13 +10,9 @@ import (
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 
-// askFor is ask for a payload that must have the fields, as rpc.Decode describes. A call that is refused as
-// invalid, such as one that names no session that exists, is the fault of the flow that gave its arguments.
+// askFor is ask for a payload that must have the fields, as rpc.Decode describes.
 func askFor[T any](ctx context.Context, s *session, limit time.Duration, method string, request any, fields ...string) (answer T, err error) {
 	payload, err := ask[json.RawMessage](ctx, s, limit, method, request)
-	if refusal, refused := errors.AsType[*CallError](err); refused && refusal.Code == "INVALID_REQUEST" && !verdict.IsFailure(err) {
-		return answer, ifUncaught(verdict.ReasonScriptError, err)
-	}
 	if err == nil {
 		err = rpc.Decode(method, payload, &answer, fields...)
 	}

@@ -29,6 +29,8 @@ type undecided struct {
 
 func (u undecided) Unwrap() error { return u.error }
 
+func ifUncaught(reason string, err error) error { return undecided{err, reason} }
+
 // refused makes an undecided of an error with which a helper declined what the flow asked for.
 func refused(ctx context.Context, err error) error {
 	if err == nil || ctx.Err() != nil || verdict.IsFailure(err) {
@@ -37,7 +39,7 @@ func refused(ctx context.Context, err error) error {
 	if errors.Is(err, bus.ErrFull) {
 		return runnerFault("%v", err)
 	}
-	return undecided{err, verdict.ReasonCallRefused}
+	return ifUncaught(verdict.ReasonCallRefused, err)
 }
 
 // asMistake gives a fault that the engine found in the script its reason.

@@ -30,7 +30,7 @@ type failedTurns struct {
 	logLength int
 	// searched has the short texts, in lower case, in which the flow has found a phrase that it looked for.
 	searched map[string]bool
-	// waitedRuns has the ids of the runs whose outcome the flow was given.
+	// waitedRuns has the ids of the runs whose outcome the flow was given, or the engine has noted.
 	waitedRuns map[string]bool
 }
 
@@ -43,9 +43,9 @@ const (
 
 var (
 	// The Gateway calls a turn successful for which it has posted an excuse of its own in place of the model's answer.
-	failedTurnLine = regexp.MustCompile(`message processed: .*\boutcome=error\b|settled-turn finalization .*using terminal fallback reply`)
-	failedRunLine  = regexp.MustCompile(`\bisError=true\b|lane task error|incomplete turn detected`)
-	logTime        = regexp.MustCompile(`\d{4}-\d\d-\d\dT[\d:.]+(Z|[+-]\d\d:\d\d)`)
+	failedTurnLine    = regexp.MustCompile(`message processed: .*\boutcome=error\b|settled-turn finalization .*using terminal fallback reply`)
+	failedAttemptLine = regexp.MustCompile(`\brunId=(\S+) isError=true\b|incomplete turn detected: runId=(\S+)`)
+	logTime           = regexp.MustCompile(`\d{4}-\d\d-\d\dT[\d:.]+(Z|[+-]\d\d:\d\d)`)
 )
 
 func (f *failedTurns) searchedIn(text string) {
@@ -226,24 +226,33 @@ func (s *session) askForFailedTurns(ctx context.Context) error {
 			s.failedTurns.add(time.UnixMilli(event.Ts))
 		}
 	}
-	if logs := s.logs(); !failedRunLine.MatchString(logs[min(s.logAtStart, len(logs)):]) {
-		return nil
-	}
-	type run struct {
-		RunID, Status string
-		OccurredAt    int64
-	}
-	audit, err := askFor[struct{ Events []run }](ctx, s, rpcTimeout, "audit.activity.list",
-		params{"kind": "agent_run", "after": s.startedAt.UnixMilli(), "limit": 500}, "events.*.status")
-	for _, ended := range audit.Events {
-		s.failedTurns.mu.Lock()
-		waited := s.failedTurns.waitedRuns[ended.RunID]
-		s.failedTurns.mu.Unlock()
-		if !waited && (ended.Status == "failed" || ended.Status == "blocked") {
-			s.failedTurns.add(time.UnixMilli(ended.OccurredAt))
+	// An attempt that failed may have been followed by one that worked, so the run's own status decides.
+	logs, asked := s.logs(), map[string]bool{}
+	for _, match := range failedAttemptLine.FindAllStringSubmatch(logs[min(s.logAtStart, len(logs)):], -1) {
+		if runID := cmp.Or(match[1], match[2]); !asked[runID] && !s.failedTurns.isKnown(runID) {
+			asked[runID] = true
+			if err := s.waitUnseen(ctx, runID, sameTurn); err != nil {
+				return err
+			}
 		}
 	}
+	return nil
+}
+
+// waitUnseen waits for a run on the engine's own behalf, and notes it if it failed.
+func (s *session) waitUnseen(ctx context.Context, runID string, limit time.Duration) error {
+	waited, err := s.waitForRun(ctx, unused{}, required(runID), millis(limit.Milliseconds()))
+	if err == nil && waited.text("status") == "error" {
+		endedAt, _ := waited["endedAt"].(float64)
+		s.failedTurns.add(time.UnixMilli(cmp.Or(int64(endedAt), time.Now().UnixMilli())))
+	}
 	return err
+}
+
+func (f *failedTurns) isKnown(runID string) bool {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return f.waitedRuns[runID]
 }
 
 // diagnosticEvents are the newest of one type in the Gateway's present life. Dropped counts older ones of any type.

@@ -53,6 +53,28 @@ func (r runStatus) text(key string) string {
 	return value
 }
 
+func (r runStatus) running() bool {
+	return slices.Contains([]string{"accepted", "in_flight", "pending"}, r.text("status")) || r.text("status") == "timeout" && r["endedAt"] == nil
+}
+
+// followRun keeps track of the runs that a call has begun, and of those whose outcome it has given.
+func (s *session) followRun(method string, payload json.RawMessage, runID string) {
+	var run runStatus
+	if method != "agent" && method != "agent.wait" || json.Unmarshal(payload, &run) != nil {
+		return
+	}
+	runID = cmp.Or(runID, run.text("runId"))
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	switch {
+	case method == "agent" && runID != "" && (run.running() || run.text("status") == ""):
+		s.openRuns[runID] = true
+	case !run.running():
+		delete(s.openRuns, runID)
+		s.failedTurns.waitedFor(runID)
+	}
+}
+
 func (s *session) startRun(ctx context.Context, _ unused, p prompt) (runStatus, error) {
 	to := cmp.Or(p.To, defaultRecipient)
 	started, err := ask[runStatus](ctx, s, p.TimeoutMs.or(30_000), "agent", given(params{
@@ -66,9 +88,6 @@ func (s *session) startRun(ctx context.Context, _ unused, p prompt) (runStatus, 
 	if started.text("runId") == "" {
 		return nil, unsupported("agent returned no runId: %s", compactJSON(started))
 	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.openRuns[started.text("runId")] = true
 	return started, nil
 }
 
@@ -77,7 +96,7 @@ func (s *session) waitForRun(ctx context.Context, _ unused, runID required, limi
 	running := &timeout{}
 	err := s.waitPastFirstTurn(ctx, limit, 30_000, func(wait time.Duration) (err error) {
 		waited, err = askFor[runStatus](ctx, s, wait+10*time.Second, "agent.wait", params{"runId": runID, "timeoutMs": wait.Milliseconds()}, "status")
-		if err == nil && waited.text("status") == "timeout" && waited["endedAt"] == nil {
+		if err == nil && waited.running() {
 			return running
 		}
 		return err
@@ -85,31 +104,22 @@ func (s *session) waitForRun(ctx context.Context, _ unused, runID required, limi
 	if errors.Is(err, running) {
 		return waited, nil
 	}
-	if err == nil {
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		delete(s.openRuns, string(runID))
-	}
 	return waited, err
 }
 
 // awaitOpenRuns waits for the runs that the flow started and has not seen end.
 func (s *session) awaitOpenRuns(ctx context.Context, limit time.Duration) error {
-	for {
+	for waits := 0; ; waits++ {
 		s.mu.Lock()
 		open := slices.Collect(maps.Keys(s.openRuns))
 		s.mu.Unlock()
 		if len(open) == 0 {
 			return nil
 		}
-		waited, err := s.waitForRun(context.WithValue(ctx, ownWait{}, true), unused{}, required(open[0]), millis(limit.Milliseconds()))
-		if err != nil {
+		if err := pause.For(ctx, time.Duration(min(waits, 1))*pollInterval); err != nil {
 			return err
 		}
-		if waited.text("status") == "error" {
-			s.failedTurns.add(time.Now())
-		}
-		if err := pause.For(ctx, pollInterval); err != nil {
+		if err := s.waitUnseen(ctx, open[0], limit); err != nil {
 			return err
 		}
 	}

@@ -91,7 +91,7 @@ func gap(candidates []provider.Miss) (provider.Miss, bool) {
 func (s *session) ruleMissing(m misses, miss provider.Miss) error {
 	message := "a check rested on a request that the mock model has no rule for (" + miss.Why + ")"
 	if task := strings.TrimSpace(miss.Task); task != "" && !transport.HidesContent(s.Transport) {
-		message += ": " + s.excerpt(task[strings.LastIndexByte(task, '\n')+1:])
+		message += fmt.Sprintf(": %q", s.excerpt(task[strings.LastIndexByte(task, '\n')+1:]))
 	}
 	return &verdict.Failure{Reason: verdict.ReasonMockRuleMissing, Message: strings.Join(
 		slices.Concat([]string{message}, m.UnusedRules, []string{"Add a rule for it to scenario.mock"}), ". ")}

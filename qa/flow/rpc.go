@@ -49,12 +49,7 @@ func (s *session) exchangeWithGateway(ctx context.Context, method string, reques
 		payload, err = s.Gateway.Call(ctx, method, request, options.ExpectFinal)
 		return err
 	})
-	if options.ExpectFinal {
-		_ = json.Unmarshal(payload, &sent) // Only a run's answer has an id.
-	}
-	if options.ExpectFinal || method == "agent.wait" && ctx.Value(ownWait{}) == nil {
-		s.failedTurns.waitedFor(sent.RunID)
-	}
+	s.followRun(method, payload, sent.RunID)
 	if err == nil || ctx.Err() != nil {
 		return payload, err
 	}
@@ -64,9 +59,6 @@ func (s *session) exchangeWithGateway(ctx context.Context, method string, reques
 	}
 	return nil, err
 }
-
-// ownWait is the key of a context in which the engine waits for a run, so that the flow does not learn how it ended.
-type ownWait struct{}
 
 // rpcTimeout is for the calls that helpers make for themselves. A Gateway that has just started is slow.
 const rpcTimeout = 60 * time.Second

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"time"
+
+	"github.com/clawqa/clawqa/qa/verdict"
 )
 
 // millis is a time as flows give it.
@@ -43,7 +45,7 @@ func within(ctx context.Context, limit time.Duration, what string, work func(con
 	if err == nil || ctx.Err() == nil || errors.Is(err, context.Cause(ctx)) {
 		return err
 	}
-	if seen, ok := errors.AsType[notYet](err); ok && seen != "" {
+	if seen, ok := errors.AsType[notYet](err); ok && seen != "" && !verdict.IsFailure(context.Cause(ctx)) {
 		return fmt.Errorf("%w; %s", context.Cause(ctx), string(seen))
 	}
 	return context.Cause(ctx)

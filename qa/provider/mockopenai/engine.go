@@ -63,7 +63,7 @@ func (e *engine) decide(t *turn) decision {
 			if result := s.newest().text; result != "" {
 				why += ", after the tool's result: " + excerpt(result)
 			}
-			return unanswered(why, own || nearMiss != "")
+			return unanswered(why, own || nearMiss != "" || s.newest().looksFailed())
 		}
 		if next != nil {
 			return decision{answer: *next, rule: r.name}

@@ -57,6 +57,22 @@ rules:
     match: {task: switch(ing)? models}
     reply: 'Protocol note: the model switch is done, and {{model}} is answering.'
 
+  - name: default-model-greeting
+    match: {task: hello from the default configured model}
+    reply: 'Protocol note: hello from {{model}}.'
+
+  - name: plan-before-acting
+    match: {task: 'before acting, tell me the single file'}
+    reply: 'Protocol note: the kickoff file.'
+
+  - name: stay-in-thread
+    match: {task: confirm you stayed in-thread}
+    reply: 'Protocol note: this reply stays in the thread.'
+
+  - name: restart-setup
+    match: {task: acknowledge restart wake-up setup}
+    reply: 'Protocol note: ready for the restart.'
+
   # After everything that the current turn can ask for, so that an earlier turn's marker never answers it.
   - name: earlier-marker
     match:
