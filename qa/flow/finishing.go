@@ -11,9 +11,6 @@ import (
 // finishTurns returns once the Gateway has answered or dropped all that the flow has sent.
 func (s *session) finishTurns(ctx context.Context, limit time.Duration, when string) error {
 	s.Saboteur.finishChatter()
-	if len(s.stimuli.all()) == 0 {
-		return nil
-	}
 	return within(ctx, limit, "the Gateway to finish its turns "+when, func(ctx context.Context) error {
 		if err := s.Transport.WaitTaken(ctx); err != nil {
 			return err

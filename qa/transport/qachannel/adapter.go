@@ -39,6 +39,8 @@ type adapter struct {
 	state   *bus.Bus
 	inbox   *inbox
 	server  *http.Server
+	// faults gets the first error that the plugin puts down to its own code.
+	faults chan error
 }
 
 func start(ctx context.Context, options transport.Options) (transport.Adapter, error) {
@@ -50,7 +52,7 @@ func start(ctx context.Context, options transport.Options) (transport.Adapter, e
 		return nil, fmt.Errorf("start the qa-channel bus: %w", err)
 	}
 	state := bus.New()
-	a := &adapter{policy: options.Policy, baseURL: "http://" + listener.Addr().String(), state: state, inbox: newInbox(state)}
+	a := &adapter{policy: options.Policy, baseURL: "http://" + listener.Addr().String(), state: state, inbox: newInbox(state), faults: make(chan error, 1)}
 	a.server = &http.Server{Handler: a.routes(options), ReadHeaderTimeout: 10 * time.Second, IdleTimeout: time.Minute, MaxHeaderBytes: 16 << 10}
 	// If serving ends early, the plugin reports itself disconnected and WaitReady says why.
 	go func() { _ = a.server.Serve(listener) }()
@@ -61,6 +63,9 @@ func (a *adapter) AccountID() string { return bus.DefaultAccountID }
 
 // BaseURL is the root of the bus's HTTP API, to which the runner adds its token for a flow's requests.
 func (a *adapter) BaseURL() string { return a.baseURL }
+
+// WhenUnhealthy implements transport.Monitor.
+func (a *adapter) WhenUnhealthy() <-chan error { return a.faults }
 
 func (a *adapter) State() *bus.Bus { return a.state }
 

@@ -3,6 +3,7 @@ package qachannel
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"io"
 	"net"
 	"net/http"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/clawqa/clawqa/qa/transport"
 	"github.com/clawqa/clawqa/qa/transport/bus"
+	"github.com/clawqa/clawqa/qa/verdict"
 )
 
 const (
@@ -51,6 +53,15 @@ func (a *adapter) request(t *testing.T, secret, route, body string) (int, string
 	return response.StatusCode, string(answer)
 }
 
+func TestAFaultOfThePluginIsNotTheGateways(t *testing.T) {
+	a := startAdapter(t, transport.Options{})
+	a.request(t, pluginKey, "POST /plugin/fault", `{"error":"TypeError: dispatch is not a function"}`)
+	failure, _ := errors.AsType[*verdict.Failure](<-a.WhenUnhealthy())
+	if failure == nil || failure.Reason != verdict.ReasonGatewayUnsupported || !strings.Contains(failure.Message, "dispatch is not a function") {
+		t.Errorf("failure = %+v", failure)
+	}
+}
+
 func TestEachRouteServesOnlyItsOwnSide(t *testing.T) {
 	for _, test := range []struct{ route, secret, body, want string }{
 		{"GET /v1/state", runnerToken, "", `"text":"seed"`},
@@ -68,6 +79,7 @@ func TestEachRouteServesOnlyItsOwnSide(t *testing.T) {
 		{"POST /plugin/receive", pluginKey, `{"process":"p"}`, `"text":"seed"`},
 		{"POST /plugin/take", pluginKey, `{"process":"p","messageId":"SEED"}`, `"taken":true`},
 		{"POST /plugin/finish", pluginKey, `{"messageId":"SEED"}`, `"ok":true`},
+		{"POST /plugin/fault", pluginKey, `{"error":"TypeError"}`, `"ok":true`},
 		{"POST /plugin/send", pluginKey, `{"to":"a","text":"hi"}`, `"direction":"outbound"`},
 		{"POST /plugin/action", pluginKey, `{"name":"delete","args":{"messageId":"SEED"}}`, `"deleted":true`},
 	} {

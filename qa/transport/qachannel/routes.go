@@ -11,6 +11,7 @@ import (
 
 	"github.com/clawqa/clawqa/qa/transport"
 	"github.com/clawqa/clawqa/qa/transport/bus"
+	"github.com/clawqa/clawqa/qa/verdict"
 )
 
 // maxRequestBytes is above what the bus can hold, so that a message too large to record trips the bus's own limit.
@@ -75,6 +76,13 @@ func (a *adapter) pluginRoutes() http.Handler {
 	mux.Handle("POST /plugin/take", wrapped("taken", func(in turnRequest) (bool, error) { return a.inbox.take(in.MessageID, in.Process), nil }))
 	mux.Handle("POST /plugin/finish", wrapped("ok", func(in turnRequest) (bool, error) {
 		a.inbox.finish(in.MessageID)
+		return true, nil
+	}))
+	mux.Handle("POST /plugin/fault", wrapped("ok", func(in struct{ Error string }) (bool, error) {
+		select {
+		case a.faults <- &verdict.Failure{Reason: verdict.ReasonGatewayUnsupported, Message: "clawqa's qa-channel plugin does not work with this Gateway: " + in.Error}:
+		default:
+		}
 		return true, nil
 	}))
 	mux.Handle("POST /plugin/send", wrapped("message", a.state.AddOutbound))

@@ -63,7 +63,7 @@ async function readKey() {
 
 /**
  * @param {Account} account
- * @param {"receive" | "take" | "finish" | "send" | "action"} route
+ * @param {"receive" | "take" | "finish" | "fault" | "send" | "action"} route
  * @param {object} body
  * @param {AbortSignal} [signal]
  * @returns {Promise<any>}

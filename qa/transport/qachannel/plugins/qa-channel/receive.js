@@ -1,6 +1,7 @@
 // @ts-check
 // The account's life: it polls the bus and tells it how far each message has got.
 import { setTimeout as sleep } from "node:timers/promises";
+import { CHANNEL } from "./account.js";
 import { callBus, send } from "./bus.js";
 import { admit } from "./inbound.js";
 import { conversationTarget } from "./target.js";
@@ -48,6 +49,15 @@ export async function startAccount(context) {
 }
 
 /**
+ * An engine error in this plugin's own code means that the Gateway's SDK is not what the plugin was written for.
+ * @param {unknown} error
+ */
+function isOwnFault(error) {
+  if (!(error instanceof TypeError || error instanceof ReferenceError)) return false;
+  return error.stack?.split("\n").find((line) => /^\s+at /.test(line))?.includes(`/${CHANNEL}/`);
+}
+
+/**
  * Resolves once the next message may start, and never rejects.
  * @param {ChannelGatewayContext<Account>} context
  * @param {Message} message
@@ -65,6 +75,7 @@ async function handle({ account, abortSignal, log }, message) {
     else ({ settled } = await runTurn(account, message, admission));
   } catch (error) {
     report(error);
+    if (isOwnFault(error)) await callBus(account, "fault", { error: String(error) }).catch(report);
     // A fault must not look like a bot that chose to stay silent.
     const text = `⚠️ Something went wrong while the Gateway handled this message: ${error}`;
     const to = conversationTarget(message.conversation);
