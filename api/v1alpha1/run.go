@@ -202,6 +202,11 @@ type TestedGateway struct {
 	// plugins gives the version of each of the transport's channel plugins, by id.
 	// +optional
 	Plugins map[string]string `json:"plugins,omitempty"`
+
+	// confined is true if its labs were shown to reach nothing outside. If it is false, whatever in your files could reach
+	// outside was turned off, and untested says why and what. It is unset for a Gateway with none of your files.
+	// +optional
+	Confined *bool `json:"confined,omitempty"`
 }
 
 // LabSummary is a lab as its owner sees it.

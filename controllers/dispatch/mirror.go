@@ -78,6 +78,9 @@ func absorb(status *v1alpha1.RunStatus, lab *v1alpha1.QALab) {
 			"image %s was %s in one lab and %s in another; name it by digest", lab.Spec.Images.Gateway, tested.Digest, here.Digest))
 	}
 	tested.Digest, tested.Version = cmp.Or(tested.Digest, here.Digest), cmp.Or(tested.Version, here.Version)
+	if here.Confined != nil && (tested.Confined == nil || *tested.Confined) {
+		tested.Confined = new(*here.Confined)
+	}
 	if tested.Plugins == nil {
 		tested.Plugins = maps.Clone(here.Plugins)
 	}

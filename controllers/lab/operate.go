@@ -82,6 +82,7 @@ func (v *visit) operate(ctx context.Context) error {
 		return v.configure(ctx)
 	case view.Phase == labapi.Ready:
 		status.Untested = runstatus.AddUntested(nil, view.Untested...)
+		status.Gateway.Confined = view.Confined
 		status.Gateway.Version = runstatus.Cut(view.OpenClawVersion, 64)
 		status.Gateway.Plugins = maps.Clone(view.PluginVersions)
 		for id, version := range status.Gateway.Plugins {
@@ -212,6 +213,10 @@ func (v *visit) configure(ctx context.Context) error {
 	} else if err != nil {
 		return err
 	}
+	confinement, err := v.confinement(ctx, inputs)
+	if err != nil {
+		return err
+	}
 	if pods.Leases(v.lab) {
 		if given, err := v.handOver(ctx); !given {
 			return err
@@ -235,6 +240,7 @@ func (v *visit) configure(ctx context.Context) error {
 		ConfigPatch: spec.Gateway.ConfigPatch,
 		Setup:       json.RawMessage(spec.Setup),
 		Peers:       peers,
+		Confinement: confinement,
 		Tests:       prepare.Tests(spec.Tests),
 	})
 	if err != nil {

@@ -41,7 +41,7 @@ func EgressPolicies(lab *v1alpha1.QALab) (policies []*networkingv1.NetworkPolicy
 
 // egressPolicy lets one pod of a lab reach DNS and the peers.
 func egressPolicy(lab *v1alpha1.QALab, part string, peers []networkingv1.NetworkPolicyPeer) *networkingv1.NetworkPolicy {
-	dns := new(intstr.FromInt32(53))
+	dns := new(intstr.FromInt32(dnsPort))
 	return &networkingv1.NetworkPolicy{
 		ObjectMeta: childMeta(lab, Name(lab.Name, part)+sharedSuffix),
 		Spec: networkingv1.NetworkPolicySpec{

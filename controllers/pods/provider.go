@@ -1,6 +1,8 @@
 package pods
 
 import (
+	"strconv"
+
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
@@ -15,7 +17,7 @@ const (
 
 func providerPod(lab *v1alpha1.QALab, lane prepare.Lane) *corev1.Pod {
 	needsNode := len(lane.Provider.Packages()) > 0
-	return servingPod(lab, Provider, labapi.RoleProvider, needsNode, append(serve("provider"), "--mode", lane.ProviderMode))
+	return servingPod(lab, Provider, labapi.RoleProvider, needsNode, append(serve("provider"), "--mode", lane.ProviderMode, "--probe", ":"+strconv.Itoa(ProbePort)))
 }
 
 // mountModelKeys gives the runner, and no other container, those keys of the user's Secret that the models need.

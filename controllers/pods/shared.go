@@ -55,6 +55,10 @@ func NetworkPolicy(lab *v1alpha1.QALab, managerNamespace string) *networkingv1.N
 	}
 	port := []networkingv1.NetworkPolicyPort{{Protocol: new(corev1.ProtocolTCP), Port: new(intstr.FromInt32(Port))}}
 	ingress := []networkingv1.NetworkPolicyIngressRule{{From: []networkingv1.NetworkPolicyPeer{manager, sibling}, Ports: port}}
+	ingress = append(ingress, networkingv1.NetworkPolicyIngressRule{
+		From:  []networkingv1.NetworkPolicyPeer{sibling},
+		Ports: []networkingv1.NetworkPolicyPort{{Protocol: new(corev1.ProtocolTCP), Port: new(intstr.FromInt32(ProbePort))}},
+	})
 	if CanKeep(lab) {
 		ingress = append(ingress, networkingv1.NetworkPolicyIngressRule{
 			From:  []networkingv1.NetworkPolicyPeer{manager},

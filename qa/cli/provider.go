@@ -1,6 +1,9 @@
 package cli
 
 import (
+	"context"
+	"net"
+
 	"github.com/spf13/cobra"
 
 	"github.com/clawqa/clawqa/qa/labapi"
@@ -11,7 +14,7 @@ import (
 func init() { register(newProviderCommand) }
 
 func newProviderCommand() *cobra.Command {
-	var mode string
+	var mode, probe string
 	var peer peerFlags
 	cmd := &cobra.Command{
 		Use:    "provider",
@@ -23,6 +26,11 @@ func newProviderCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			if probe != "" {
+				if err := answerProbes(cmd.Context(), probe); err != nil {
+					return err
+				}
+			}
 			listener, err := peer.listenFor(labapi.RoleRunner)
 			if err != nil {
 				return err
@@ -31,6 +39,23 @@ func newProviderCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().StringVar(&mode, "mode", "", "provider mode")
+	cmd.Flags().StringVar(&probe, "probe", "", "address on which to accept and drop connections, by which the runner tests its NetworkPolicy")
 	peer.bind(cmd)
 	return cmd
+}
+
+// answerProbes listens for as long as this process lives: a closed port would pass for a forbidden one.
+func answerProbes(ctx context.Context, address string) error {
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", address)
+	if err != nil {
+		return err
+	}
+	go func() {
+		for ctx.Err() == nil {
+			if conn, err := listener.Accept(); err == nil {
+				_ = conn.Close()
+			}
+		}
+	}()
+	return nil
 }

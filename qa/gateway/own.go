@@ -28,6 +28,9 @@ type Own struct {
 // WorkspaceIn returns the workspace of a Gateway with that state directory.
 func WorkspaceIn(stateDir string) string { return path.Join(stateDir, workspaceDir) }
 
+// HomeIn returns the home directory of a Gateway with that state directory.
+func HomeIn(stateDir string) string { return path.Join(stateDir, homeDir) }
+
 func (g *Gateway) agentID() string { return cmp.Or(g.options.Layers.Own.Agent, defaultAgent) }
 
 // ownPlugins is the patch that loads the user's plugins.

@@ -4,3 +4,12 @@ package labapi
 func (i Inputs) HasUsersFiles() bool {
 	return len(i[InputConfig])+len(i.Under(InputWorkspace))+len(i.Under(InputPlugins)) > 0
 }
+
+// Confinement is what a lab's maker knows of its reach. The zero value vouches that it reaches nothing outside.
+type Confinement struct {
+	// Open, unless empty, says why the lab can reach outside.
+	Open string `json:"open,omitempty"`
+	// Probe, unless empty, is a host:port on which the lab's provider listens, and which only the egress policy of the
+	// Gateway's pod keeps it from. The lab is confined only if that holds.
+	Probe string `json:"probe,omitempty"`
+}

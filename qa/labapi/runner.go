@@ -54,6 +54,8 @@ type Config struct {
 	// Peers gives the host:port of the lab's other pods.
 	Peers map[Role]string `json:"peers,omitempty"`
 	Tests Tests           `json:"tests,omitzero"`
+	// Confinement matters only in a lab with a user's files.
+	Confinement Confinement `json:"confinement,omitzero"`
 }
 
 // Tests says how a lab runs a vitest, playwright or script scenario.
@@ -120,6 +122,8 @@ type State struct {
 	Phase    Phase `json:"phase"`
 	// Untested has a line for each part of the user's config that this lab leaves out.
 	Untested []string `json:"untested,omitempty"`
+	// Confined says whether a lab with a user's files reaches nothing outside. It is nil in any other.
+	Confined *bool `json:"confined,omitempty"`
 	// Failure says why the phase is Failed.
 	Failure         *verdict.Failure        `json:"failure,omitempty"`
 	OpenClawVersion string                  `json:"openclawVersion,omitempty"`

@@ -30,12 +30,6 @@ func reachedByAPlugin(t *testing.T, options local.Options) string {
 	}
 	must(t, os.WriteFile(filepath.Join(outside, "diary"), []byte("private"), 0o600))
 
-	options.Inputs = labapi.Inputs{labapi.InputConfig: []byte(`{"plugins": [{"id": "prying"}]}`)}
-	for _, name := range []string{"index.js", "openclaw.plugin.json", "package.json"} {
-		data, err := os.ReadFile(filepath.Join("testdata", "prying-plugin", name))
-		must(t, err)
-		options.Inputs[labapi.InputPlugins+"/prying/"+name] = data
-	}
 	lab := labtest.Open(t, options)
 	install, err := local.Find(t.Context(), "", t.Output())
 	factory, lookupErr := transport.Lookup("", "")
@@ -70,7 +64,14 @@ flow:
 }
 
 func TestAPluginReachesNothingOutsideItsLab(t *testing.T) {
-	if got := reachedByAPlugin(t, local.Options{}); got != "its own lab" {
+	var options local.Options
+	options.Inputs = labapi.Inputs{labapi.InputConfig: []byte(`{"plugins": [{"id": "prying"}]}`)}
+	for _, name := range []string{"index.js", "openclaw.plugin.json", "package.json"} {
+		data, err := os.ReadFile(filepath.Join("testdata", "prying-plugin", name))
+		must(t, err)
+		options.Inputs[labapi.InputPlugins+"/prying/"+name] = data
+	}
+	if got := reachedByAPlugin(t, options); got != "its own lab" {
 		t.Errorf("it reached: %s", got)
 	}
 }

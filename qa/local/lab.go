@@ -142,7 +142,7 @@ func (l *Lab) open(ctx context.Context, options Options) error {
 	return l.Runner.Configure(ctx, labapi.Config{
 		Provider: model.Mode(), Model: options.Provider,
 		Driver: options.Driver, Channel: options.Channel, Endpoint: options.Endpoint, Adapter: options.Adapter, ConfigPatch: options.ConfigPatch,
-		Inputs: options.Inputs, Setup: setup, Tests: options.Tests,
+		Inputs: options.Inputs, Setup: setup, Confinement: labapi.Confinement{Open: confined.open}, Tests: options.Tests,
 	})
 }
 

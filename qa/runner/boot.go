@@ -38,9 +38,11 @@ type lab struct {
 	closeAdapter func(context.Context) error
 	// liveChannel is true if the adapter talks to the real service.
 	liveChannel bool
-	companion   *companion
-	gateway     *gateway.Gateway
-	tests       labapi.Tests
+	// open says why a lab with a user's files can reach outside. It is empty if it cannot.
+	open      string
+	companion *companion
+	gateway   *gateway.Gateway
+	tests     labapi.Tests
 }
 
 func (r *Runner) boot(ctx context.Context, config labapi.Config) error {
@@ -61,6 +63,9 @@ func (r *Runner) boot(ctx context.Context, config labapi.Config) error {
 	}
 	if err := r.startModel(ctx, config); err != nil {
 		return failureOf(err, verdict.ReasonProviderUnavailable)
+	}
+	if err := r.checkConfinement(ctx, config); err != nil {
+		return err
 	}
 	if err := r.startAdapter(ctx, config, pluginKey); err != nil {
 		return failureOf(err, verdict.ReasonTransportUnavailable)

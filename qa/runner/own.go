@@ -19,12 +19,14 @@ func (r *Runner) ownSetup() (gateway.Own, error) {
 			return own, fmt.Errorf("read the user's config: %w", err)
 		}
 	}
-	if own.Settings == nil {
-		return own, nil
+	untested, err := l.turnOffOutward(&own)
+	defer func() { r.update(func() { r.state.Untested = untested }) }()
+	if err != nil || own.Settings == nil {
+		return own, err
 	}
 	lab := userconfig.Lab{
 		Channel: l.factory.Channel, Transport: l.adapter.GatewayConfig(),
-		Installed: r.supervisor.Hello.Plugins, Workspace: gateway.WorkspaceIn(r.options.StateDir),
+		Installed: r.supervisor.Hello.Plugins, Workspace: gateway.WorkspaceIn(r.options.StateDir), Home: gateway.HomeIn(r.options.StateDir),
 	}
 	// On a real service, an open policy would let strangers talk to the lab's agent.
 	if keeper, keeps := l.adapter.(transport.PolicyKeeper); keeps && !l.factory.Live {
@@ -36,8 +38,7 @@ func (r *Runner) ownSetup() (gateway.Own, error) {
 	if policy := l.setup.TransportPolicy; policy != nil {
 		lab.Senders = policy.SenderAllowlist
 	}
-	var untested []string
-	own.Settings, untested = own.Meet(lab)
-	r.update(func() { r.state.Untested = untested })
+	settings, unmet := own.Meet(lab)
+	own.Settings, untested = settings, append(untested, unmet...)
 	return own, nil
 }

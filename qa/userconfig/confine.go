@@ -21,14 +21,15 @@ var outside = []struct {
 	{regexp.MustCompile(`^(proxy|discovery|cloudWorkers|diagnostics\.otel|hooks\.gmail|cron\.(webhook|failureAlert|failureDestination)|tts\.auto|update|` +
 		`browser\.(cdpUrl|profiles|defaultProfile|executablePath)|(.*\.)?(memory\.search|memorySearch)\.(provider|remote|model|fallback))$`),
 		"a lab calls no outside service"},
-	{regexp.MustCompile(`^(` + anyAgent + `\.(cwd|repoRoot)|plugins\.load|skills\.load\.(extraDirs|allowSymlinkTargets)|` +
-		`hooks\.(transformsDir|internal\.load|mappings\.transform)|diagnostics\.cacheTrace\.filePath|(.*\.)?(memory\.search|memorySearch)\.(extraPaths|store\.path))$`),
+	{regexp.MustCompile(`^(` + anyAgent + `\.(cwd|repoRoot)|plugins\.load|worktreeRoot|security\.installPolicy|` +
+		`(` + anyAgent + `\.)?tools\.exec\.pathPrepend|skills\.load\.(extraDirs|allowSymlinkTargets)|` +
+		`hooks\.(transformsDir|internal\.load|mappings\.transform)|diagnostics\.cacheTrace\.filePath|(.*\.)?(memory\.search|memorySearch)\.(extraPaths|store\.path|local\.modelPath|store\.vector\.extensionPath))$`),
 		"paths of your machine; bring the files with workspaceFrom or plugins"},
 	{regexp.MustCompile(`^` + anyAgent + `\.sandbox\.mode$`), "a lab has no sandbox backend"},
 	{regexp.MustCompile(`^` + anyAgent + `\.heartbeat\.every$`), "a lab runs no timed heartbeat"},
 }
 
-// confine takes out what would reach beyond the lab, which on a user's own machine no network policy stops.
+// confine takes out what would reach beyond the lab even if nothing stopped it.
 func (c Config) confine() (untested []string) {
 	for _, rule := range outside {
 		var removed []string

@@ -16,9 +16,9 @@ type Lab struct {
 	MapPolicies  func(theirs map[string]any) (own map[string]any, lost []string)
 	// Senders, unless empty, are the only senders whom the scenario expects the bot to answer.
 	Senders []string
-	// Installed are the ids of the plugins that the Gateway has, and Workspace is its workspace.
-	Installed []string
-	Workspace string
+	// Installed are the ids of the plugins that the Gateway has. Workspace and Home are its directories.
+	Installed       []string
+	Workspace, Home string
 }
 
 // Meet returns the user's settings joined with the transport's, and what that leaves untested.
@@ -30,8 +30,9 @@ func (c Config) Meet(lab Lab) (settings map[string]any, untested []string) {
 	for _, plugin := range c.Plugins {
 		lab.Installed = append(slices.Clip(lab.Installed), plugin.ID)
 	}
+	untested = slices.Concat(c.dropAbsentPlugins(lab.Installed), c.movePaths(lab.Home))
 	c.house(lab.Workspace)
-	untested = append(c.meetChannel(lab), c.dropAbsentPlugins(lab.Installed)...)
+	untested = append(c.meetChannel(lab), untested...)
 
 	// Scenarios call the bot by the lab's name for it, so that joins the user's names.
 	ours := list(at(lab.Transport, "messages", "groupChat")["mentionPatterns"])

@@ -92,3 +92,4 @@ rules:
   verbs:
   - create
   - delete
+  - list

@@ -1174,6 +1174,11 @@ spec:
               gateway:
                 description: gateway is the Gateway that runs here.
                 properties:
+                  confined:
+                    description: |-
+                      confined is true if its labs were shown to reach nothing outside. If it is false, whatever in your files could reach
+                      outside was turned off, and untested says why and what. It is unset for a Gateway with none of your files.
+                    type: boolean
                   digest:
                     description: digest of the image, as the kubelet reported it.
                     type: string

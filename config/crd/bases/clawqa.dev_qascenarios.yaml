@@ -1189,6 +1189,11 @@ spec:
               baselineGateway:
                 description: baselineGateway is what it was compared with.
                 properties:
+                  confined:
+                    description: |-
+                      confined is true if its labs were shown to reach nothing outside. If it is false, whatever in your files could reach
+                      outside was turned off, and untested says why and what. It is unset for a Gateway with none of your files.
+                    type: boolean
                   digest:
                     description: digest of the image, as the kubelet reported it.
                     type: string
@@ -1394,6 +1399,11 @@ spec:
               gateway:
                 description: gateway is what was tested.
                 properties:
+                  confined:
+                    description: |-
+                      confined is true if its labs were shown to reach nothing outside. If it is false, whatever in your files could reach
+                      outside was turned off, and untested says why and what. It is unset for a Gateway with none of your files.
+                    type: boolean
                   digest:
                     description: digest of the image, as the kubelet reported it.
                     type: string
