@@ -149,7 +149,7 @@ scenario: {id: environment, surface: dm}
 flow:
   steps:
     - name: prints it
-      actions: [{call: qaImport, args: ["node:child_process"], saveAs: child}]
+      actions: [{call: qaImport, args: ["node:child_process"], saveAs: child}, {assert: "child.spawnSync('env').status === 0"}]
       detailsExpr: child.spawnSync('env', [], {encoding:'utf8'}).stdout`).Result.Steps[0].Details
 	if strings.Contains(seen, "USERS_OWN") || !strings.Contains(seen, "ASKED_FOR=given") || !strings.Contains(seen, "\nHOME="+lab.Dir) && !strings.HasPrefix(seen, "HOME="+lab.Dir) {
 		t.Errorf("the environment is:\n%s", seen)
