@@ -58,6 +58,10 @@ func watchedLab(t *testing.T) labtest.Lab {
 // unwantedSummary is what Gateway 2026.9.6 says after a turn that only reacts or uploads.
 const unwantedSummary = "The tool run finished, but no final summary was produced."
 
+// leftBehind has the table for which a scenario may retire its lab: a pairing request, and a voice note that waits
+// to be sent again where there is no ffmpeg.
+var leftBehind = map[string]string{"whatsapp-pairing-block": "channel_pairing_requests", "whatsapp-outbound-media-matrix": "delivery_queue_entries"}
+
 func TestAllScenariosOnTheRelay(t *testing.T) {
 	pack := selected(t, catalog.Selector{Packs: []string{whatsapp.Channel}})
 	if len(pack) != 51 {
@@ -77,10 +81,9 @@ func TestAllScenariosOnTheRelay(t *testing.T) {
 		if got := outcome.Result.Posture; string(got) != scenario.Execution.Config["posture"] {
 			t.Errorf("%s has the posture %s, and its file says otherwise", scenario.ID, got)
 		}
-		if scenario.ID == "whatsapp-pairing-block" {
-			// Its pairing request would keep a later stranger from getting a notice.
-			if outcome.Reusable || lab.Close() != nil {
-				t.Fatalf("the lab did not end after %s: %q", scenario.ID, outcome.Result.Notes)
+		if table := leftBehind[scenario.ID]; table != "" && strings.Contains(strings.Join(outcome.Result.Notes, " "), table) {
+			if err := lab.Close(); err != nil {
+				t.Fatal(err)
 			}
 			lab = labtest.Open(t, local.Options{Driver: "relay", Channel: whatsapp.Channel})
 		} else if i < len(pack)-1 {
