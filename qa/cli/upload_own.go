@@ -45,8 +45,9 @@ func ownSecrets(suite *v1alpha1.QASuite, own []ownFiles, out io.Writer) (secrets
 }
 
 // secretKeys returns a single file as it is, and the files of a directory as a tarball.
-func secretKeys(files map[string][]byte) (map[string][]byte, error) {
-	key, data, err := "files.tgz", []byte(nil), error(nil)
+func secretKeys(files map[string][]byte) (_ map[string][]byte, err error) {
+	var data []byte
+	key := "files.tgz"
 	if names := slices.Collect(maps.Keys(files)); len(names) == 1 && !strings.Contains(names[0], "/") {
 		key, data = notInKey.ReplaceAllString(names[0], "-"), files[names[0]]
 	} else if data, err = tarball(files); err != nil {

@@ -72,7 +72,7 @@ func (r *Readied) StripFiles(files map[string][]byte) {
 	var leftOut, binary, stripped []string
 	for _, name := range keysOf(files) {
 		data, text := files[name], readable(files[name])
-		spans := append(found[name], known.find(text, syntaxOf(name, data) == redact.Prose)...)
+		spans := slices.Concat(found[name], known.find(text, syntaxOf(name, data) == redact.Prose))
 		shown := redact.Replace(name, append(redact.Find(name, redact.Code), known.find(name, false)...), Placeholder)
 		switch {
 		case IsCredentialFile(name, data) || shown != name:
