@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/clawqa/clawqa/qa/mergepatch"
+	"github.com/clawqa/clawqa/qa/redact"
 )
 
 // Lab is what a config meets once a lab has started its transport.
@@ -33,6 +34,10 @@ func (c Config) Meet(lab Lab) (settings map[string]any, untested []string) {
 	untested = slices.Concat(c.dropAbsentPlugins(lab.Installed), c.movePaths(lab.Home))
 	c.house(lab.Workspace)
 	untested = append(c.meetChannel(lab), untested...)
+
+	for i, line := range untested {
+		untested[i] = redact.PersonalIDs(line)
+	}
 
 	// Scenarios call the bot by the lab's name for it, so that joins the user's names.
 	ours := list(at(lab.Transport, "messages", "groupChat")["mentionPatterns"])

@@ -125,3 +125,10 @@ func TestNoShapeOfConfigPanics(t *testing.T) {
 		}
 	}
 }
+
+func TestAPhoneNumberStaysInTheConfigAndOutOfWhatIsSaidOfIt(t *testing.T) {
+	got, untested := meet(t, `{channels: {chat: {groups: {"+15555550123": {}, "120363403215116621@g.us": {}}}}}`, Options{}, nil)
+	if at(got, "channels", "chat", "groups", "+15555550123") == nil || !strings.Contains(untested, "groups.<redacted>@g.us") || strings.Contains(untested, "5550123") {
+		t.Errorf("got %v, and said:\n%s", got, untested)
+	}
+}
