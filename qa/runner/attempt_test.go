@@ -30,7 +30,7 @@ func TestBootFailuresNameTheirCause(t *testing.T) {
 		"failed migration":   {config: labapi.Config{ConfigPatch: "fake: starve"}, reason: verdict.ReasonGatewayStartFailed, message: "maintenance_required"},
 		"crash":              {config: labapi.Config{ConfigPatch: "fake: crash"}, reason: verdict.ReasonGatewayStartFailed, message: "out of luck"},
 		"plugin not bundled": {config: labapi.Config{Setup: json.RawMessage(`{"plugins":["abacus"]}`)}, reason: verdict.ReasonPluginMissing, message: "abacus"},
-		"no browser to give": {config: labapi.Config{Setup: json.RawMessage(`{"browser":true}`)}, reason: verdict.ReasonGatewayStartFailed, message: "browser"},
+		"no browser to give": {config: labapi.Config{Setup: json.RawMessage(`{"browser":true}`)}, reason: verdict.ReasonRunnerFault, message: "browser"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			l := newLab(t, c.installDir)

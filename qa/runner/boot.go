@@ -72,7 +72,7 @@ func (r *Runner) boot(ctx context.Context, config labapi.Config) error {
 	}
 
 	if err := r.startGateway(ctx, userPatch, pluginKey, r.repoFiller(ctx, config)); err != nil {
-		return failureOf(err, verdict.ReasonGatewayStartFailed)
+		return failureOf(err, verdict.ReasonRunnerFault)
 	}
 	// These have had the Gateway's whole boot in which to start.
 	if err := awaitPeer(ctx, l.model.control.Health); err != nil {
