@@ -107,11 +107,13 @@ func (s *session) runSet(ctx context.Context, a *catalog.Set) error {
 }
 
 func (s *session) runAssert(ctx context.Context, a *catalog.Assert) error {
+	s.everyOfNone = false
 	holds, err := s.test(ctx, a.Expr, script.AsAssertion)
 	if err != nil {
 		return err
 	}
 	if holds {
+		s.Saboteur.cameTo(a.Line, !s.everyOfNone)
 		return s.weighAssertion(ctx, a.Expr.Source)
 	}
 	s.explaining = true
@@ -157,6 +159,9 @@ func (s *session) runIf(ctx context.Context, a *catalog.If) error {
 	if !holds {
 		taken, passed = passed, taken
 	}
+	if (holdsCheck(taken) || holdsCheck(passed)) && !s.proof.testsLane(a.Expr.Source) {
+		s.Saboteur.cameTo(a.Line, canFail(taken))
+	}
 	if s.proof.branch(a.Expr.Source, passed) {
 		s.stimuli.markChecked()
 	}
@@ -170,6 +175,9 @@ func (s *session) runForEach(ctx context.Context, a *catalog.ForEach) error {
 	}
 	if !isArray(items) {
 		return mistake("forEach needs a list of items")
+	}
+	if holdsCheck(a.Actions) {
+		s.Saboteur.cameTo(a.Line, !script.IsEmptyList(items))
 	}
 	list := items.ToObject(s.loop.VM)
 	for i := int64(0); i < list.Get("length").ToInteger(); i++ {

@@ -2,6 +2,7 @@ package flow_test
 
 import (
 	"context"
+	"fmt"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -132,6 +133,35 @@ func TestWhoIsBlamedForARequestWithNoRule(t *testing.T) {
 				equal(t, "reason", result.Reason, verdict.ReasonMockRuleMissing)
 			}
 		})
+	}
+}
+
+func TestASabotagedRoundChangesOnlyItsOwnReplies(t *testing.T) {
+	const (
+		pong  = "{waitForOutbound: {textIncludes: pong, timeoutMs: 600000}}"
+		quiet = "{sendInbound: {conversation: {id: bob, kind: direct}, text: hush}}"
+	)
+	run := func(plan sabotage.Plan) (verdict.Result, sabotage.Trial) {
+		l := newLab(t)
+		l.saboteur = flow.NewSaboteur(&plan)
+		l.answer = func(m bus.Message) {
+			if m.Text == "ping" {
+				l.say("pong")
+			}
+		}
+		result := l.run(t, ask, pong, quiet, "{waitForNoOutbound: {quietMs: 1, sinceIndex: 1}}",
+			`{if: {expr: "config.n > 5", then: [`+holds+`]}}`, assertion("state.getSnapshot().threads.every(t => t.id)"))
+		return result, l.saboteur.Trial()
+	}
+	result, passed := run(sabotage.Plan{})
+	expect(t, result, verdict.Passed)
+	equal(t, "idle checks", fmt.Sprint(passed.Idle), "[11 12]")
+	plans, _ := sabotage.Plans(passed)
+	equal(t, "plans", len(plans), 3)
+	for i, plan := range plans {
+		result, trial := run(plan)
+		equal(t, string(plan.Kind), sabotage.EffectOf(plan, trial, result), sabotage.Caught)
+		equal(t, "line", result.Line, []int{8, 8, 10}[i])
 	}
 }
 

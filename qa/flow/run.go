@@ -74,6 +74,8 @@ type session struct {
 	messageShape         *goja.Object
 	// explaining is true while the message of a failed assertion is evaluated.
 	explaining bool
+	// everyOfNone is true if the latest assertion has asked whether every item of an empty list is so.
+	everyOfNone bool
 	// cleanup returns the context for finally blocks after the flow has stopped.
 	cleanup func() context.Context
 }
@@ -184,6 +186,7 @@ func (s *session) execute(ctx, flowCtx context.Context) error {
 	if s.loop, err = script.New(script.Hooks{
 		Runaway: func(runaway error) { s.end(mistake("%v", runaway)) }, Caught: s.caught,
 		Found: s.failedTurns.searchedIn, Raced: func() { s.promises.raced = true }, MayThrow: s.proof.couldFail, Encoded: s.closeShapes,
+		EveryOfNone: func() { s.everyOfNone = true },
 	}); err != nil {
 		return &verdict.Failure{Reason: verdict.ReasonRunnerFault, Message: err.Error()}
 	}

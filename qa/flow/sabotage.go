@@ -28,6 +28,8 @@ type Saboteur struct {
 
 	mu    sync.Mutex
 	trial sabotage.Trial
+	// looked says of the lines of conditional checks whether they ever had something to look at.
+	looked map[int]bool
 }
 
 // NewSaboteur returns nil for no plan.
@@ -35,7 +37,7 @@ func NewSaboteur(plan *sabotage.Plan) *Saboteur {
 	if plan == nil {
 		return nil
 	}
-	return &Saboteur{plan: *plan, trial: sabotage.Trial{Rounds: make([]sabotage.Round, 1), WaitsMs: map[int]int64{}}}
+	return &Saboteur{plan: *plan, trial: sabotage.Trial{Rounds: make([]sabotage.Round, 1), WaitsMs: map[int]int64{}}, looked: map[int]bool{}}
 }
 
 // Trial says what has happened.
@@ -45,7 +47,16 @@ func (b *Saboteur) Trial() sabotage.Trial {
 	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	return sabotage.Trial{Rounds: slices.Clone(b.trial.Rounds), WaitsMs: maps.Clone(b.trial.WaitsMs)}
+	idle := slices.DeleteFunc(slices.Sorted(maps.Keys(b.looked)), func(line int) bool { return b.looked[line] })
+	return sabotage.Trial{Rounds: slices.Clone(b.trial.Rounds), WaitsMs: maps.Clone(b.trial.WaitsMs), Idle: idle}
+}
+
+func (b *Saboteur) cameTo(line int, looked bool) {
+	if b != nil {
+		b.mu.Lock()
+		defer b.mu.Unlock()
+		b.looked[line] = b.looked[line] || looked
+	}
 }
 
 // inRound changes the present round, and returns the sabotage that is due in it.

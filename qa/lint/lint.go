@@ -65,6 +65,7 @@ func (r *Run) Scenario(s *catalog.Scenario) []Finding {
 	c := &checker{scenario: s, patterns: r.patterns.File()}
 	c.checkKeys()
 	c.checkMock()
+	c.checkComments()
 	if s.Flow != nil {
 		c.checkFlow()
 	}

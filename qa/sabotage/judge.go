@@ -9,11 +9,12 @@ import (
 // MaxRounds is how many rounds of one scenario are sabotaged.
 const MaxRounds = 12
 
-// Plans returns the sabotage that fits a passing run. Of the rounds of a loop it takes the last.
+// Plans returns the sabotage that fits a passing run. Of the rounds of a loop it takes the first and the last.
 func Plans(passed Trial) (plans []Plan, roundsLeftOut int) {
 	taken := 0
 	for i, round := range passed.Rounds {
-		if slices.ContainsFunc(passed.Rounds[i+1:], func(later Round) bool { return slices.Equal(later.kinds(), round.kinds()) && later.Line == round.Line }) {
+		alike := func(other Round) bool { return other.Line == round.Line && slices.Equal(other.kinds(), round.kinds()) }
+		if slices.ContainsFunc(passed.Rounds[:i], alike) && slices.ContainsFunc(passed.Rounds[i+1:], alike) {
 			continue
 		}
 		if taken++; taken > MaxRounds {

@@ -10,14 +10,15 @@ import (
 func TestPlansFitWhatTheBotDid(t *testing.T) {
 	answered := Round{Line: 5, Posts: 1, Model: Model{Answers: 1}}
 	plans, leftOut := Plans(Trial{Rounds: []Round{
-		answered, answered, {Line: 7, Quiet: true}, {Line: 9, Posts: 1, Model: Model{ToolCalls: 1, ToolsWorked: 1}},
+		answered, answered, answered, {Line: 7, Quiet: true}, {Line: 9, Posts: 1, Model: Model{ToolCalls: 1, ToolsWorked: 1}},
 		{Line: 11, Quiet: true, Model: Model{ToolCalls: 1, Answers: 1}}, {},
 	}})
 	got := ""
 	for _, plan := range plans {
 		got += fmt.Sprintf("%d %s; ", plan.Round, plan.Kind)
 	}
-	want := "1 a wrong reply; 1 no reply; 2 a reply where none is due; 3 tools that fail; 3 a wrong reply; 3 no reply; 4 a reply where none is due; "
+	want := "0 a wrong reply; 0 no reply; 2 a wrong reply; 2 no reply; 3 a reply where none is due; " +
+		"4 tools that fail; 4 a wrong reply; 4 no reply; 5 a reply where none is due; "
 	if got != want || leftOut != 0 {
 		t.Errorf("plans = %s(%d left out), want %s", got, leftOut, want)
 	}

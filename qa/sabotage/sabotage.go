@@ -13,9 +13,9 @@ const (
 	FailingTools Kind = "tools that fail"
 )
 
-// What a sabotaged bot says, and how it reacts.
+// What a sabotaged bot says, and how it reacts. The text has no word, but meets a pattern as loose as [a-z] or \d+.
 const (
-	WrongText  = "Zzxq vvkj."
+	WrongText  = "Zzxq: z y x w v u t s r q p o n m l k j i h g f e d c b a Z Y X W V U T S R Q P O N M L K J I H G F E D C B A 9 8 7 6 5 4 3 2 1 0."
 	WrongEmoji = "🦆"
 )
 
@@ -33,6 +33,9 @@ type Trial struct {
 	Rounds []Round `json:"rounds"`
 	// WaitsMs has the longest wait on each line of the file.
 	WaitsMs map[int]int64 `json:"waitsMs,omitempty"`
+	// Idle has the lines whose checks had nothing to look at, however often the flow came to them: a branch with no
+	// check in its place, a loop over no items, or every on an empty list.
+	Idle []int `json:"idle,omitempty"`
 }
 
 // Round counts what the bot did in one round, which is also what the round's sabotage has spoilt.

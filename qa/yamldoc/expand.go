@@ -25,6 +25,9 @@ func (e expander) expand(source *yaml.Node, depth int) (*Node, error) {
 	if source.Kind == yaml.ScalarNode {
 		value, err := scalar(source)
 		node.Value, node.Text = value, source.Value
+		if _, isText := value.(string); isText && source.Style == 0 && len(source.LineComment) > 1 && source.LineComment[1] != ' ' {
+			node.CutOff = source.LineComment
+		}
 		return node, err
 	}
 	if depth > MaxDepth {

@@ -27,6 +27,8 @@ type Node struct {
 	Fields []Field
 	// Anchored is true if the node defines an anchor.
 	Anchored bool
+	// CutOff is the comment that ends an unquoted text, if no space follows its #: it may be meant as part of the text.
+	CutOff string
 }
 
 // Field is one entry of a map.

@@ -28,6 +28,8 @@ type Hooks struct {
 	Found func(text string)
 	// Raced is called when promises compete, so that the losers may stay pending.
 	Raced func()
+	// EveryOfNone is called when every is asked of an empty list.
+	EveryOfNone func()
 	// MayThrow is called for each expression that has a throw statement.
 	MayThrow func()
 	// Encoded may adjust the value that a result has become.
@@ -45,7 +47,7 @@ func (l *Loop) installGuards() error {
 			l.hooks.Caught(thrown)
 		}
 	}
-	own, err := l.install(guardsProgram, l.VM.ToValue(caught), l.VM.ToValue(l.hooks.Found), l.VM.ToValue(l.hooks.Raced))
+	own, err := l.install(guardsProgram, l.VM.ToValue(caught), l.VM.ToValue(l.hooks.Found), l.VM.ToValue(l.hooks.Raced), l.VM.ToValue(l.hooks.EveryOfNone))
 	if err == nil {
 		l.isMistake, l.watch, l.closedShape, l.rewritten = own.Get("isMistake"), own.Get("watch"), own.Get("closedShape"), own.Get("rewritten")
 	}

@@ -5,8 +5,9 @@
    * @param {(error: unknown) => void} caught Gets every error on its way to a catch or a rejection handler.
    * @param {(text: string) => void} found Gets each text in which a search found a whole phrase.
    * @param {() => void} raced Is called when promises compete, so that the losers may stay pending.
+   * @param {() => void} everyOfNone
    */
-  (caught, found, raced) => {
+  (caught, found, raced, everyOfNone) => {
     const PHRASE_LENGTH = 8;
 
     /** @type {(owner: any, name: string, wrap: (original: Function) => (this: any, ...args: any[]) => unknown) => void} */
@@ -36,6 +37,7 @@
 
     for (const name of ["some", "every", "filter", "find", "findLast", "findIndex", "findLastIndex"]) {
       replace(Array.prototype, name, (original) => function (predicate, self) {
+        if (name === "every" && this.length === 0) everyOfNone();
         if (typeof predicate !== "function") return original.call(this, predicate);
         return original.call(this, (/** @type {unknown} */ item, /** @type {number} */ index, /** @type {unknown} */ list) => {
           const result = predicate.call(self, item, index, list);

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/clawqa/clawqa/qa/labapi"
+	"github.com/clawqa/clawqa/qa/lint"
 	"github.com/clawqa/clawqa/qa/prepare"
 	"github.com/clawqa/clawqa/qa/sabotage"
 	"github.com/clawqa/clawqa/qa/verdict"
@@ -102,7 +103,7 @@ func (p *prover) run(ctx context.Context, s *Session, entry prepare.Entry, plan 
 		}, func(string) {})
 	}
 	if err != nil {
-		outcome.Result = verdict.Result{Phase: verdict.Error, Reason: verdict.ReasonGatewayStartFailed, Message: err.Error()}
+		outcome.Result = verdict.Result{Phase: verdict.Error, Reason: verdict.ReasonRunnerFault, Message: err.Error()}
 	}
 	if !outcome.Reusable {
 		p.retire()
@@ -133,8 +134,17 @@ func (p *prover) prove(ctx context.Context, s *Session, entry prepare.Entry) Pro
 	for _, gap := range gaps {
 		proof.Gaps = append(proof.Gaps, describeGap(gap, plain.Trial.Rounds[gap.Round]))
 	}
+	for _, line := range plain.Trial.Idle {
+		proof.Gaps = append(proof.Gaps, fmt.Sprintf("the check at line %d had nothing to look at", line))
+	}
+	for _, finding := range lint.Scenario(entry.Scenario) {
+		proof.Gaps = append(proof.Gaps, fmt.Sprintf("lint warns of line %d: %s", finding.Line, finding.Message))
+	}
+	if proof.Proof == sabotage.Proven && len(proof.Gaps) > 0 {
+		proof.Proof = sabotage.Weak
+	}
 	if len(plans) == 0 {
-		proof.Gaps = []string{"the bot says and does nothing in it that could be sabotaged"}
+		proof.Gaps = append(proof.Gaps, "the bot says and does nothing in it that could be sabotaged")
 	}
 	if leftOut > 0 {
 		proof.Gaps = append(proof.Gaps, fmt.Sprintf("%d more rounds were not sabotaged, past the limit of %d", leftOut, sabotage.MaxRounds))

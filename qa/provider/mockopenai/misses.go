@@ -77,7 +77,7 @@ func (s *Server) listMisses(w http.ResponseWriter, r *http.Request) {
 		misses.UnusedSilence = misses.UnusedSilence || unused.canBeSilent()
 		why := unused.why
 		if why == "" && slices.ContainsFunc(said, unused.fitsWords) {
-			why = fmt.Sprintf("rule %q fits a message that the flow sent, but no request held that message", unused.name)
+			why = fmt.Sprintf("rule %q fits a message that the flow sent, but no request has held that message", unused.name)
 			// The newest request is then most likely what the Gateway made of that message.
 			if last := len(misses.Requests) - 1; last >= 0 && len(said) > 0 && unused.fitsWords(said[len(said)-1]) {
 				misses.Requests[last].ByGateway = true
