@@ -129,9 +129,6 @@ func (s *session) changeConfig(ctx context.Context, method string, request param
 			}
 			return nil, err
 		case try == configTries || refusal.RetryAfter == 0 && !strings.Contains(refusal.Message, "config changed since last load"):
-			if refusal.Code == "INVALID_REQUEST" {
-				err = ifUncaught(verdict.ReasonConfigRejected, err)
-			}
 			return nil, err
 		}
 		if err := pause.For(ctx, refusal.RetryAfter+pollInterval); err != nil {

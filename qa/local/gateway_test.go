@@ -64,7 +64,7 @@ func TestSharedLab(t *testing.T) {
 		outcome := lab.Run(t, `
 title: Never ends
 scenario: {id: endless, surface: dm, execution: {timeoutMs: 1}}
-flow: {steps: [{name: waits for ever, actions: [{call: sleep, args: [600000]}]}]}`)
+flow: {steps: [{name: waits for ever, actions: [{waitForOutbound: {textIncludes: never, timeoutMs: 600000}}]}]}`)
 		r := outcome.Result
 		if r.Reason != verdict.ReasonFlowTimedOut || r.Step != "waits for ever" || outcome.Reusable {
 			t.Errorf("got %s (%s) at %q, reusable: %t", r.Phase, r.Reason, r.Step, outcome.Reusable)

@@ -35,8 +35,10 @@ flow:
               - call: waitForOutboundMessage
                 args: [{ref: state}, {lambda: {params: [message], expr: message.conversation.id === chat.id}}, 90000]
               # This waits for the turn to end, whatever else it says.
-              - call: waitForNoTransportOutbound
-                args: [{ref: state}, 300, {sinceIndex: 100}]
+              - call: waitForCondition
+                args:
+                  - lambda: {expr: "waitForNoOutbound(state, 300, {sinceIndex: readTransportTranscript(state, {direction: 'outbound'}).length}).then(() => true, () => false)"}
+                  - 90000
       detailsExpr: "readTransportTranscript(state, {direction: 'outbound'}).map((m) => m.conversation.id + ':' + m.text).join(' ')"
 `
 
