@@ -64,9 +64,6 @@ func call(method, params string) string {
 // varying is what differs between two looks at one Gateway: times, ids and counts.
 var varying = regexp.MustCompile(`[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|\d+`)
 
-// endedSubagents is the one thing that the model is still told of an earlier scenario, as docs/lab.md says.
-var endedSubagents = regexp.MustCompile(`## Recently Completed Subagents.*?task_json=.*?\\"\\n`)
-
 // look is all that a scenario could find.
 type look struct {
 	// Shown is what the model is sent, and what the Gateway says of itself.
@@ -78,7 +75,7 @@ type look struct {
 
 // ledgers are the tables that may keep a scenario's rows. The list is this test's own.
 var ledgers = []string{
-	"cron_run_receipts", "delivery_queue_entries", "flow_runs", "operator_approvals", "session_transcript_archives", "subagent_runs",
+	"cron_run_receipts", "delivery_queue_entries", "flow_runs", "operator_approvals", "session_transcript_archives",
 	"task_delivery_state", "task_runs", "worker_session_placements",
 }
 
@@ -92,7 +89,7 @@ func lookAt(t *testing.T, lab labtest.Lab) (l look) {
 	if !strings.Contains(string(shown), "available_skills") {
 		t.Fatalf("the look shows no prompt: %.500s", shown)
 	}
-	text := endedSubagents.ReplaceAllLiteralString(varying.ReplaceAllString(string(shown), "#"), `## Active Subagents\\nnone\"\n`)
+	text := varying.ReplaceAllString(string(shown), "#")
 	l.Shown = strings.Split(strings.ReplaceAll(text, `\n`, "\n"), "\n")
 	dump, err := exec.CommandContext(t.Context(), "node", "--no-warnings", "testdata/dump.mjs", filepath.Join(lab.Dir, "state", "gateway")).Output()
 	if err == nil {
@@ -158,12 +155,20 @@ func TestAResetGatewayIsAsAFreshOneOrIsRetired(t *testing.T) {
 			call("exec.approval.request", "{command: zebra, twoPhase: true}")),
 		"a rate limit": dirtying(dm("be busy", "done")),
 		"a cron job":   builtin("scheduling/cron-callback"),
-		"a subagent":   builtin("agents/subagent-handoff"),
 	})
 	expectRetired(t, lab.MustPass(t, dirtying(
 		dm("run mkdir -p $OPENCLAW_STATE_DIR/skills/z; echo zebra > $OPENCLAW_STATE_DIR/skills/z/SKILL.md now", "done"),
 		dm("remember", "done"), call("exec.approvals.set", "{file: {version: 1, defaults: {ask: always}}}"), dm("a zebra; refuse the key", "done"),
 	)), "state/skills/z/SKILL.md", "memory_index_chunks", "exec_approvals_config", "auth_profile_state")
+}
+
+// For 30 minutes the Gateway names an ended subagent and its task to the parent's model, and no call makes it forget.
+func TestASubagentRetiresTheLab(t *testing.T) {
+	handoff, err := os.ReadFile("../scenarios/agents/subagent-handoff.yaml")
+	if err != nil {
+		t.Fatal(err)
+	}
+	expectRetired(t, labtest.Open(t, local.Options{}).MustPass(t, string(handoff)), "subagent_runs")
 }
 
 func TestOnAChannelAResetGatewayIsAsAFreshOneOrIsRetired(t *testing.T) {

@@ -68,9 +68,6 @@ func (l Layers) harmlessRows() map[string]string {
 		"channel_ingress_events":    `status = 'completed'`,
 		"operator_approvals":        `status <> 'pending'`,
 		"worker_session_placements": `state = 'local' AND turn_claim_id IS NULL`,
-		// A subagent that has ended. For 30 minutes the Gateway still names it and its task to the parent's model, from
-		// memory, and no call makes it forget. It is let pass so that scenarios with subagents can share a lab.
-		"subagent_runs": `payload_json ->> 'cleanupCompletedAt' IS NOT NULL`,
 		// The time of the config's last write, and the Gateway's own key for push messages, made at its first use.
 		"config_machine_state": `state_key IN ('config.lastTouchedAt', 'webPush.vapidKeys')
 			OR state_key = 'authProfiles.state' AND ` + noKeyFailed("value_json"),

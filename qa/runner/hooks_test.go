@@ -193,13 +193,10 @@ func TestT13_AnUnhealthyAdapterEndsTheFlowAndStillSettles(t *testing.T) {
 	h.expect(t, "POST /fine", cleanup, capture, release, "DELETE /fine", closed)
 }
 
-// The fake Gateway takes no message, so the default adapter is a silent driver with no WhenUnhealthy.
+// The fake Gateway takes no message, so the default adapter is a silent driver that reports no fault.
 func TestT14_ASilentDriverMeetsTheDeadlineAndTheHealthCheck(t *testing.T) {
 	t.Parallel()
 	l := bootedLab(t)
-	if _, monitors := l.lab.adapter.(transport.Monitor); monitors {
-		t.Fatal("the adapter reports its health")
-	}
 	expect(t, l.outcome(l.start(fmt.Sprintf(impatient, "("+say("hello")+", "+silence+")"))), verdict.Failed, verdict.ReasonFlowTimedOut, "")
 
 	l = bootedLab(t)

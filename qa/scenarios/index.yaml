@@ -28,10 +28,11 @@ packs:
     - gateway-restart-resume
     - cron-callback
     - model-switch
-    - subagent-handoff
     - repo-reading
     - docs-reading
     - lobster-invaders-build
+    # These two come last, since no reset undoes what they leave.
+    - subagent-handoff
     - memory-recall
   provider-faults:
     - provider-rate-limit

@@ -67,8 +67,8 @@ flow:
                   if (added.length < count) return undefined;
                   vars.known = all;
                   if (added.length > count) throw new Error(`expected ${count} new runs, got ${added.length}`);
-                  return added;
-                }, config.timeoutMs, 500)
+                  return {added};
+                }, config.timeoutMs, 500).then(found => found.added)
         - set: explain
           value:
             lambda:
