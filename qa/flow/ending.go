@@ -42,6 +42,9 @@ func (s *session) refuseLooseEnds() error {
 
 // confirmPass returns what went wrong that a flow whose checks have held did not look at, or nil.
 func (s *session) confirmPass(ctx context.Context) error {
+	if err := s.Transport.State().Err(); err != nil {
+		return blame(ctx, verdict.ReasonTransportUnavailable, err)
+	}
 	s.record.reach(s.stimuli.last().line)
 	for _, step := range []func(context.Context) error{s.letGatewayFinish, s.refuseMissesInPass, s.refuseUnseenFailure} {
 		if err := step(ctx); err != nil {

@@ -45,7 +45,7 @@ var harmlessTables = []string{
 
 // channelRecords are patterns for the namespaces of a channel plugin's harmless state.
 var channelRecords = []string{
-	"*dedup*", "*cache", "*offsets", "*sent-messages", "*thread-participation", "*reply-authors*",
+	"*dedup*", "*cache*", "*offsets", "*sent-messages", "*thread-participation", "*reply-authors*",
 	"command-deploy-hashes", "storage-meta",
 }
 

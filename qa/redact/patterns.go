@@ -60,7 +60,7 @@ var commandPatterns = []pattern{
 
 var personalPatterns = []pattern{
 	{clues: []string{"+"}, expression: regexp.MustCompile(`(?:^|[^\w+/])(\+[1-9]\d{6,14})\b`)},
-	{clues: []string{"@s.whatsapp", "@c.us", "@g.us", "@lid"}, expression: regexp.MustCompile(`\b(\d[\d:.-]{4,})@(?:s\.whatsapp\.net|[cg]\.us|lid)\b`)},
+	{clues: []string{"@s.", "@c.us", "@g.us", "@lid"}, expression: regexp.MustCompile(`\b(\d[\d:.-]{4,})@(?:s\.whatsapp\.net|[cg]\.us|lid)\b`)},
 }
 
 func findByPattern(text string, patterns []pattern) (spans []Span) {

@@ -14,6 +14,9 @@ import (
 
 func TestScenariosCatchTheirFaults(t *testing.T) { runFaults(t, true) }
 
+// leftBehind has the table in which a scenario leaves what no reset undoes.
+var leftBehind = map[string]string{"memory-recall": "memory_index_chunks", "subagent-handoff": "subagent_runs"}
+
 // runFaults runs each faulty copy straight after a passing one in the same lab, so that
 // it also proves that nothing left by a pass can satisfy a later check.
 func runFaults(t *testing.T, quick bool) {
@@ -26,8 +29,7 @@ func runFaults(t *testing.T, quick bool) {
 			options := local.Options{Provider: provider.Settings{Mode: original.Execution.ProviderMode}, Setup: original.Setup()}
 			lab := labtest.Open(t, options)
 			passed := lab.MustPass(t, original.Text)
-			if strings.Contains(strings.Join(passed.Result.Notes, " "), "memory_index_chunks") && f.scenario == "memory-recall" {
-				// Its searches have put its chats in the memory index, which no reset empties.
+			if table := leftBehind[f.scenario]; table != "" && strings.Contains(strings.Join(passed.Result.Notes, " "), table) {
 				if err := lab.Close(); err != nil {
 					t.Fatal(err)
 				}
