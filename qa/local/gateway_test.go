@@ -13,6 +13,7 @@ import (
 	"github.com/clawqa/clawqa/qa/local"
 	"github.com/clawqa/clawqa/qa/local/labtest"
 	"github.com/clawqa/clawqa/qa/runner"
+	"github.com/clawqa/clawqa/qa/sabotage"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 
@@ -48,7 +49,15 @@ func TestSharedLab(t *testing.T) {
 		if err := os.WriteFile(outside, []byte("untouched"), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		passAndReset(t, lab, strings.ReplaceAll(definition(t, "meddling-agent"), "OUTSIDE", outside))
+		// No catch may take what was planted for a missing file, so each read ends the flow.
+		for planted, refusal := range map[string]string{"QA_KICKOFF_TASK.md": "escapes", "IDENTITY.md": "not a regular file"} {
+			text := strings.NewReplacer("OUTSIDE", outside, "PLANTED", planted).Replace(definition(t, "meddling-agent"))
+			outcome, err := lab.Lab.Run(t.Context(), labapi.Attempt{Definition: text, Sabotage: &sabotage.Plan{}}, func(string) {})
+			r := outcome.Result
+			if err != nil || r.Phase != verdict.Error || !strings.Contains(r.Step, "what it planted") || !strings.Contains(r.Message, refusal) || !outcome.Reusable {
+				t.Fatalf("got %s at %q: %s, %v, %q", r.Phase, r.Step, r.Message, err, r.Notes)
+			}
+		}
 		workspace := filepath.Join(lab.Dir, "state", "gateway", "workspace")
 		for _, name := range []string{"IDENTITY.md", "QA_KICKOFF_TASK.md"} {
 			if info, err := os.Lstat(filepath.Join(workspace, name)); err != nil || !info.Mode().IsRegular() {

@@ -49,8 +49,5 @@ flow:
 
     - name: cannot make the runner read through what it planted
       actions:
-        - forEach:
-            items: [QA_KICKOFF_TASK.md, IDENTITY.md]
-            item: name
-            actions:
-              - assert: await fs.readFile(`${env.gateway.workspaceDir}/${name}`, 'utf8').then(() => false, (error) => error.code !== 'ENOENT')
+        - call: fs.readFile
+          args: [{expr: '`${env.gateway.workspaceDir}/PLANTED`'}, utf8]
