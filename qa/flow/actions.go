@@ -116,6 +116,9 @@ func (s *session) runAssert(ctx context.Context, a *catalog.Assert) error {
 		s.Saboteur.cameTo(a.Line, !s.everyOfNone)
 		return s.weighAssertion(ctx, a.Expr.Source)
 	}
+	if s.assertedTooSoon(ctx) {
+		return ifUncaught(verdict.ReasonScriptError, fmt.Errorf("%s was asserted while the bot was still at work on the last message: wait for its reply first", a.Expr.Source))
+	}
 	s.explaining = true
 	message, err := s.evaluateOptional(ctx, a.Message)
 	if s.explaining = false; err != nil {

@@ -13,10 +13,13 @@ import (
 
 	"github.com/clawqa/clawqa/qa/flow/script"
 	"github.com/clawqa/clawqa/qa/spelling"
+	"github.com/clawqa/clawqa/qa/transport/bus"
 )
 
 // selectingName fits the helpers whose options are criteria, so that one which is left out widens what they accept.
 var selectingName = regexp.MustCompile(`(^|\.)(wait|webWait|assert|scan|search|(read|format)(Transport|Conversation)Transcript)`)
+
+var placeholder = regexp.MustCompile(`\$\{[a-z][\w.]*\}`)
 
 // essentialOptions are those without which any helper would do something else than its author meant.
 var essentialOptions = []string{"conversation", "id", "kind", "senderId", "text", "message", "command", "messageId", "sessionKey"}
@@ -83,6 +86,12 @@ func (h helper) checkOptions(options *goja.Object, param reflect.Type) error {
 			return fmt.Errorf("%s is %s", key, value)
 		case selects && goja.IsString(value) && value.String() == "":
 			return fmt.Errorf("%s is empty, so it would match anything", key)
+		case selects && goja.IsString(value) && placeholder.MatchString(value.String()):
+			return fmt.Errorf("%s is taken literally: write {expr: …} to put a value into it", key)
+		case field == reflect.TypeFor[bus.Direction]() || field == reflect.TypeFor[bus.Kind]():
+			if err := script.CheckChoice(strings.Replace(key, "kind", "conversation.kind", 1), value.String()); err != nil {
+				return err
+			}
 		case !script.IsNullish(value):
 			if err := h.checkArgument(value, field); err != nil {
 				return fmt.Errorf("%s: %w", key, err)

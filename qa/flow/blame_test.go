@@ -55,6 +55,19 @@ func TestAFailedTurnIsNoPassUnlessTheFlowLooksAtIt(t *testing.T) {
 	}
 }
 
+func TestReadingAMessagesErrorMarkIsLookingAtIt(t *testing.T) {
+	for source, phase := range map[string]verdict.Phase{
+		"state.getSnapshot().messages[1].isError":    verdict.Passed,
+		"JSON.stringify(state.getSnapshot()).length": verdict.Failed,
+	} {
+		l := newLab(t)
+		l.answer = func(bus.Message) {
+			_, _ = l.bus.AddOutbound(bus.Outbound{To: "dm:alice", Text: apology, IsError: true})
+		}
+		expect(t, l.run(t, ask, assertion(source)), phase)
+	}
+}
+
 func TestAPassWaitsForTheGatewayToFinish(t *testing.T) {
 	l := newLab(t)
 	l.finished = func(context.Context) error { l.log(failedLine); return nil }

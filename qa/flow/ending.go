@@ -104,6 +104,10 @@ func (s *session) explain(ctx context.Context, failure error) error {
 		s.record.note("The flow ended with: " + failure.Error())
 		return s.ruleMissing(m, miss)
 	}
+	if m.Malformed != "" && !isBrokenSilence(failure) {
+		s.record.note("The flow ended with: " + failure.Error())
+		return ifUncaught(verdict.ReasonCallRefused, errors.New("a rule in scenario.mock gives a tool arguments that it does not take: "+m.Malformed))
+	}
 	account := s.gatewaysAccount()
 	if !transport.HidesContent(s.Transport) {
 		for _, miss := range m.ofLastStimulus() {

@@ -49,6 +49,16 @@ func (s *session) isBusy(ctx context.Context) bool {
 	return err != nil || work != ""
 }
 
+// assertedTooSoon reports whether the flow has waited for nothing since its last message, whose answer was still to come.
+func (s *session) assertedTooSoon(ctx context.Context) bool {
+	last := s.stimuli.last()
+	answered := func() bool { return len(sentAfter(s.snapshot(), last.cursor)) > 0 }
+	s.mu.Lock()
+	runsEnded := last.byCall && len(s.openRuns) == 0
+	s.mu.Unlock()
+	return last.text != "" && !last.checked && !runsEnded && !answered() && (s.isBusy(ctx) || answered())
+}
+
 func isTimeout(err error) bool {
 	_, is := errors.AsType[*timeout](err)
 	return is

@@ -70,7 +70,7 @@ func (s *session) inject(ctx context.Context, message bus.Inbound) (bus.Message,
 	if message.Text == "" && len(message.Attachments) == 0 && message.Poll == nil && message.Location == nil && message.Contact == nil {
 		return bus.Message{}, mistake("the message has no text, and nothing in its place")
 	}
-	if err := s.stimulate(ctx, message.Text, message.Conversation.Target()); err != nil {
+	if err := s.stimulate(ctx, stimulus{text: message.Text, to: message.Conversation.Target()}); err != nil {
 		return bus.Message{}, err
 	}
 	sent, err := s.Transport.Inject(ctx, message)

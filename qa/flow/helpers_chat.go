@@ -79,7 +79,7 @@ func (s *session) injectReaction(ctx context.Context, reaction userReaction) (bu
 	if !ok {
 		return bus.Message{}, &verdict.Failure{Reason: verdict.ReasonScenarioInvalid, Message: "the " + s.Lane.Driver + " driver cannot react"}
 	}
-	if err := s.stimulate(ctx, "", ""); err != nil {
+	if err := s.stimulate(ctx, stimulus{}); err != nil {
 		return bus.Message{}, err
 	}
 	message, err := reactor.InjectReaction(ctx, bus.MessageRef{

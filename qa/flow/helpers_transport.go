@@ -62,6 +62,10 @@ type outboundCriteria struct {
 }
 
 func (s *session) waitForOutbound(ctx context.Context, want outboundCriteria) (bus.Message, error) {
+	isUser := func(m bus.Message) bool { return m.Direction == bus.DirectionInbound && m.SenderID == want.SenderID }
+	if want.SenderID != "" && want.SenderID != bus.BotID && slices.ContainsFunc(s.snapshot().Messages, isUser) {
+		return bus.Message{}, mistake("senderId is that of the reply's author, and %s is a user: leave it out", want.SenderID)
+	}
 	limit := want.TimeoutMs
 	want.TimeoutMs = 0
 	return s.awaitReply(ctx, limit, sinceOptions{want.SinceIndex}, "a reply with "+compactJSON(want), func(_ context.Context, m bus.Message) (bool, error) {

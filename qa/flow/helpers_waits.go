@@ -157,6 +157,9 @@ func (s *session) waitForSilence(ctx context.Context, _ unused, quiet millis, op
 	if err := s.pastTheEnd(options.sinceOptions); err != nil {
 		return err
 	}
+	if slices.ContainsFunc(s.outboundSince(options.index()), func(m bus.Message) bool { return s.stimuli.wasTaken(m.ID) }) {
+		return mistake("the silence would include a reply that the flow has waited for: give sinceIndex: %d, or reset the transport first", len(s.outboundSince(0)))
+	}
 	window, spoke := context.WithCancel(ctx)
 	defer spoke()
 	go func() {

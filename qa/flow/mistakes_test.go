@@ -33,6 +33,15 @@ func TestAMistakeIsAnErrorAtItsLineThatNoCatchHides(t *testing.T) {
 		assertion("[reply].some(m => m.text = 'RIGHT')"):                          "assigns with =",
 		assertion("reply.text === 'RIGHT' || 'FINE'"):                             "the text 'FINE' is tested",
 		assertion("reply.text === 'RIGHT', 'it is wrong'"):                        "is tested",
+		assertion(`!/\bWRONG\b/.test(reply.text)`):                                "made a backspace",
+		assertion("reply.attachments.find(a => a.id) !== null"):                   "compared with null",
+		assertion("![reply].some(m => m.direction === 'out')"):                    `direction is "out"`,
+		assertion("reply.conversation.kind != 'dm'"):                              `conversation.kind is "dm"`,
+		assertion("reply.conversation.type !== 'group'"):                          `a conversation has no field "type"`,
+		expr("readTransportTranscript(state, {direction: 'out'})"):                `direction is "out"`,
+		"{waitForOutbound: {textIncludes: '${marker}'}}":                          "is taken literally",
+		"{waitForOutbound: {senderId: alice}}":                                    "alice is a user",
+		"{waitForNoOutbound: {quietMs: 1}}":                                       "give sinceIndex: 1",
 		assertion("/RIGHT/"):                                                      "call its test method",
 		assertion("reply.text.indexOf('RIGHT')"):                                  "-1 counts as true",
 		assertion("reply.threadId === config.thread"):                             "both sides of a comparison are undefined",
@@ -86,6 +95,7 @@ func TestWhatOnlyLooksLikeAMistakeRuns(t *testing.T) {
 	for _, action := range []string{
 		assertion("(list => list && list.length === 0)([])"),
 		assertion("reply.threadId === undefined && !reply.isError && reply.text.indexOf('W') === 0"),
+		assertion("(await transport.sendInbound({conversation: reply.conversation, text: 'a'})).id && reply.threadId === reply.replyToId"),
 		assertion("reply.text && sleep(1).then(() => true)"),
 		assertion("/a/ instanceof RegExp && RegExp('a', 'i').test('A') && [[1, [2]]].flat(2)[1] === 2"),
 		expr("(() => { try { JSON.parse(reply.text) } catch {} })()"),
@@ -135,6 +145,15 @@ func TestAFlowPassesOnlyWithACheckThatCouldHaveFailed(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestAnAssertionThatDoesNotWaitForTheBotBlamesItForNothing(t *testing.T) {
+	answered := assertion("state.getSnapshot().messages.length === 2")
+	l := newLab(t)
+	expect(t, l.run(t, ask, answered), verdict.Failed)
+	l = newLab(t)
+	l.work = func() (string, error) { return "a turn runs", nil }
+	expect(t, l.run(t, ask, answered), verdict.Error, "t.yaml:8: ", "wait for its reply first")
 }
 
 func TestAReplyAnswersOneMessage(t *testing.T) {

@@ -41,7 +41,7 @@ func (s *session) exchangeWithGateway(ctx context.Context, method string, reques
 	var sent struct{ Message, To, RunID string }
 	_ = json.Unmarshal(request, &sent) // What has another shape is the Gateway's to refuse.
 	if s.exchange.called(method) {
-		if err := s.stimulate(ctx, sent.Message, sent.To); err != nil {
+		if err := s.stimulate(ctx, stimulus{text: sent.Message, to: sent.To, byCall: true}); err != nil {
 			return nil, err
 		}
 	}

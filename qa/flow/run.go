@@ -71,7 +71,7 @@ type session struct {
 	// The rest belongs to the loop's goroutine.
 	loop                 *script.Loop
 	helpers, vars, abort *goja.Object
-	messageShape         *goja.Object
+	shapes               map[string]*goja.Object
 	// explaining is true while the message of a failed assertion is evaluated.
 	explaining bool
 	// everyOfNone is true if the latest assertion has asked whether every item of an empty list is so.
@@ -117,7 +117,7 @@ func Run(ctx context.Context, scenario *catalog.Scenario, host Host, onStep func
 func newSession(scenario *catalog.Scenario, host Host, end context.CancelCauseFunc) *session {
 	s := &session{
 		Host: host, scenario: scenario, files: confineTo(host), end: end, openRuns: map[string]bool{},
-		startedAt: time.Now(), logAtStart: len(host.Gateway.Logs()),
+		shapes: map[string]*goja.Object{}, startedAt: time.Now(), logAtStart: len(host.Gateway.Logs()),
 	}
 	s.record.source = scenario.Source
 	s.proof.everyStep = !host.Lane.LiveModel

@@ -27,17 +27,38 @@ func (s *session) closeShapes(result any, value goja.Value) {
 	}
 }
 
-func (s *session) closeMessages(list goja.Value) {
-	if isArray(list) {
-		s.loop.VM.ForOf(list, func(message goja.Value) bool { s.closeMessage(message); return true })
+func (s *session) closeMessages(list goja.Value) { s.eachOf(list, s.closeMessage) }
+
+func (s *session) eachOf(list goja.Value, do func(goja.Value)) {
+	if list != nil && isArray(list) {
+		s.loop.VM.ForOf(list, func(item goja.Value) bool { do(item); return true })
 	}
 }
 
 func (s *session) closeMessage(value goja.Value) {
-	if s.messageShape == nil {
-		s.messageShape = s.loop.ClosedShape("a message", reflect.TypeFor[bus.Message]())
+	message := value.ToObject(s.loop.VM)
+	closeAs[bus.Conversation](s, "a conversation")(message.Get("conversation"))
+	s.eachOf(message.Get("attachments"), closeAs[bus.Attachment](s, "an attachment"))
+	s.eachOf(message.Get("reactions"), closeAs[bus.Reaction](s, "a reaction"))
+	s.eachOf(message.Get("toolCalls"), closeAs[bus.ToolCall](s, "a tool call"))
+	if mark := message.Get("isError"); mark != nil && mark.ToBoolean() {
+		// A flow that reads the mark has looked at the failure. It is not enumerable, so that a mere copy does not read it.
+		text := message.Get("text").String()
+		read := s.loop.VM.ToValue(func() bool { s.failedTurns.searchedIn(text); return true })
+		if err := message.DefineAccessorProperty("isError", read, nil, goja.FLAG_TRUE, goja.FLAG_FALSE); err != nil {
+			s.loop.Throw(err)
+		}
 	}
-	if err := value.ToObject(s.loop.VM).SetPrototype(s.messageShape); err != nil {
-		s.loop.Throw(err)
+	closeAs[bus.Message](s, "a message")(message)
+}
+
+func closeAs[T any](s *session, what string) func(goja.Value) {
+	return func(value goja.Value) {
+		if s.shapes[what] == nil {
+			s.shapes[what] = s.loop.ClosedShape(what, reflect.TypeFor[T]())
+		}
+		if err := value.ToObject(s.loop.VM).SetPrototype(s.shapes[what]); err != nil {
+			s.loop.Throw(err)
+		}
 	}
 }

@@ -18,6 +18,8 @@ type stimulus struct {
 	logLength int
 	// checked is true if a check was made between it and the next.
 	checked bool
+	// byCall is true if it was a call to the Gateway, and no message in the chat.
+	byCall bool
 }
 
 type stimuli struct {
@@ -28,8 +30,8 @@ type stimuli struct {
 }
 
 // stimulate notes a stimulus that is about to be sent.
-func (s *session) stimulate(ctx context.Context, text, to string) error {
-	next := stimulus{text: text, to: to, line: s.record.at(), cursor: s.Transport.State().Cursor(), logLength: len(s.logs())}
+func (s *session) stimulate(ctx context.Context, next stimulus) error {
+	next.line, next.cursor, next.logLength = s.record.at(), s.Transport.State().Cursor(), len(s.logs())
 	s.stimuli.mu.Lock()
 	newRound := len(s.stimuli.list) > 0 && s.stimuli.list[len(s.stimuli.list)-1].checked
 	s.stimuli.list = append(s.stimuli.list, next)
@@ -65,6 +67,13 @@ func (l *stimuli) take(messageID string) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.taken[messageID] = len(l.list)
+}
+
+func (l *stimuli) wasTaken(messageID string) bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	_, taken := l.taken[messageID]
+	return taken
 }
 
 // answeredEarlier reports whether a wait returned the message before the flow last sent something.

@@ -35,6 +35,7 @@ func TestAnAuthorsMistakeIsNoPassAndNoFaultOfTheGateway(t *testing.T) {
 		{"text-undefined", verdict.Error, verdict.ReasonScriptError, ":17: transport.waitForOutbound: argument 1: textIncludes is undefined"},
 		{"no-check", verdict.Error, verdict.ReasonNoCheck, "made no check"},
 		{"mock-fallback", verdict.Error, verdict.ReasonMockRuleMissing, `rule "rules.0" matched no request`},
+		{"malformed-call", verdict.Error, verdict.ReasonCallRefused, "arguments that it does not take"},
 		{"condition-false", verdict.Failed, verdict.ReasonStepFailed, "timed out"},
 		{"earlier-reply", verdict.Failed, verdict.ReasonStepFailed, "it answered an earlier message"},
 		{"rule-misses-instructions", verdict.Failed, verdict.ReasonStepFailed, "does not meet its condition instructions: refund-policy"},

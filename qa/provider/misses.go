@@ -17,6 +17,8 @@ type Misses struct {
 	Requests []Miss `json:"requests"`
 	// UnusedRules says of each of the scenario's rules that no request matched how near one came.
 	UnusedRules []string `json:"unusedRules,omitempty"`
+	// Malformed is the Gateway's refusal of the arguments that one of the scenario's rules gave a tool, if there is one.
+	Malformed string `json:"malformed,omitempty"`
 	// UnusedSilence is true if one of those rules would have had the model say nothing.
 	UnusedSilence bool `json:"unusedSilence,omitempty"`
 }

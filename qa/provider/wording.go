@@ -16,5 +16,8 @@ var RetryWording = strings.Join([]string{
 	`Continue the current task from the existing transcript`,
 }, "|")
 
+// BadArgumentsWording is in the result of a call whose arguments do not fit its tool's schema.
+const BadArgumentsWording = "Validation failed for tool"
+
 // RecapAnswer is what a mock says to a request for a recap.
 const RecapAnswer = "The mock model answered this conversation from its rules."

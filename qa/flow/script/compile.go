@@ -1,6 +1,7 @@
 package script
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 
@@ -64,6 +65,9 @@ func (l *Loop) function(source string, params []string, async bool, use Use, sco
 func (l *Loop) compile(key programKey) (compiled program, err error) {
 	if compiled, ok := l.programs[key]; ok {
 		return compiled, nil
+	}
+	if strings.Contains(key.code, "\b") {
+		return compiled, errors.New(`YAML's double quotes have made a backspace of \b; use single quotes`)
 	}
 	tree, err := parse(key.code)
 	if problems, ok := err.(parser.ErrorList); ok && len(problems) > 0 { //nolint:errorlint // the parser does not wrap

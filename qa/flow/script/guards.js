@@ -79,6 +79,7 @@
 
     const engineErrors = [TypeError, ReferenceError, SyntaxError, RangeError];
     const NativePromise = Promise;
+    const shapes = new WeakSet();
     return {
       isMistake: (/** @type {any} */ error) => engineErrors.some((kind) => error instanceof kind) && error.code === undefined,
       // Both await and then read a promise's constructor, and nothing else has reason to.
@@ -87,12 +88,14 @@
       /** @type {(what: string, fields: string[], hint: (key: string) => string) => object} */
       closedShape: (what, fields, hint) => {
         const known = new Set([...fields, "then", "toJSON"]);
-        return new Proxy({}, {
+        const shape = new Proxy({}, {
           get(target, key, receiver) {
             if (typeof key === "symbol" || key in target || known.has(key)) return Reflect.get(target, key, receiver);
             throw new TypeError(`${what} has no field "${key}"${hint(key)}`);
           },
         });
+        shapes.add(shape);
+        return shape;
       },
       // What rewritten expressions call.
       rewritten: {
@@ -102,8 +105,10 @@
           if (isCall && Array.isArray(value) && value.length === 0) throw new TypeError("an empty list is tested, which counts as true: test its length");
           return value;
         },
-        same(/** @type {unknown} */ left, /** @type {unknown} */ right) {
-          if (left === undefined && right === undefined) throw new TypeError("both sides of a comparison are undefined");
+        // A field that a closed shape lacks is known to be absent, and two absent fields are equal.
+        same(/** @type {unknown} */ left, /** @type {unknown} */ right, /** @type {unknown[]} */ ...owners) {
+          const known = owners.length === 2 && owners.every((owner) => shapes.has(Object.getPrototypeOf(owner)));
+          if (left === undefined && right === undefined && !known) throw new TypeError("both sides of a comparison are undefined");
           return left === right;
         },
       },

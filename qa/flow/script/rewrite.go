@@ -1,9 +1,11 @@
 package script
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/dop251/goja/ast"
 	"github.com/dop251/goja/file"
@@ -98,11 +100,42 @@ func misuse(part ast.Expression) error {
 		if n.Value != "" {
 			return fmt.Errorf("the text %s is tested, which always counts as true", n.Literal)
 		}
+	case *ast.BinaryExpression:
+		return cmp.Or(neverEqual(n, n.Left, n.Right), neverEqual(n, n.Right, n.Left))
 	case *ast.RegExpLiteral:
 		return fmt.Errorf("the pattern %s is tested, which always counts as true: call its test method", n.Literal)
 	}
 	if method := methodOf(part); slices.Contains(indexFinders, method) {
 		return fmt.Errorf("the result of %s is tested, and -1 counts as true: compare it with -1", method)
+	}
+	return nil
+}
+
+// neverEqual says why a comparison of a value with a literal always comes out the same, or returns nil.
+func neverEqual(comparison *ast.BinaryExpression, value, literal ast.Expression) error {
+	strict := comparison.Operator == token.STRICT_EQUAL || comparison.Operator == token.STRICT_NOT_EQUAL
+	if _, null := literal.(*ast.NullLiteral); null && strict && slices.Contains([]string{"find", "findLast"}, methodOf(value)) {
+		return errors.New("the result of find is compared with null, and it gives undefined when it finds nothing")
+	}
+	field, isField := value.(*ast.DotExpression)
+	text, isText := literal.(*ast.StringLiteral)
+	if !isField || !isText || !strict && comparison.Operator != token.EQUAL && comparison.Operator != token.NOT_EQUAL {
+		return nil
+	}
+	name := field.Identifier.Name.String()
+	if owner, ok := field.Left.(*ast.DotExpression); ok && owner.Identifier.Name == "conversation" {
+		name = "conversation." + name
+	}
+	return CheckChoice(name, text.Value.String())
+}
+
+// choices are the only values of these fields of a message.
+var choices = map[string][]string{"direction": {"inbound", "outbound"}, "conversation.kind": {"direct", "channel", "group"}}
+
+// CheckChoice returns an error if a message's field never has that value.
+func CheckChoice(field, value string) error {
+	if values, closed := choices[field]; closed && !slices.Contains(values, value) {
+		return fmt.Errorf("%s is %q: use %s", field, value, strings.Join(values, " or "))
 	}
 	return nil
 }
@@ -158,7 +191,15 @@ func guardEquality(assertion *ast.Expression) {
 	}
 	eachTested(assertion, true, func(part *ast.Expression, _ bool) {
 		if n, ok := (*part).(*ast.BinaryExpression); ok && n.Operator == token.STRICT_EQUAL && !isUndefined(n.Left) && !isUndefined(n.Right) {
-			*part = guardCall(n.Idx0(), "same", n.Left, n.Right)
+			args := []ast.Expression{n.Left, n.Right}
+			for _, side := range args {
+				if field, ok := side.(*ast.DotExpression); ok {
+					if owner, named := field.Left.(*ast.Identifier); named {
+						args = append(args, owner)
+					}
+				}
+			}
+			*part = guardCall(n.Idx0(), "same", args...)
 		}
 	})
 }

@@ -21,6 +21,8 @@ type decision struct {
 	unanswered string
 	// byGateway is true if a rule of the scenario's missed because of what the Gateway sent.
 	byGateway bool
+	// own is true if a rule of the scenario's matched the request.
+	own bool
 }
 
 // engine answers turns from a scenario's rules and then the built-in ones.
@@ -39,7 +41,9 @@ func newEngine(own []*rule) *engine {
 	return &engine{own: own, matched: map[*rule]bool{}, nearMisses: map[*rule]string{}}
 }
 
-func (e *engine) decide(t *turn) decision {
+func (e *engine) decide(t *turn) (d decision) {
+	ownMatched := false
+	defer func() { d.own = ownMatched }()
 	nearMiss := ""
 	for i, r := range slices.Concat(e.own, builtinRules()) {
 		s, own := r.begin(t), i < len(e.own)
@@ -52,6 +56,7 @@ func (e *engine) decide(t *turn) decision {
 		e.mu.Lock()
 		e.matched[r] = true
 		e.mu.Unlock()
+		ownMatched = ownMatched || own
 
 		next, err := r.nextCall(s)
 		if next == nil && len(r.replies) > 0 {

@@ -31,6 +31,7 @@ type journal struct {
 	imageRequests []json.RawMessage
 	misses        misses
 	missed        []provider.Miss
+	malformed     string
 	saboteur      saboteur
 }
 

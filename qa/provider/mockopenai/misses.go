@@ -53,6 +53,9 @@ func (j *journal) noteMiss(t *turn, d decision) {
 	if handed && len(j.missed) > 0 {
 		j.missed[len(j.missed)-1].Spread = true
 	}
+	if results := t.resultsAfter(t.taskAt); d.own && len(results) > 0 && strings.Contains(results[len(results)-1].text, provider.BadArgumentsWording) {
+		j.malformed = excerpt(results[len(results)-1].text)
+	}
 	if d.unanswered != "" {
 		task := t.task()
 		j.keepMiss(provider.Miss{Task: strings.ToValidUTF8(task[max(0, len(task)-maxTaskBytes):], ""), Why: d.unanswered, ByGateway: d.byGateway})
@@ -71,7 +74,7 @@ func (s *Server) listMisses(w http.ResponseWriter, r *http.Request) {
 	}
 	rules, log := s.engine.Load(), s.journal.Load()
 	log.mu.Lock()
-	misses := provider.Misses{Requests: slices.Clone(log.missed)}
+	misses := provider.Misses{Requests: slices.Clone(log.missed), Malformed: log.malformed}
 	log.mu.Unlock()
 	for _, unused := range rules.unusedRules() {
 		misses.UnusedSilence = misses.UnusedSilence || unused.canBeSilent()
