@@ -16,8 +16,8 @@ import (
 
 func init() {
 	register("Sessions, tools and skills", helper{name: "runRuntimeToolFixture", signature: "(env, config)", check: true, fn: (*session).runToolFixture,
-		doc: "Has the mock call `toolName` once well and once badly, and checks [what each call did](mock-openai.md#tool-fixtures). Skips the scenario where the file " +
-			"excuses a miss with `knownHarnessGap`, `knownBroken` or `expectedAvailable: false`, or the tool needs the internet."})
+		doc: "Has the mock call `toolName` once well and once badly, and checks [what each call did](mock-openai.md#tool-fixtures). Skips the scenario if the Gateway " +
+			"does not offer the tool and the file excuses that with `knownHarnessGap`, `knownBroken` or `expectedAvailable: false`, or if the tool needs the internet."})
 }
 
 // toolFixture is the part of a scenario's config that the fixture reads.
@@ -41,11 +41,6 @@ var (
 	anyFailure  = regexp.MustCompile(`(?i)\b(denied|error|failed|invalid|missing|not found|\w+ required)\b`)
 )
 
-// miss is a way in which the tool fell short, as opposed to the fixture being unable to try it.
-type miss string
-
-func (m miss) Error() string { return string(m) }
-
 func (s *session) runToolFixture(ctx context.Context, _ unused, config json.RawMessage) (string, error) {
 	var fixture toolFixture
 	if err := json.Unmarshal(config, &fixture); err != nil || fixture.ToolName == "" {
@@ -63,11 +58,7 @@ func (s *session) runToolFixture(ctx context.Context, _ unused, config json.RawM
 	if err != nil {
 		return "", err
 	}
-	details, err := s.exerciseTool(ctx, fixture)
-	if _, missed := errors.AsType[miss](err); missed && isSet(fixture.KnownHarnessGap) {
-		return "", skip(fmt.Sprintf("%v, and the file excuses that with knownHarnessGap %s", err, compactJSON(fixture.KnownHarnessGap)))
-	}
-	return details, err
+	return s.exerciseTool(ctx, fixture)
 }
 
 func isSet(marker any) bool { return marker != nil && marker != false && marker != "" }
@@ -146,7 +137,7 @@ func (s *session) judgeValidCall(ctx context.Context, call toolCall) error {
 	check, scripted := call.check()
 	switch {
 	case call.ToolOutputStructuredError || !scripted && hardFailure.MatchString(call.ToolOutput):
-		return miss("it failed")
+		return errors.New("it failed")
 	case scripted:
 		return check.done(ctx, s, call)
 	}
@@ -165,7 +156,7 @@ func (s *session) judgeBadCall(ctx context.Context, call toolCall) error {
 	case scripted && failed:
 		return unsupported("it failed for another reason than %q, so that refusal is untested", check.refusal)
 	case scripted || !failed && !anyFailure.MatchString(call.ToolOutput):
-		return miss("it did not fail")
+		return errors.New("it did not fail")
 	}
 	return nil
 }
@@ -193,7 +184,7 @@ func (s *session) callThroughModel(ctx context.Context, f toolFixture, path, mes
 	}
 	requests = slices.DeleteFunc(requests[len(earlier):], func(r modelRequest) bool { return !strings.Contains(r.AllInputText, snippet) })
 	if len(requests) == 0 {
-		return call, miss(fmt.Sprintf("the Gateway did not give the model the prompt of the %s path", path))
+		return call, fmt.Errorf("the Gateway did not give the model the prompt of the %s path", path)
 	}
 	planned := slices.IndexFunc(requests, func(r modelRequest) bool { return r.PlannedToolName == f.ToolName })
 	if planned < 0 {
@@ -205,5 +196,5 @@ func (s *session) callThroughModel(ctx context.Context, f toolFixture, path, mes
 			return call, nil
 		}
 	}
-	return call, miss(fmt.Sprintf("the Gateway gave the model no output of %s on the %s path", f.ToolName, path))
+	return call, fmt.Errorf("the Gateway gave the model no output of %s on the %s path", f.ToolName, path)
 }

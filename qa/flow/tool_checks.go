@@ -73,7 +73,7 @@ func (s *session) layToolFiles() error {
 func says(text string) effect {
 	return func(_ context.Context, _ *session, call toolCall) error {
 		if !strings.Contains(call.ToolOutput, text) {
-			return miss(fmt.Sprintf("its output lacks %q", text))
+			return fmt.Errorf("its output lacks %q", text)
 		}
 		return nil
 	}
@@ -84,11 +84,11 @@ func holds(name, want string) effect {
 		got, err := s.files.ReadFile(s.inWorkspace(name))
 		switch {
 		case errors.Is(err, fs.ErrNotExist):
-			return miss("there is no file " + name)
+			return errors.New("there is no file " + name)
 		case err != nil:
 			return nodeError("open", name, err)
 		case string(got) != want:
-			return miss(fmt.Sprintf("%s holds %q in place of %q", name, s.excerpt(string(got)), want))
+			return fmt.Errorf("%s holds %q in place of %q", name, s.excerpt(string(got)), want)
 		}
 		return nil
 	}
@@ -125,7 +125,7 @@ func imageAppears(ctx context.Context, s *session, call toolCall) error {
 
 func missOnTimeout(err error) error {
 	if _, ranOut := errors.AsType[*timeout](err); ranOut {
-		return miss(err.Error())
+		return errors.New(err.Error())
 	}
 	return err
 }

@@ -51,7 +51,7 @@ func TestToolFixtureNeverPassesOnAnExcuse(t *testing.T) {
 		"works despite gap": {config: "toolName: read, knownHarnessGap: {}", happy: "text", bad: "path required", phase: verdict.Passed},
 		"valid call fails":  {config: "toolName: read", happy: "ENOENT", bad: "invalid", phase: verdict.Failed, message: "ENOENT"},
 		"bad call works":    {config: "toolName: read", happy: "text", bad: "text", phase: verdict.Failed, message: "expected a bad call"},
-		"gap":               {config: "toolName: read, knownHarnessGap: {}", happy: "text", bad: "text", phase: verdict.Skipped, message: "knownHarnessGap"},
+		"gap":               {config: "toolName: read, knownHarnessGap: {}", happy: "text", bad: "text", phase: verdict.Failed, message: "it did not fail"},
 		"absent":            {config: "toolName: edit", phase: verdict.Failed, message: "does not offer tool edit"},
 		"misspelt":          {config: "toolName: eddit", phase: verdict.Error, message: "does not offer tool eddit"},
 		"no script":         {config: "toolName: cron, knownHarnessGap: {}", phase: verdict.Error, message: "no script that calls cron"},
