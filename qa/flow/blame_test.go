@@ -83,6 +83,22 @@ func TestAPassWaitsForTheGatewayToFinish(t *testing.T) {
 	expect(t, l.run(t, expr("waitForAgentRun(env, (await startAgentRun(env, {message: 'hi'})).runId)")), verdict.Passed)
 }
 
+func TestAnExcuseForARunCountsUnlessTheFlowAskedHowTheRunEnded(t *testing.T) {
+	for source, phase := range map[string]verdict.Phase{
+		"runAgentPrompt(env, {message: 'hi'})":             verdict.Failed,
+		"waitForAgentRun(env, 'r')":                        verdict.Passed,
+		"env.gateway.call('agent.wait', {runId: 'r'})":     verdict.Passed,
+		"env.gateway.call('agent.wait', {runId: 'other'})": verdict.Failed,
+	} {
+		l := newLab(t)
+		l.call = func(string, map[string]any) (any, error) {
+			l.log("settled-turn finalization completed without a visible answer: runId=r — using terminal fallback reply")
+			return `{"runId":"r","status":"ok"}`, nil
+		}
+		expect(t, l.run(t, expr(source)), phase)
+	}
+}
+
 func TestATurnThatWaitsForAnApprovalHoldsUpNoPass(t *testing.T) {
 	l := newLab(t)
 	l.finished = func(ctx context.Context) error { <-ctx.Done(); return ctx.Err() }

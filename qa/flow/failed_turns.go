@@ -3,7 +3,6 @@ package flow
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -17,6 +16,8 @@ import (
 // failedTurn is a turn that the Gateway could not finish, or a message in which it reports an error.
 type failedTurn struct {
 	at time.Time
+	// runID is empty unless the log names the run.
+	runID string
 	// notice is what the chat was told, if anything.
 	notice *bus.Message
 	// seen is true once the flow has looked at the failure.
@@ -32,6 +33,8 @@ type failedTurns struct {
 	searched map[string]bool
 	// waitedRuns has the ids of the runs whose outcome the flow was given, or the engine has noted.
 	waitedRuns map[string]bool
+	// askedRuns are those that the flow itself asked about, to judge how they ended.
+	askedRuns []string
 }
 
 const (
@@ -45,6 +48,7 @@ var (
 	// The Gateway calls a turn successful for which it has posted an excuse of its own in place of the model's answer.
 	failedTurnLine    = regexp.MustCompile(`message processed: .*\boutcome=error\b|settled-turn finalization .*using terminal fallback reply`)
 	failedAttemptLine = regexp.MustCompile(`\brunId=(\S+) isError=true\b|incomplete turn detected: runId=(\S+)`)
+	logRunID          = regexp.MustCompile(`\brunId=(\S+)`)
 	logTime           = regexp.MustCompile(`\d{4}-\d\d-\d\dT[\d:.]+(Z|[+-]\d\d:\d\d)`)
 )
 
@@ -60,6 +64,12 @@ func (f *failedTurns) waitedFor(runID string) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	f.waitedRuns[runID] = true
+}
+
+func (f *failedTurns) askedAbout(runID string) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.askedRuns = append(f.askedRuns, runID)
 }
 
 // add notes a failure that another account may have given already.
@@ -85,7 +95,11 @@ func (s *session) readFailedTurns() (unseen []*failedTurn) {
 			if err != nil {
 				at = time.Now()
 			}
-			f.list = append(f.list, &failedTurn{at: at})
+			turn := &failedTurn{at: at}
+			if match := logRunID.FindStringSubmatch(line); match != nil {
+				turn.runID = match[1]
+			}
+			f.list = append(f.list, turn)
 		}
 	}
 	for _, message := range messages {
@@ -146,53 +160,6 @@ func (s *session) noticeOf(turn *failedTurn) *bus.Message {
 	return turn.notice
 }
 
-// turnFailed is the error of a flow that met a failed turn.
-type turnFailed string
-
-func (t turnFailed) Error() string { return string(t) }
-
-func (s *session) describeFailure(turn *failedTurn) error {
-	if notice := s.noticeOf(turn); notice != nil {
-		return turnFailed("the bot replied with a failure: " + s.quote(*notice))
-	}
-	return turnFailed("the Gateway reports that a turn failed, and the chat was told nothing")
-}
-
-// failurePhrase is what OpenClaw's files expect a wait to stop at, besides the failures that the Gateway reports.
-var failurePhrase = regexp.MustCompile(`(?i)` +
-	`\A\s*⚠️ (something went wrong|agent failed before reply:|context overflow|session history|message ordering conflict|` +
-	`model login|no api key found|missing api key)` +
-	`|\btool \S+ not found\b` +
-	`|(?m:^\s*status:\s*(blocked|failed)\b)` +
-	`|checking thread context|thread context thin|post a tight progress reply here|posting a coordination nudge` +
-	`|posted a short coordination reply|not inventing status`)
-
-// refuseFailureReply returns as an error the first of the messages in which the bot reports a failure or leaks its
-// planning. A flow that catches the error has looked at that failure.
-func (s *session) refuseFailureReply(messages []bus.Message) error {
-	unseen := s.readFailedTurns()
-	for _, message := range messages {
-		if message.Direction != bus.DirectionOutbound || message.Deleted {
-			continue
-		}
-		if i := slices.IndexFunc(unseen, func(turn *failedTurn) bool { n := s.noticeOf(turn); return n != nil && n.ID == message.ID }); i >= 0 {
-			s.markSeen(unseen[i])
-			return s.describeFailure(unseen[i])
-		}
-		if !s.isNotice(message) && failurePhrase.MatchString(message.Text) {
-			return errors.New("the bot replied with a failure: " + s.quote(message))
-		}
-	}
-	return nil
-}
-
-// isNotice reports whether a message tells of a failed turn, and so is no answer.
-func (s *session) isNotice(message bus.Message) bool {
-	s.failedTurns.mu.Lock()
-	defer s.failedTurns.mu.Unlock()
-	return s.failedTurns.about(message.ID) != nil
-}
-
 // waitForFailedTurn gives the notice, or nil if the chat got none.
 func (s *session) waitForFailedTurn(ctx context.Context, limit millis) (notice *bus.Message, err error) {
 	err = poll(ctx, s.turnTimeout(cmp.Or(limit, replyTimeout)), 5*pollInterval, "a turn to fail", func(ctx context.Context) error {
@@ -241,7 +208,7 @@ func (s *session) askForFailedTurns(ctx context.Context) error {
 
 // waitUnseen waits for a run on the engine's own behalf, and notes it if it failed.
 func (s *session) waitUnseen(ctx context.Context, runID string, limit time.Duration) error {
-	waited, err := s.waitForRun(ctx, unused{}, required(runID), millis(limit.Milliseconds()))
+	waited, err := s.waitForRun(ctx, required(runID), millis(limit.Milliseconds()))
 	if err == nil && waited.text("status") == "error" {
 		endedAt, _ := waited["endedAt"].(float64)
 		s.failedTurns.add(time.UnixMilli(cmp.Or(int64(endedAt), time.Now().UnixMilli())))
@@ -273,7 +240,13 @@ func (s *session) refuseUnseenFailure(ctx context.Context) error {
 	if err := s.askForFailedTurns(ctx); err != nil {
 		return err
 	}
-	if unseen := s.readFailedTurns(); len(unseen) > 0 {
+	unseen := s.readFailedTurns()
+	s.failedTurns.mu.Lock()
+	unseen = slices.DeleteFunc(unseen, func(turn *failedTurn) bool {
+		return turn.runID != "" && slices.Contains(s.failedTurns.askedRuns, turn.runID)
+	})
+	s.failedTurns.mu.Unlock()
+	if len(unseen) > 0 {
 		return fmt.Errorf("%w; the flow did not look at that. If it is meant, call waitForFailedTurn", s.describeFailure(unseen[0]))
 	}
 	return nil

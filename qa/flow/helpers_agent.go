@@ -23,7 +23,7 @@ func init() {
 				"With `transcriptToolName` it also waits for the transcript to show that tool's result."},
 		helper{name: "startAgentRun", signature: "(env, prompt)", fn: (*session).startRun,
 			doc: "Sends `message` to a session, with the reply delivered `to` a target (`dm:qa-operator`). Returns `{runId, …}`."},
-		helper{name: "waitForAgentRun", signature: "(env, runId, timeoutMs=30000)", fn: (*session).waitForRun,
+		helper{name: "waitForAgentRun", signature: "(env, runId, timeoutMs=30000)", fn: (*session).askAboutRun,
 			doc: "The payload of `agent.wait`, whatever its `status`."},
 		helper{name: "waitForAgentHistoryReply", signature: "(env, sessionKey, predicate, timeoutMs=30000, everyMs=250)", check: true,
 			fn: (*session).waitForHistoryReply, doc: "`{text}` once the session's last assistant text satisfies `predicate`."},
@@ -91,7 +91,12 @@ func (s *session) startRun(ctx context.Context, _ unused, p prompt) (runStatus, 
 	return started, nil
 }
 
-func (s *session) waitForRun(ctx context.Context, _ unused, runID required, limit millis) (runStatus, error) {
+func (s *session) askAboutRun(ctx context.Context, _ unused, runID required, limit millis) (runStatus, error) {
+	s.failedTurns.askedAbout(string(runID))
+	return s.waitForRun(ctx, runID, limit)
+}
+
+func (s *session) waitForRun(ctx context.Context, runID required, limit millis) (runStatus, error) {
 	var waited runStatus
 	running := &timeout{}
 	err := s.waitPastFirstTurn(ctx, limit, 30_000, func(wait time.Duration) (err error) {
@@ -136,7 +141,7 @@ func (s *session) runPrompt(ctx context.Context, _ unused, p provenPrompt) (map[
 	if err != nil {
 		return nil, err
 	}
-	waited, err := s.waitForRun(ctx, unused{}, required(started.text("runId")), p.TimeoutMs)
+	waited, err := s.waitForRun(ctx, required(started.text("runId")), p.TimeoutMs)
 	if err != nil {
 		return nil, err
 	}

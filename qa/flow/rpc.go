@@ -22,6 +22,10 @@ type callOptions struct {
 // callGateway is a flow's own call. The flow may catch a refusal, but one of a method or of parameters that the
 // Gateway does not know only if its file says that it expects that.
 func (s *session) callGateway(ctx context.Context, method required, request json.RawMessage, options callOptions) (json.RawMessage, error) {
+	var sent struct{ RunID string }
+	if method == "agent.wait" && json.Unmarshal(request, &sent) == nil {
+		s.failedTurns.askedAbout(sent.RunID)
+	}
 	payload, err := s.exchangeWithGateway(ctx, string(method), request, options)
 	if refusal, ok := errors.AsType[*CallError](err); ok && unknownCall.MatchString(refusal.Message) && !expectsRefusal.MatchString(s.scenario.Text) {
 		return nil, mistake("the Gateway does not know this call: %s", refusal.Message)
