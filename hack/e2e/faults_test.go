@@ -90,7 +90,7 @@ flow:
 func TestF18_ATimeoutLeavesTheStepAndTheLog(t *testing.T) {
 	s := newSpace(t)
 	s.apply(suiteOf("", endlessLoop))
-	s.expect(s.finished("suite").RunStatus, v1alpha1.PhaseError, verdict.ReasonScenariosErrored, `step "never returns"`, "timed out")
+	s.expect(s.finished("suite").RunStatus, v1alpha1.PhaseError, verdict.ReasonScriptError, `step "never returns"`, "timed out")
 	s.expectNothingLeft()
 	s.expectFile(s.artifacts("suite"), "scenarios/loops/attempt-1/gateway.log", "ready")
 }

@@ -42,7 +42,7 @@ const spill = `    - name: spills the secrets
           args: [{expr: "path.join(env.gateway.workspaceDir, 'spilt.txt')"}, {expr: secrets}]
         - call: injectOutboundMessage
           args: [{to: "dm:alice", text: {expr: secrets}}]
-        - assert: "await env.gateway.call('spilt ' + secrets, {}).then(() => false, () => true)"
+        - assert: "await env.gateway.call('spilt ' + secrets, {}).then(() => false, (error) => error.message.includes('unknown method'))"
         - assert: "await waitForCondition(() => readGatewayLogs().includes('spilt') || undefined, 60000)"
       detailsExpr: "'spilt ' + secrets"
 `
