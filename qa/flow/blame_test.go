@@ -99,6 +99,15 @@ func TestAnExcuseForARunCountsUnlessTheFlowAskedHowTheRunEnded(t *testing.T) {
 	}
 }
 
+func TestWhatATurnPostedBeforeItsExcuseIsNoNotice(t *testing.T) {
+	l := newLab(t)
+	l.answer = func(bus.Message) {
+		_, _ = l.bus.AddOutbound(bus.Outbound{To: "dm:alice", Text: "a picture", Timestamp: time.Now().UnixMilli() - 10})
+		l.log("settled-turn finalization completed without a visible answer: runId=r — using terminal fallback reply")
+	}
+	equal(t, "step", l.run(t, ask, getReply).Step, "after the last step")
+}
+
 func TestATurnThatWaitsForAnApprovalHoldsUpNoPass(t *testing.T) {
 	l := newLab(t)
 	l.finished = func(ctx context.Context) error { <-ctx.Done(); return ctx.Err() }

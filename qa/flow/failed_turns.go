@@ -134,6 +134,8 @@ func (f *failedTurns) findNotice(turn *failedTurn, messages []bus.Message) (know
 		switch {
 		case message.Direction == bus.DirectionInbound && message.Timestamp <= turn.at.UnixMilli():
 			nearest = nil
+		case turn.runID != "" && message.Timestamp < turn.at.UnixMilli():
+			// The Gateway logs an excuse before it posts it.
 		case message.Direction == bus.DirectionOutbound && distance(&message) < sameTurn && (nearest == nil || distance(&message) < distance(nearest)):
 			nearest = &message
 		}
