@@ -93,11 +93,11 @@ func prove(cmd *cobra.Command, options runOptions) error {
 func outcomeOf(proof suite.Proof) string { return cmp.Or(string(proof.Proof), string(proof.Phase)) }
 
 func printProof(out io.Writer, proof suite.Proof) {
-	line := fmt.Sprintf("%-9s %s", outcomeOf(proof), proof.ID)
+	line := fmt.Sprintf("%-9s %s", outcomeOf(proof), report.TerminalLine(proof.ID))
 	if proof.Caught > 0 {
 		line += fmt.Sprintf(" (%d caught)", proof.Caught)
 	}
-	fmt.Fprintln(out, report.TerminalLine(line))
+	fmt.Fprintln(out, line)
 	for text := range strings.Lines(report.TerminalSafe(strings.Join(append([]string{proof.Message}, proof.Gaps...), "\n"))) {
 		if text = strings.TrimSpace(text); text != "" {
 			fmt.Fprintf(out, "%10s%s\n", "", text)
