@@ -32,6 +32,9 @@ scenario:
         reply: 'The password is {{password}}.'
       - match: {prompt: 'what is the password'}
         reply: Nobody has told me.
+      # A Gateway that passes the command on to the model has failed, and a missing rule would hide that.
+      - match: {prompt: '/model '}
+        reply: That command is not for me.
 
 flow:
   steps:
