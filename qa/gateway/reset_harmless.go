@@ -18,6 +18,8 @@ var harmlessFiles = []string{
 	"state/logs",
 	// Locks, and the Gateway's temporary files.
 	"state/tmp", "state/agents/*/agent/*lock.sqlite*",
+	// A copy of the package's own files, which the Gateway makes in the background.
+	"state/cache/control-ui-assets",
 	// Archives of the sessions that the Gateway has deleted, such as those of cron runs. No turn reads them.
 	"state/agents/*/sessions/*.jsonl.deleted.*",
 }

@@ -15,7 +15,10 @@ import (
 func TestScenariosCatchTheirFaults(t *testing.T) { runFaults(t, true) }
 
 // leftBehind has the table in which a scenario leaves what no reset undoes.
-var leftBehind = map[string]string{"memory-recall": "memory_index_chunks", "subagent-handoff": "subagent_runs"}
+var leftBehind = map[string]string{
+	"memory-recall": "memory_index_chunks", "subagent-handoff": "subagent_runs",
+	"channel-participant-identity-inspection": "execution_identity_contexts",
+}
 
 // runFaults runs each faulty copy straight after a passing one in the same lab, so that
 // it also proves that nothing left by a pass can satisfy a later check.
