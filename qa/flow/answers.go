@@ -2,22 +2,10 @@ package flow
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
-	"time"
 
-	"github.com/clawqa/clawqa/qa/gateway/rpc"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
-
-// askFor is ask for a payload that must have the fields, as rpc.Decode describes.
-func askFor[T any](ctx context.Context, s *session, limit time.Duration, method string, request any, fields ...string) (answer T, err error) {
-	payload, err := ask[json.RawMessage](ctx, s, limit, method, request)
-	if err == nil {
-		err = rpc.Decode(method, payload, &answer, fields...)
-	}
-	return answer, err
-}
 
 // keepWaiting is for a poll that rides out errors. One that no retry can mend ends it.
 func keepWaiting(err error) error {

@@ -234,7 +234,7 @@ type diagnosticEvents struct {
 }
 
 func (s *session) diagnostics(ctx context.Context, kind string) (diagnosticEvents, error) {
-	return askFor[diagnosticEvents](ctx, s, rpcTimeout, "diagnostics.stability", params{"type": kind, "limit": 1000}, "events.*.ts")
+	return ask[diagnosticEvents](ctx, s, rpcTimeout, "diagnostics.stability", params{"type": kind, "limit": 1000}, "events.*.ts")
 }
 
 // refuseUnseenFailure returns the first failed turn that the flow did not look at.

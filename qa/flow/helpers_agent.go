@@ -100,7 +100,7 @@ func (s *session) waitForRun(ctx context.Context, runID required, limit millis) 
 	var waited runStatus
 	running := &timeout{}
 	err := s.waitPastFirstTurn(ctx, limit, 30_000, func(wait time.Duration) (err error) {
-		waited, err = askFor[runStatus](ctx, s, wait+10*time.Second, "agent.wait", params{"runId": runID, "timeoutMs": wait.Milliseconds()}, "status")
+		waited, err = ask[runStatus](ctx, s, wait+10*time.Second, "agent.wait", params{"runId": runID, "timeoutMs": wait.Milliseconds()}, "status")
 		if err == nil && waited.running() {
 			return running
 		}
@@ -165,7 +165,7 @@ func (s *session) runPrompt(ctx context.Context, _ unused, p provenPrompt) (map[
 func (s *session) waitForHistoryReply(ctx context.Context, _ unused, key required, predicate script.Func, limit, every millis) (params, error) {
 	var text string
 	try := func(ctx context.Context) error {
-		history, err := askFor[struct{ Messages []transcriptMessage }](ctx, s, rpcTimeout, "chat.history", params{"sessionKey": key, "limit": 12}, "messages")
+		history, err := ask[struct{ Messages []transcriptMessage }](ctx, s, rpcTimeout, "chat.history", params{"sessionKey": key, "limit": 12}, "messages")
 		if refusal, ok := errors.AsType[*CallError](err); ok && refusal.Code == "UNAVAILABLE" {
 			return notYet(refusal.Message)
 		} else if err != nil {
@@ -200,7 +200,7 @@ func (s *session) waitForSessionRun(ctx context.Context, _ unused, key, agent st
 		StartedAt, EndedAt        float64
 	}
 	err := poll(ctx, limit.or(30_000), 250*time.Millisecond, "a new run of "+key+" to end", func(ctx context.Context) error {
-		list, err := askFor[struct{ Sessions []row }](ctx, s, rpcTimeout, "sessions.list", params{"agentId": cmp.Or(agent, s.agentID())}, "sessions.*.key")
+		list, err := ask[struct{ Sessions []row }](ctx, s, rpcTimeout, "sessions.list", params{"agentId": cmp.Or(agent, s.agentID())}, "sessions.*.key")
 		if err != nil {
 			return err
 		}

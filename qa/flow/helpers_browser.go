@@ -66,7 +66,7 @@ func browse[T any](ctx context.Context, s *session, call browserCall, fields ...
 		request["body"] = call.Body
 	}
 	return despite(ctx, browserUnseen, limit, func() (T, error) {
-		return askFor[T](ctx, s, limit+10*time.Second, "browser.request", request, fields...)
+		return ask[T](ctx, s, limit+10*time.Second, "browser.request", request, fields...)
 	})
 }
 

@@ -43,7 +43,7 @@ type configSnapshot struct {
 }
 
 func (s *session) readConfig(ctx context.Context, _ unused) (configSnapshot, error) {
-	return askFor[configSnapshot](ctx, s, rpcTimeout, "config.get", params{}, "hash", "config")
+	return ask[configSnapshot](ctx, s, rpcTimeout, "config.get", params{}, "hash", "config")
 }
 
 func (s *session) readConfigForFlow(ctx context.Context, _ unused) (script.Builder, error) {
@@ -158,7 +158,7 @@ func (s *session) waitForSettle(ctx context.Context, _ unused, delay, limit mill
 func (s *session) awaitLiveConfig(ctx context.Context, limit millis) error {
 	return within(ctx, limit.or(60_000), "the new config to be live", func(ctx context.Context) error {
 		if err := poll(ctx, time.Hour, 250*time.Millisecond, "the applied config", func(ctx context.Context) error {
-			hashes, err := askFor[params](ctx, s, 10*time.Second, "config.get", params{}, "configRevisionHash")
+			hashes, err := ask[params](ctx, s, 10*time.Second, "config.get", params{}, "configRevisionHash")
 			if err != nil {
 				return keepWaiting(err)
 			}

@@ -21,7 +21,7 @@ func init() {
 
 func (s *session) listCronJobs(ctx context.Context, _ unused) ([]json.RawMessage, error) {
 	const limit = 200
-	list, err := askFor[struct{ Jobs []json.RawMessage }](ctx, s, rpcTimeout, "cron.list", params{"includeDisabled": true, "limit": limit}, "jobs")
+	list, err := ask[struct{ Jobs []json.RawMessage }](ctx, s, rpcTimeout, "cron.list", params{"includeDisabled": true, "limit": limit}, "jobs")
 	if len(list.Jobs) >= limit {
 		return nil, runnerFault("listCronJobs reads fewer than %d jobs, and the Gateway has more", limit)
 	}

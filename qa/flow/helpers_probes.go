@@ -49,7 +49,7 @@ func (s *session) nativeID(messageID string) (string, error) {
 
 func (s *session) probe(ctx context.Context, method string, request params) (json.RawMessage, error) {
 	maps.Copy(request, params{"channel": s.channel(), "accountId": s.Transport.AccountID(), "idempotencyKey": uuid.NewString()})
-	return askFor[json.RawMessage](ctx, s, rpcTimeout, method, given(request))
+	return ask[json.RawMessage](ctx, s, rpcTimeout, method, given(request))
 }
 
 type directMessage struct {
@@ -172,7 +172,7 @@ func (s *session) requestApproval(ctx context.Context, approval approvalRequest)
 	default:
 		return "", mistake("requestApproval: kind is %q: use exec or plugin", approval.Kind)
 	}
-	answer, err := askFor[struct{ ID, Status string }](ctx, s, rpcTimeout, approval.Kind+".approval.request", request, "id")
+	answer, err := ask[struct{ ID, Status string }](ctx, s, rpcTimeout, approval.Kind+".approval.request", request, "id")
 	if err != nil {
 		return "", err
 	}

@@ -42,7 +42,7 @@ func findSkill(skills []params, name string) (any, error) {
 }
 
 func (s *session) createSession(ctx context.Context, _ unused, label, key string) (string, error) {
-	created, err := askFor[struct{ Key string }](ctx, s, rpcTimeout, "sessions.create", given(params{"label": label, "key": key}), "key")
+	created, err := ask[struct{ Key string }](ctx, s, rpcTimeout, "sessions.create", given(params{"label": label, "key": key}), "key")
 	return created.Key, err
 }
 
@@ -104,7 +104,7 @@ func linkedIdentity(links map[string][]string, channel, peer string) string {
 
 func (s *session) effectiveTools(ctx context.Context, key string) ([]string, error) {
 	type group struct{ Tools []struct{ ID string } }
-	effective, err := askFor[struct{ Groups []group }](ctx, s, 2*rpcTimeout, "tools.effective", params{"sessionKey": key}, "groups.*.tools.*.id")
+	effective, err := ask[struct{ Groups []group }](ctx, s, 2*rpcTimeout, "tools.effective", params{"sessionKey": key}, "groups.*.tools.*.id")
 	ids := []string{}
 	for _, group := range effective.Groups {
 		for _, tool := range group.Tools {
@@ -126,7 +126,7 @@ func (s *session) readToolSet(ctx context.Context, _ unused, key required) (scri
 }
 
 func (s *session) readSkills(ctx context.Context, _ unused, agent string) ([]json.RawMessage, error) {
-	status, err := askFor[struct{ Skills []json.RawMessage }](ctx, s, rpcTimeout, "skills.status", params{"agentId": cmp.Or(agent, s.agentID())}, "skills.*.name")
+	status, err := ask[struct{ Skills []json.RawMessage }](ctx, s, rpcTimeout, "skills.status", params{"agentId": cmp.Or(agent, s.agentID())}, "skills.*.name")
 	return status.Skills, err
 }
 

@@ -79,14 +79,14 @@ func (s *session) queryAgent(ctx context.Context, agent string, read statement) 
 }
 
 func (s *session) hasNoSession(ctx context.Context, agent string) (bool, error) {
-	known, err := askFor[struct{ Agents []params }](ctx, s, rpcTimeout, "agents.list", params{}, "agents.*.id")
+	known, err := ask[struct{ Agents []params }](ctx, s, rpcTimeout, "agents.list", params{}, "agents.*.id")
 	if err != nil {
 		return false, err
 	}
 	if !slices.ContainsFunc(known.Agents, func(a params) bool { return a["id"] == agent }) {
 		return false, mistake("the Gateway has no agent %q", agent)
 	}
-	list, err := askFor[struct{ Sessions []any }](ctx, s, rpcTimeout, "sessions.list", params{"agentId": agent}, "sessions")
+	list, err := ask[struct{ Sessions []any }](ctx, s, rpcTimeout, "sessions.list", params{"agentId": agent}, "sessions")
 	return len(list.Sessions) == 0, err
 }
 

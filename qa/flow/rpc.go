@@ -67,8 +67,8 @@ func (s *session) exchangeWithGateway(ctx context.Context, method string, reques
 // rpcTimeout is for the calls that helpers make for themselves. A Gateway that has just started is slow.
 const rpcTimeout = 60 * time.Second
 
-// ask makes a call and decodes its payload.
-func ask[T any](ctx context.Context, s *session, limit time.Duration, method string, request any) (answer T, err error) {
+// ask makes a call and decodes its payload, which must have the fields, as rpc.Decode describes.
+func ask[T any](ctx context.Context, s *session, limit time.Duration, method string, request any, fields ...string) (answer T, err error) {
 	encoded, err := json.Marshal(request)
 	if err != nil {
 		return answer, fmt.Errorf("encode %s: %w", method, err)
@@ -79,7 +79,7 @@ func ask[T any](ctx context.Context, s *session, limit time.Duration, method str
 	} else if err != nil {
 		return answer, err
 	}
-	err = rpc.Decode(method, payload, &answer)
+	err = rpc.Decode(method, payload, &answer, fields...)
 	return answer, err
 }
 
