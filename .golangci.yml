@@ -39,7 +39,7 @@ linters:
       analyze-types: true
       forbid:
         - pattern: ^httputil\.(ReverseProxy|NewSingleHostReverseProxy)$
-          msg: it cuts replies under load; use qa/internal/httpx
+          msg: it cuts replies under load; use internal/httpx
     nolintlint:
       require-explanation: true
       require-specific: true
@@ -56,7 +56,7 @@ linters:
   exclusions:
     presets: [std-error-handling]
     rules:
-      - {path: ^qa/internal/httpx/, linters: [forbidigo]}
+      - {path: ^internal/httpx/, linters: [forbidigo]}
 
 formatters:
   enable: [gofmt]

@@ -12,7 +12,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/filesys"
 	"sigs.k8s.io/yaml"
 
-	"github.com/clawqa/clawqa/qa/release"
+	"github.com/clawqa/clawqa/qa/cli/release"
 )
 
 func must(t *testing.T, err error) {

@@ -17,7 +17,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/resid"
 )
 
-//go:generate go run ./reference crd/bases ../docs/api.md
+//go:generate go run ../hack/docs/api crd/bases ../docs/api.md
 
 //go:embed crd default manager rbac
 var bases embed.FS

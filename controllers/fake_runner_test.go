@@ -9,9 +9,9 @@ import (
 	"sync"
 
 	"github.com/clawqa/clawqa/controllers/pods"
-	"github.com/clawqa/clawqa/controllers/standin"
-	"github.com/clawqa/clawqa/qa/catalog"
+	"github.com/clawqa/clawqa/internal/testing/standin"
 	"github.com/clawqa/clawqa/qa/labapi"
+	"github.com/clawqa/clawqa/qa/scenario/catalog"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 

@@ -21,7 +21,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/clawqa/clawqa/qa/checkout"
+	"github.com/clawqa/clawqa/qa/lab/checkout"
 	"github.com/clawqa/clawqa/qa/labapi"
 )
 

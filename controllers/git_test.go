@@ -20,9 +20,9 @@ import (
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
 	"github.com/clawqa/clawqa/controllers/pods"
-	"github.com/clawqa/clawqa/qa/checkout"
-	"github.com/clawqa/clawqa/qa/checkout/gitfetch"
-	"github.com/clawqa/clawqa/qa/checkout/gittest"
+	"github.com/clawqa/clawqa/internal/testing/gittest"
+	"github.com/clawqa/clawqa/qa/lab/checkout"
+	"github.com/clawqa/clawqa/qa/lab/checkout/gitfetch"
 	"github.com/clawqa/clawqa/qa/labapi"
 	"github.com/clawqa/clawqa/qa/report"
 	"github.com/clawqa/clawqa/qa/verdict"

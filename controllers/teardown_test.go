@@ -20,7 +20,7 @@ import (
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
 	"github.com/clawqa/clawqa/controllers/pods"
-	"github.com/clawqa/clawqa/qa/credential/convex/brokertest"
+	"github.com/clawqa/clawqa/internal/testing/brokertest"
 	"github.com/clawqa/clawqa/qa/credential/ledger"
 	"github.com/clawqa/clawqa/qa/labapi"
 	"github.com/clawqa/clawqa/qa/verdict"

@@ -30,8 +30,8 @@ import (
 	"github.com/clawqa/clawqa/controllers/lab"
 	"github.com/clawqa/clawqa/controllers/lease"
 	"github.com/clawqa/clawqa/controllers/runstatus"
-	"github.com/clawqa/clawqa/qa/artifact"
 	"github.com/clawqa/clawqa/qa/labapi"
+	"github.com/clawqa/clawqa/qa/report/artifact"
 )
 
 // world is a restricted namespace with a manager and a node of its own.

@@ -20,7 +20,7 @@ import (
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
 	"github.com/clawqa/clawqa/controllers/children"
-	"github.com/clawqa/clawqa/qa/artifact"
+	"github.com/clawqa/clawqa/qa/report/artifact"
 )
 
 const (

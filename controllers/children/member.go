@@ -5,10 +5,10 @@ import (
 	"strconv"
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
-	"github.com/clawqa/clawqa/qa/artifact"
-	"github.com/clawqa/clawqa/qa/catalog"
-	"github.com/clawqa/clawqa/qa/compare"
-	"github.com/clawqa/clawqa/qa/prepare"
+	"github.com/clawqa/clawqa/qa/report/artifact"
+	"github.com/clawqa/clawqa/qa/run/prepare"
+	"github.com/clawqa/clawqa/qa/scenario/catalog"
+	"github.com/clawqa/clawqa/qa/verdict/compare"
 )
 
 const (

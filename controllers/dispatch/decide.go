@@ -8,8 +8,8 @@ import (
 	"github.com/clawqa/clawqa/api/v1alpha1"
 	"github.com/clawqa/clawqa/controllers/capacity"
 	"github.com/clawqa/clawqa/controllers/children"
-	"github.com/clawqa/clawqa/qa/plan"
-	"github.com/clawqa/clawqa/qa/prepare"
+	"github.com/clawqa/clawqa/qa/run/plan"
+	"github.com/clawqa/clawqa/qa/run/prepare"
 )
 
 // decide plans for the run's own concurrency, and again for fewer labs if that is all that the cap allows it.

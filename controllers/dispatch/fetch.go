@@ -9,7 +9,7 @@ import (
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
 	"github.com/clawqa/clawqa/controllers/runstatus"
-	"github.com/clawqa/clawqa/qa/catalog"
+	"github.com/clawqa/clawqa/qa/scenario/catalog"
 )
 
 // Fetch returns the lab that serves a repository's scenario files once it is Ready, and until then nil. It opens the lab

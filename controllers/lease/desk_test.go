@@ -14,9 +14,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
+	"github.com/clawqa/clawqa/internal/testing/brokertest"
+	"github.com/clawqa/clawqa/internal/testing/credentialtest"
 	"github.com/clawqa/clawqa/qa/credential"
-	"github.com/clawqa/clawqa/qa/credential/convex/brokertest"
-	"github.com/clawqa/clawqa/qa/credential/credentialtest"
 	"github.com/clawqa/clawqa/qa/credential/ledger"
 	"github.com/clawqa/clawqa/qa/labapi"
 )

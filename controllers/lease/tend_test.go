@@ -7,9 +7,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/clawqa/clawqa/internal/testing/brokertest"
 	"github.com/clawqa/clawqa/qa/credential"
 	"github.com/clawqa/clawqa/qa/credential/convex"
-	"github.com/clawqa/clawqa/qa/credential/convex/brokertest"
 	"github.com/clawqa/clawqa/qa/credential/ledger"
 	"github.com/clawqa/clawqa/qa/verdict"
 )

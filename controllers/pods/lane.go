@@ -2,7 +2,7 @@ package pods
 
 import (
 	"github.com/clawqa/clawqa/api/v1alpha1"
-	"github.com/clawqa/clawqa/qa/prepare"
+	"github.com/clawqa/clawqa/qa/run/prepare"
 )
 
 // laneOf returns the lane of a lab that has a Gateway. Build refuses a lab whose lane is unknown.

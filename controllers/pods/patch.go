@@ -16,7 +16,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
-	"github.com/clawqa/clawqa/qa/yamldoc"
+	"github.com/clawqa/clawqa/internal/yamldoc"
 )
 
 // kustomizing serialises builds, which share kustomize's global schema.

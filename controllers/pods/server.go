@@ -6,7 +6,7 @@ import (
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
 	"github.com/clawqa/clawqa/qa/labapi"
-	"github.com/clawqa/clawqa/qa/prepare"
+	"github.com/clawqa/clawqa/qa/run/prepare"
 )
 
 // nodeHome is the home of UID 1000 in the servers image, as in Node's official ones.

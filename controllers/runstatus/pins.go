@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
-	"github.com/clawqa/clawqa/qa/catalog"
+	"github.com/clawqa/clawqa/qa/scenario/catalog"
 )
 
 // Pin records the commit that a lab has fetched, unless the run has one for that ref.

@@ -14,7 +14,7 @@ import (
 	"github.com/clawqa/clawqa/controllers/children"
 	"github.com/clawqa/clawqa/controllers/dispatch"
 	"github.com/clawqa/clawqa/controllers/runstatus"
-	"github.com/clawqa/clawqa/qa/plan"
+	"github.com/clawqa/clawqa/qa/run/plan"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 

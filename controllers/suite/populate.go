@@ -14,8 +14,8 @@ import (
 	"github.com/clawqa/clawqa/controllers/inputs"
 	"github.com/clawqa/clawqa/controllers/pods"
 	"github.com/clawqa/clawqa/controllers/runstatus"
-	"github.com/clawqa/clawqa/qa/artifact"
-	"github.com/clawqa/clawqa/qa/prepare"
+	"github.com/clawqa/clawqa/qa/report/artifact"
+	"github.com/clawqa/clawqa/qa/run/prepare"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 

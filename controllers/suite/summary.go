@@ -8,8 +8,8 @@ import (
 	"github.com/clawqa/clawqa/controllers/children"
 	"github.com/clawqa/clawqa/controllers/dispatch"
 	"github.com/clawqa/clawqa/controllers/runstatus"
-	"github.com/clawqa/clawqa/qa/compare"
 	"github.com/clawqa/clawqa/qa/verdict"
+	"github.com/clawqa/clawqa/qa/verdict/compare"
 )
 
 func count(n int) int32 { return int32(n) } //nolint:gosec // A run has far fewer scenarios.

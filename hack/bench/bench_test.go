@@ -9,8 +9,8 @@ import (
 	"github.com/prometheus/procfs"
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
-	"github.com/clawqa/clawqa/qa/catalog"
-	"github.com/clawqa/clawqa/qa/prepare"
+	"github.com/clawqa/clawqa/qa/run/prepare"
+	"github.com/clawqa/clawqa/qa/scenario/catalog"
 )
 
 func TestTheChatsAreTwentyScenariosThatShareALab(t *testing.T) {

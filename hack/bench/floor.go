@@ -13,13 +13,13 @@ import (
 	"time"
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
-	"github.com/clawqa/clawqa/qa/gateway"
-	"github.com/clawqa/clawqa/qa/gateway/supervisor"
+	"github.com/clawqa/clawqa/internal/pause"
+	"github.com/clawqa/clawqa/internal/redact"
 	"github.com/clawqa/clawqa/qa/local"
-	"github.com/clawqa/clawqa/qa/pause"
+	"github.com/clawqa/clawqa/qa/openclaw/gateway"
 	"github.com/clawqa/clawqa/qa/provider"
 	"github.com/clawqa/clawqa/qa/provider/mockopenai"
-	"github.com/clawqa/clawqa/qa/redact"
+	"github.com/clawqa/clawqa/qa/supervisor"
 	"github.com/clawqa/clawqa/qa/transport"
 	"github.com/clawqa/clawqa/qa/transport/bus"
 	"github.com/clawqa/clawqa/qa/transport/qachannel"
@@ -32,7 +32,7 @@ const (
 )
 
 // floor drives a bare Gateway, with no runner, flow, proxy or report. Its config, its start and its reset are those
-// of qa/gateway, so that it gets each saving that a lab gets there.
+// of qa/openclaw/gateway, so that it gets each saving that a lab gets there.
 type floor struct {
 	install local.Install
 	staged  local.Staged

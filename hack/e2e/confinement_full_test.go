@@ -17,7 +17,7 @@ flow: {steps: [{name: asks, actions: [{assert: "JSON.stringify((await env.gatewa
 	const letsOut = `{apiVersion: networking.k8s.io/v1, kind: NetworkPolicy, metadata: {name: theirs}, spec: {podSelector: {}, egress: [{to: [{podSelector: {}}]}]}}`
 	run := func(t *testing.T, confined bool, why string, change func(*space)) {
 		s := newSpace(t)
-		s.kubectl("create", "configmap", "plugin", "--from-file=qa/userconfig/testdata/plugin")
+		s.kubectl("create", "configmap", "plugin", "--from-file=qa/openclaw/userconfig/testdata/plugin")
 		want := map[bool]string{true: "true", false: "false"}[confined]
 		s.apply(suiteOf("gateway: {plugins: [{configMap: {name: plugin}}]}", strings.Replace(asksThePlugin, "WANT", want, 1)))
 		change(s)

@@ -14,10 +14,10 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
-	"github.com/clawqa/clawqa/qa/artifact"
-	"github.com/clawqa/clawqa/qa/checkout"
+	"github.com/clawqa/clawqa/qa/lab/checkout"
+	"github.com/clawqa/clawqa/qa/lab/testrun"
 	"github.com/clawqa/clawqa/qa/report"
-	"github.com/clawqa/clawqa/qa/testrun"
+	"github.com/clawqa/clawqa/qa/report/artifact"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 

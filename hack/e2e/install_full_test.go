@@ -10,9 +10,9 @@ import (
 	"testing"
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
-	"github.com/clawqa/clawqa/qa/credential/credentialtest"
+	"github.com/clawqa/clawqa/internal/testing/credentialtest"
+	"github.com/clawqa/clawqa/qa/cli/release"
 	"github.com/clawqa/clawqa/qa/credential/ledger"
-	"github.com/clawqa/clawqa/qa/release"
 )
 
 const (

@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
-	"github.com/clawqa/clawqa/qa/compare"
 	"github.com/clawqa/clawqa/qa/report"
+	"github.com/clawqa/clawqa/qa/verdict/compare"
 )
 
 func TestAConfigThatBreaksRequireMentionFailsTheUpgradeCheck(t *testing.T) {
@@ -28,7 +28,7 @@ func TestAConfigThatBreaksRequireMentionFailsTheUpgradeCheck(t *testing.T) {
 }
 
 func TestAUsersOwnGatewayRunsFromASecret(t *testing.T) {
-	const bot = "qa/userconfig/testdata/"
+	const bot = "qa/openclaw/userconfig/testdata/"
 	s := newSpace(t)
 	s.kubectl("create", "secret", "generic", "bot", "--from-file="+bot+"bot/openclaw.json", "--from-file=parts__agents.json5="+bot+"bot/parts/agents.json5")
 	s.kubectl("create", "configmap", "workspace", "--from-file="+bot+"workspace/AGENTS.md",

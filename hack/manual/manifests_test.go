@@ -16,8 +16,8 @@ import (
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
 	"github.com/clawqa/clawqa/controllers/pods"
-	"github.com/clawqa/clawqa/qa/catalog"
-	"github.com/clawqa/clawqa/qa/prepare"
+	"github.com/clawqa/clawqa/qa/run/prepare"
+	"github.com/clawqa/clawqa/qa/scenario/catalog"
 )
 
 func TestManifestsAreAccepted(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/clawqa/clawqa/qa/pause"
+	"github.com/clawqa/clawqa/internal/pause"
 	"github.com/clawqa/clawqa/qa/report"
 )
 

@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/clawqa/clawqa/qa/checkout"
-	"github.com/clawqa/clawqa/qa/checkout/gitfetch"
+	"github.com/clawqa/clawqa/qa/lab/checkout"
+	"github.com/clawqa/clawqa/qa/lab/checkout/gitfetch"
 	"github.com/clawqa/clawqa/qa/labapi"
 )
 

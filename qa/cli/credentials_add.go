@@ -11,11 +11,11 @@ import (
 	"golang.org/x/term"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
+	"github.com/clawqa/clawqa/internal/redact"
+	"github.com/clawqa/clawqa/qa/cli/inventory"
 	"github.com/clawqa/clawqa/qa/credential"
 	"github.com/clawqa/clawqa/qa/credential/convex"
-	"github.com/clawqa/clawqa/qa/credential/inventory"
 	"github.com/clawqa/clawqa/qa/credential/ledger"
-	"github.com/clawqa/clawqa/qa/redact"
 	"github.com/clawqa/clawqa/qa/report"
 )
 

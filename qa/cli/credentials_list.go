@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/clawqa/clawqa/qa/cli/inventory"
 	"github.com/clawqa/clawqa/qa/credential/convex"
-	"github.com/clawqa/clawqa/qa/credential/inventory"
 	"github.com/clawqa/clawqa/qa/credential/ledger"
 )
 

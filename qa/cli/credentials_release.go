@@ -13,7 +13,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/util/wait"
 
-	"github.com/clawqa/clawqa/qa/credential/inventory"
+	"github.com/clawqa/clawqa/qa/cli/inventory"
 	"github.com/clawqa/clawqa/qa/credential/ledger"
 )
 

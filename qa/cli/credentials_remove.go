@@ -9,7 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/clawqa/clawqa/qa/credential/inventory"
+	"github.com/clawqa/clawqa/qa/cli/inventory"
 	"github.com/clawqa/clawqa/qa/credential/ledger"
 )
 

@@ -11,10 +11,10 @@ import (
 	"testing"
 	"time"
 
+	"github.com/clawqa/clawqa/internal/testing/brokertest"
+	"github.com/clawqa/clawqa/internal/testing/credentialtest"
 	"github.com/clawqa/clawqa/qa/credential"
 	"github.com/clawqa/clawqa/qa/credential/convex"
-	"github.com/clawqa/clawqa/qa/credential/convex/brokertest"
-	"github.com/clawqa/clawqa/qa/credential/credentialtest"
 )
 
 // credentialsRun is all that one `clawqa credentials` command printed, its error included.

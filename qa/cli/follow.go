@@ -12,9 +12,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
-	"github.com/clawqa/clawqa/qa/compare"
-	"github.com/clawqa/clawqa/qa/progress"
+	"github.com/clawqa/clawqa/qa/cli/progress"
 	"github.com/clawqa/clawqa/qa/report"
+	"github.com/clawqa/clawqa/qa/verdict/compare"
 )
 
 // operatorPatience is how long a suite may go unnoticed before the user is told what to check.

@@ -14,7 +14,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
-	"github.com/clawqa/clawqa/qa/progress"
+	"github.com/clawqa/clawqa/qa/cli/progress"
 )
 
 // oneRun serves a suite and its scenarios, and counts how often those are listed.

@@ -17,7 +17,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/clawqa/clawqa/config"
-	"github.com/clawqa/clawqa/qa/release"
+	"github.com/clawqa/clawqa/qa/cli/release"
 	"github.com/clawqa/clawqa/qa/report"
 )
 

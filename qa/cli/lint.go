@@ -3,7 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/clawqa/clawqa/qa/lint"
+	"github.com/clawqa/clawqa/qa/scenario/lint"
 )
 
 func init() { register(newLintCommand) }

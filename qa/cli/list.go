@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/clawqa/clawqa/qa/catalog"
 	"github.com/clawqa/clawqa/qa/report"
+	"github.com/clawqa/clawqa/qa/scenario/catalog"
 )
 
 func init() { register(newListCommand) }

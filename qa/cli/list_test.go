@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/clawqa/clawqa/qa/catalog"
+	"github.com/clawqa/clawqa/qa/scenario/catalog"
 )
 
 func TestListShowsEveryBuiltinUnlessFlagsNarrowIt(t *testing.T) {

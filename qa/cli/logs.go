@@ -17,9 +17,9 @@ import (
 	typedcorev1 "k8s.io/client-go/kubernetes/typed/core/v1"
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
-	"github.com/clawqa/clawqa/qa/progress"
+	"github.com/clawqa/clawqa/qa/cli/progress"
+	"github.com/clawqa/clawqa/qa/lab/runner"
 	"github.com/clawqa/clawqa/qa/report"
-	"github.com/clawqa/clawqa/qa/runner"
 )
 
 // maxLogLineBytes is more than a runner lets through.

@@ -11,10 +11,10 @@ import (
 	strictjson "sigs.k8s.io/json"
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
-	"github.com/clawqa/clawqa/qa/prepare"
+	"github.com/clawqa/clawqa/internal/yamldoc"
 	"github.com/clawqa/clawqa/qa/provider"
+	"github.com/clawqa/clawqa/qa/run/prepare"
 	"github.com/clawqa/clawqa/qa/transport"
-	"github.com/clawqa/clawqa/qa/yamldoc"
 )
 
 // manifest is a suite, the ConfigMaps and Secrets that came in the same file, and the files that flags name.

@@ -7,7 +7,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/clawqa/clawqa/qa/prepare"
+	"github.com/clawqa/clawqa/qa/run/prepare"
 )
 
 const suiteHeader = "apiVersion: clawqa.dev/v1alpha1\nkind: QASuite\n"

@@ -13,11 +13,11 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/clawqa/clawqa/qa/cli/progress"
 	"github.com/clawqa/clawqa/qa/local"
 	"github.com/clawqa/clawqa/qa/local/suite"
-	"github.com/clawqa/clawqa/qa/progress"
 	"github.com/clawqa/clawqa/qa/report"
-	"github.com/clawqa/clawqa/qa/sabotage"
+	"github.com/clawqa/clawqa/qa/scenario/sabotage"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 

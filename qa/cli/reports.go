@@ -9,8 +9,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/clawqa/clawqa/qa/artifact"
 	"github.com/clawqa/clawqa/qa/report"
+	"github.com/clawqa/clawqa/qa/report/artifact"
 )
 
 var reportFiles = []struct{ label, name string }{

@@ -11,9 +11,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
-	"github.com/clawqa/clawqa/qa/credential/convex/brokertest"
-	"github.com/clawqa/clawqa/qa/credential/credentialtest"
-	"github.com/clawqa/clawqa/qa/prepare"
+	"github.com/clawqa/clawqa/internal/testing/brokertest"
+	"github.com/clawqa/clawqa/internal/testing/credentialtest"
+	"github.com/clawqa/clawqa/qa/run/prepare"
 	"github.com/clawqa/clawqa/qa/transport"
 )
 

@@ -11,8 +11,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/clawqa/clawqa/qa/credential/convex/brokertest"
-	"github.com/clawqa/clawqa/qa/credential/credentialtest"
+	"github.com/clawqa/clawqa/internal/testing/brokertest"
+	"github.com/clawqa/clawqa/internal/testing/credentialtest"
 	"github.com/clawqa/clawqa/qa/report"
 	"github.com/clawqa/clawqa/qa/transport/whatsapp/relay"
 )

@@ -11,9 +11,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/clawqa/clawqa/qa/gateway/supervisor"
+	"github.com/clawqa/clawqa/qa/lab/runner"
 	"github.com/clawqa/clawqa/qa/labapi"
-	"github.com/clawqa/clawqa/qa/runner"
+	"github.com/clawqa/clawqa/qa/supervisor"
 )
 
 func init() { register(newRunnerCommand) }

@@ -13,8 +13,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/clawqa/clawqa/qa/redact"
-	"github.com/clawqa/clawqa/qa/redact/redacttest"
+	"github.com/clawqa/clawqa/internal/redact"
+	"github.com/clawqa/clawqa/internal/testing/redacttest"
 )
 
 // leakyScenario has the bot run a command and repeat its output, followed by more secrets. Its arguments are the id,

@@ -6,9 +6,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
+	"github.com/clawqa/clawqa/internal/nodepkg"
+	"github.com/clawqa/clawqa/qa/lab/runner"
 	_ "github.com/clawqa/clawqa/qa/lanes" // The flags name a transport.
-	"github.com/clawqa/clawqa/qa/nodepkg"
-	"github.com/clawqa/clawqa/qa/runner"
 	"github.com/clawqa/clawqa/qa/transport"
 )
 

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/clawqa/clawqa/qa/gateway/supervisor"
+	"github.com/clawqa/clawqa/qa/supervisor"
 )
 
 func init() { register(newSuperviseCommand) }

@@ -13,7 +13,7 @@ import (
 
 const (
 	samples = "../../config/samples/"
-	bot     = "../userconfig/testdata/"
+	bot     = "../openclaw/userconfig/testdata/"
 )
 
 // expectLocalRun checks how a run ends and what it prints, and that neither this nor its artifacts hold a marked secret.

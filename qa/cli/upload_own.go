@@ -17,8 +17,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
+	"github.com/clawqa/clawqa/qa/openclaw/userconfig"
 	"github.com/clawqa/clawqa/qa/report"
-	"github.com/clawqa/clawqa/qa/userconfig"
 )
 
 // ownSecrets packs the files of each flag into a Secret, and makes the suite refer to it. The names are random, since

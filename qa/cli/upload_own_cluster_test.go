@@ -17,9 +17,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/envtest"
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
+	"github.com/clawqa/clawqa/qa/cli/progress"
 	"github.com/clawqa/clawqa/qa/labapi"
-	"github.com/clawqa/clawqa/qa/prepare"
-	"github.com/clawqa/clawqa/qa/progress"
+	"github.com/clawqa/clawqa/qa/run/prepare"
 )
 
 func TestARunOnAClusterPutsTheUsersFilesInSecrets(t *testing.T) {

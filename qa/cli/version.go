@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/clawqa/clawqa/qa/release"
+	"github.com/clawqa/clawqa/qa/cli/release"
 )
 
 func init() { register(newVersionCommand) }

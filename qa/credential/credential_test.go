@@ -10,9 +10,9 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/clawqa/clawqa/internal/redact"
+	"github.com/clawqa/clawqa/internal/testing/credentialtest"
 	"github.com/clawqa/clawqa/qa/credential"
-	"github.com/clawqa/clawqa/qa/credential/credentialtest"
-	"github.com/clawqa/clawqa/qa/redact"
 )
 
 // The example of NIP-19, in both encodings.

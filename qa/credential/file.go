@@ -14,7 +14,7 @@ import (
 	"golang.org/x/text/transform"
 	strictjson "sigs.k8s.io/json"
 
-	"github.com/clawqa/clawqa/qa/yamldoc"
+	"github.com/clawqa/clawqa/internal/yamldoc"
 )
 
 // MaxFileBytes limits what FromFile reads.

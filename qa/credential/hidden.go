@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/clawqa/clawqa/qa/redact"
+	"github.com/clawqa/clawqa/internal/redact"
 )
 
 // Hidden is text that fmt, loggers and encoders show as a mask. The zero value hides "".

@@ -11,8 +11,8 @@ import (
 
 	"github.com/dop251/goja"
 
+	"github.com/clawqa/clawqa/internal/spelling"
 	"github.com/clawqa/clawqa/qa/flow/script"
-	"github.com/clawqa/clawqa/qa/spelling"
 	"github.com/clawqa/clawqa/qa/transport/bus"
 )
 

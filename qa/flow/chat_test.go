@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/clawqa/clawqa/qa/catalog"
 	"github.com/clawqa/clawqa/qa/flow"
+	"github.com/clawqa/clawqa/qa/scenario/catalog"
 	"github.com/clawqa/clawqa/qa/transport/bus"
 	"github.com/clawqa/clawqa/qa/verdict"
 )

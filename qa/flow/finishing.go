@@ -5,7 +5,7 @@ import (
 	"errors"
 	"time"
 
-	"github.com/clawqa/clawqa/qa/pause"
+	"github.com/clawqa/clawqa/internal/pause"
 )
 
 // finishTurns returns once the Gateway has answered or dropped all that the flow has sent.

@@ -6,8 +6,8 @@ import (
 	"os"
 	"testing"
 
+	"github.com/clawqa/clawqa/internal/testing/labtest"
 	"github.com/clawqa/clawqa/qa/local"
-	"github.com/clawqa/clawqa/qa/local/labtest"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 

@@ -12,8 +12,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/clawqa/clawqa/qa/gateway/rpc"
-	"github.com/clawqa/clawqa/qa/pause"
+	"github.com/clawqa/clawqa/internal/pause"
+	"github.com/clawqa/clawqa/qa/openclaw/rpc"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 

@@ -10,9 +10,9 @@ import (
 
 	"github.com/dop251/goja"
 
+	"github.com/clawqa/clawqa/internal/pause"
 	"github.com/clawqa/clawqa/qa/flow/script"
-	"github.com/clawqa/clawqa/qa/mergepatch"
-	"github.com/clawqa/clawqa/qa/pause"
+	"github.com/clawqa/clawqa/qa/openclaw/mergepatch"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/clawqa/clawqa/qa/flow/script"
-	"github.com/clawqa/clawqa/qa/gateway/rpc"
+	"github.com/clawqa/clawqa/qa/openclaw/rpc"
 )
 
 func init() {

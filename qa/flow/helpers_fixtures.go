@@ -5,7 +5,7 @@ import (
 	"encoding/base64"
 	"strings"
 
-	"github.com/clawqa/clawqa/qa/fixture"
+	"github.com/clawqa/clawqa/qa/scenario/fixture"
 	"github.com/clawqa/clawqa/qa/transport/bus"
 )
 

@@ -11,7 +11,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/clawqa/clawqa/qa/flow/script"
-	"github.com/clawqa/clawqa/qa/gateway/rpc"
+	"github.com/clawqa/clawqa/qa/openclaw/rpc"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 

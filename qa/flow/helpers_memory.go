@@ -9,7 +9,7 @@ import (
 	"time"
 	_ "time/tzdata" // the runner's image has no zone files
 
-	"github.com/clawqa/clawqa/qa/gateway/rpc"
+	"github.com/clawqa/clawqa/qa/openclaw/rpc"
 )
 
 func init() {

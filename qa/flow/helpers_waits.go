@@ -10,8 +10,8 @@ import (
 
 	"github.com/dop251/goja"
 
+	"github.com/clawqa/clawqa/internal/pause"
 	"github.com/clawqa/clawqa/qa/flow/script"
-	"github.com/clawqa/clawqa/qa/pause"
 	"github.com/clawqa/clawqa/qa/transport/bus"
 )
 

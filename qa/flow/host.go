@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/clawqa/clawqa/qa/provider"
-	"github.com/clawqa/clawqa/qa/sabotage"
+	"github.com/clawqa/clawqa/qa/scenario/sabotage"
 	"github.com/clawqa/clawqa/qa/transport"
 )
 

@@ -9,8 +9,8 @@ import (
 
 	"github.com/dop251/goja"
 
-	"github.com/clawqa/clawqa/qa/catalog"
 	"github.com/clawqa/clawqa/qa/flow/script"
+	"github.com/clawqa/clawqa/qa/scenario/catalog"
 )
 
 const laneFact = `env\??\.(?:mock|providerMode|primaryModel|alternateModel|transport\??\.id|gateway\??\.runtimeEnv)\b|transport\.id\b`

@@ -8,7 +8,7 @@ import (
 	"regexp"
 	"time"
 
-	"github.com/clawqa/clawqa/qa/gateway/rpc"
+	"github.com/clawqa/clawqa/qa/openclaw/rpc"
 )
 
 // params is a JSON object on its way to the Gateway.

@@ -1,7 +1,7 @@
 // Package flow runs a scenario's flow against a lab: the actions, their JavaScript and the helpers that they call.
 package flow
 
-//go:generate go run ./reference ../../docs/helpers.md
+//go:generate go run ../../hack/docs/helpers ../../docs/helpers.md
 
 import (
 	"cmp"
@@ -15,9 +15,9 @@ import (
 
 	"github.com/dop251/goja"
 
-	"github.com/clawqa/clawqa/qa/catalog"
 	"github.com/clawqa/clawqa/qa/flow/confine"
 	"github.com/clawqa/clawqa/qa/flow/script"
+	"github.com/clawqa/clawqa/qa/scenario/catalog"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 

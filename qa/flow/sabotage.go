@@ -8,8 +8,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/clawqa/clawqa/qa/pause"
-	"github.com/clawqa/clawqa/qa/sabotage"
+	"github.com/clawqa/clawqa/internal/pause"
+	"github.com/clawqa/clawqa/qa/scenario/sabotage"
 	"github.com/clawqa/clawqa/qa/transport/bus"
 	"github.com/clawqa/clawqa/qa/verdict"
 )

@@ -1,7 +1,7 @@
 // Package lanes registers every provider and transport. Import it wherever a name is looked up.
 package lanes
 
-//go:generate go run ./reference ../../docs/lanes.md
+//go:generate go run ../../hack/docs/lanes ../../docs/lanes.md
 
 import (
 	_ "github.com/clawqa/clawqa/qa/provider/aimock"         // Registers itself.

@@ -21,7 +21,7 @@ import (
 // laneCode matches the Go files that are not shared: each lane's own package and command, the list of lanes, the
 // credential kinds, the API's enums and defaults, and tests with their fakes.
 var laneCode = regexp.MustCompile(`^qa/provider/\w+/|^qa/transport/(qachannel|crabline|live|whatsapp)/|^qa/cli/(mockopenai|aimock)\.go$|` +
-	`^qa/lanes/|^qa/credential/(kinds|accounts|shapes)\.go$|^api/|_test\.go$|/(\w+test|fake\w+)/`)
+	`^qa/lanes/|^qa/credential/(kinds|accounts|shapes)\.go$|^api/|_test\.go$|^internal/testing/`)
 
 // everydayWords are the names of lanes that also mean something else in Go or in a flow.
 var everydayWords = []string{"live", "relay", "external", "signal", "matrix"}
@@ -33,7 +33,7 @@ var tolerated = []string{
 	// Names under which OpenClaw's scenario files call generic helpers.
 	`qa/flow/helpers_bus.go: "qaChannelPlugin.actions.handleAction"`, `qa/flow/helpers_gateway.go: "waitForQaChannelReady"`,
 	// Chat addresses are masked on every lane.
-	"qa/redact/patterns.go: `\\b(\\d[\\d:.-]{4,})@(?:s\\.whatsapp\\.net|[cg]\\.us|lid)\\b`",
+	"internal/redact/patterns.go: `\\b(\\d[\\d:.-]{4,})@(?:s\\.whatsapp\\.net|[cg]\\.us|lid)\\b`",
 }
 
 func laneNames() *regexp.Regexp {
@@ -71,7 +71,7 @@ func mentions(t *testing.T, names *regexp.Regexp, source []byte) (found []string
 func TestSharedCodeNamesNoProviderAndNoChannel(t *testing.T) {
 	repo, names := os.DirFS("../.."), laneNames()
 	var found []string
-	for _, root := range []string{"main.go", "controllers", "qa"} {
+	for _, root := range []string{"main.go", "controllers", "internal", "qa"} {
 		if err := fs.WalkDir(repo, root, func(name string, _ fs.DirEntry, err error) error {
 			if err != nil || !strings.HasSuffix(name, ".go") || laneCode.MatchString(name) {
 				return err

@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"syscall"
 
-	"github.com/clawqa/clawqa/qa/filecache"
+	"github.com/clawqa/clawqa/internal/filecache"
 )
 
 // HoldChannel keeps the other runs that share the cache off a channel until the result is closed.

@@ -10,11 +10,11 @@ import (
 	"strconv"
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
-	"github.com/clawqa/clawqa/qa/catalog"
-	"github.com/clawqa/clawqa/qa/checkout"
-	"github.com/clawqa/clawqa/qa/checkout/gitfetch"
-	"github.com/clawqa/clawqa/qa/prepare"
+	"github.com/clawqa/clawqa/qa/lab/checkout"
+	"github.com/clawqa/clawqa/qa/lab/checkout/gitfetch"
 	"github.com/clawqa/clawqa/qa/report"
+	"github.com/clawqa/clawqa/qa/run/prepare"
+	"github.com/clawqa/clawqa/qa/scenario/catalog"
 )
 
 // Checkouts holds the commits of a run's git sources. It fetches each repository once. Close it when done.

@@ -10,7 +10,7 @@ import (
 	"github.com/clawqa/clawqa/qa/labapi"
 	"github.com/clawqa/clawqa/qa/local/inside"
 	"github.com/clawqa/clawqa/qa/local/sandbox"
-	"github.com/clawqa/clawqa/qa/userconfig"
+	"github.com/clawqa/clawqa/qa/openclaw/userconfig"
 )
 
 // confinement is how a lab is kept from this machine and the world.

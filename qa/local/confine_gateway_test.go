@@ -11,9 +11,9 @@ import (
 	"strconv"
 	"testing"
 
+	"github.com/clawqa/clawqa/internal/testing/labtest"
 	"github.com/clawqa/clawqa/qa/labapi"
 	"github.com/clawqa/clawqa/qa/local"
-	"github.com/clawqa/clawqa/qa/local/labtest"
 	"github.com/clawqa/clawqa/qa/transport"
 )
 

@@ -9,10 +9,10 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/clawqa/clawqa/qa/credential/credentialtest"
+	"github.com/clawqa/clawqa/internal/testing/credentialtest"
+	"github.com/clawqa/clawqa/internal/testing/labtest"
 	"github.com/clawqa/clawqa/qa/labapi"
 	"github.com/clawqa/clawqa/qa/local"
-	"github.com/clawqa/clawqa/qa/local/labtest"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 

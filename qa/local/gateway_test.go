@@ -9,11 +9,11 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/clawqa/clawqa/internal/testing/labtest"
+	"github.com/clawqa/clawqa/qa/lab/runner"
 	"github.com/clawqa/clawqa/qa/labapi"
 	"github.com/clawqa/clawqa/qa/local"
-	"github.com/clawqa/clawqa/qa/local/labtest"
-	"github.com/clawqa/clawqa/qa/runner"
-	"github.com/clawqa/clawqa/qa/sabotage"
+	"github.com/clawqa/clawqa/qa/scenario/sabotage"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 

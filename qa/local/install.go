@@ -11,8 +11,8 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/clawqa/clawqa/qa/gateway/supervisor"
-	"github.com/clawqa/clawqa/qa/nodepkg"
+	"github.com/clawqa/clawqa/internal/nodepkg"
+	"github.com/clawqa/clawqa/qa/supervisor"
 )
 
 // DefaultVersion is the OpenClaw that runs when none is named.

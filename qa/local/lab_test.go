@@ -16,10 +16,10 @@ import (
 	"testing"
 	"time"
 
-	"github.com/clawqa/clawqa/qa/gateway/fakegateway"
+	"github.com/clawqa/clawqa/internal/testing/fakegateway"
+	"github.com/clawqa/clawqa/internal/testing/labtest"
 	"github.com/clawqa/clawqa/qa/labapi"
 	"github.com/clawqa/clawqa/qa/local"
-	"github.com/clawqa/clawqa/qa/local/labtest"
 )
 
 const installVariable = "CLAWQA_TEST_INSTALL"

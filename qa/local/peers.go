@@ -10,11 +10,11 @@ import (
 	"path/filepath"
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
-	"github.com/clawqa/clawqa/qa/checkout"
+	"github.com/clawqa/clawqa/qa/lab/checkout"
+	"github.com/clawqa/clawqa/qa/lab/runner"
 	"github.com/clawqa/clawqa/qa/labapi"
 	"github.com/clawqa/clawqa/qa/local/inside"
 	"github.com/clawqa/clawqa/qa/provider"
-	"github.com/clawqa/clawqa/qa/runner"
 	"github.com/clawqa/clawqa/qa/transport"
 )
 

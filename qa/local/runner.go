@@ -7,9 +7,9 @@ import (
 	"os"
 	"runtime"
 
-	"github.com/clawqa/clawqa/qa/gateway/supervisor"
 	"github.com/clawqa/clawqa/qa/local/inside"
 	"github.com/clawqa/clawqa/qa/provider"
+	"github.com/clawqa/clawqa/qa/supervisor"
 	"github.com/clawqa/clawqa/qa/transport"
 )
 

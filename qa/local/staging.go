@@ -13,8 +13,8 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/clawqa/clawqa/qa/filecache"
-	"github.com/clawqa/clawqa/qa/runner"
+	"github.com/clawqa/clawqa/internal/filecache"
+	"github.com/clawqa/clawqa/qa/lab/runner"
 	"github.com/clawqa/clawqa/qa/transport"
 )
 

@@ -5,7 +5,7 @@ import (
 	"encoding/json"
 	"net/http"
 
-	"github.com/clawqa/clawqa/qa/sabotage"
+	"github.com/clawqa/clawqa/qa/scenario/sabotage"
 )
 
 // Fallback is what a mock says to a request that it has no rule for. It quotes nothing of the request, so that it

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/clawqa/clawqa/qa/internal/pattern"
-	"github.com/clawqa/clawqa/qa/spelling"
+	"github.com/clawqa/clawqa/internal/pattern"
+	"github.com/clawqa/clawqa/internal/spelling"
 )
 
 // Scripted is the optional part of a Provider whose answers a scenario can script.

@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
-	"github.com/clawqa/clawqa/qa/nodepkg"
+	"github.com/clawqa/clawqa/internal/nodepkg"
 )
 
 // DefaultMode is the mode of a suite that names none.

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
-	"github.com/clawqa/clawqa/qa/compare"
 	"github.com/clawqa/clawqa/qa/verdict"
+	"github.com/clawqa/clawqa/qa/verdict/compare"
 )
 
 // Baseline is the Gateway that an upgrade check compares with, and what the same scenarios did there.

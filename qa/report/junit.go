@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/clawqa/clawqa/qa/compare"
 	"github.com/clawqa/clawqa/qa/verdict"
+	"github.com/clawqa/clawqa/qa/verdict/compare"
 )
 
 type junitSuite struct {

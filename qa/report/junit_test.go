@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/clawqa/clawqa/qa/compare"
 	"github.com/clawqa/clawqa/qa/verdict"
+	"github.com/clawqa/clawqa/qa/verdict/compare"
 )
 
 func failedAt(line int) verdict.Result {

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"github.com/clawqa/clawqa/qa/catalog"
+	"github.com/clawqa/clawqa/qa/scenario/catalog"
 )
 
 // List prints a table of scenarios that is safe for a terminal.

@@ -7,7 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/clawqa/clawqa/qa/redact"
+	"github.com/clawqa/clawqa/internal/redact"
 )
 
 // maxTextBytes bounds each message, detail and transcript, so that a thousand failures still make a usable report.

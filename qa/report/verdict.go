@@ -3,8 +3,8 @@ package report
 import (
 	"cmp"
 
-	"github.com/clawqa/clawqa/qa/compare"
 	"github.com/clawqa/clawqa/qa/verdict"
+	"github.com/clawqa/clawqa/qa/verdict/compare"
 )
 
 // Verdict adds the run up, and gives the counts in words.

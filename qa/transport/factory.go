@@ -7,8 +7,8 @@ import (
 	"io/fs"
 	"slices"
 
-	"github.com/clawqa/clawqa/qa/catalog"
-	"github.com/clawqa/clawqa/qa/nodepkg"
+	"github.com/clawqa/clawqa/internal/nodepkg"
+	"github.com/clawqa/clawqa/qa/scenario/catalog"
 )
 
 // Factory describes one way to reach one channel, and makes its adapters.

@@ -6,7 +6,7 @@ import (
 	"net/url"
 	"testing"
 
-	"github.com/clawqa/clawqa/qa/internal/httpx/httpxtest"
+	"github.com/clawqa/clawqa/internal/testing/httpxtest"
 	"github.com/clawqa/clawqa/qa/transport"
 )
 

@@ -6,7 +6,7 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/clawqa/clawqa/qa/internal/httpx"
+	"github.com/clawqa/clawqa/internal/httpx"
 )
 
 const headerLimit = 10 * time.Second

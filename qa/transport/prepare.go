@@ -3,7 +3,7 @@ package transport
 import (
 	"context"
 
-	"github.com/clawqa/clawqa/qa/catalog"
+	"github.com/clawqa/clawqa/qa/scenario/catalog"
 )
 
 // FlowSetup is what Factory.PrepareFlow is given.

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/clawqa/clawqa/qa/internal/httpx"
-	"github.com/clawqa/clawqa/qa/nodepkg"
+	"github.com/clawqa/clawqa/internal/httpx"
+	"github.com/clawqa/clawqa/internal/nodepkg"
 )
 
 // Server is a stand-in for a channel's service. Only the lab's runner can call it, and it outlives the Gateway.

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/clawqa/clawqa/config"
-	"github.com/clawqa/clawqa/controllers/testcluster"
+	"github.com/clawqa/clawqa/internal/testing/testcluster"
 )
 
 // auditPolicy logs every write of the manager but those of its leader election. It logs the Job controller's too,

@@ -11,8 +11,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 
-	"github.com/clawqa/clawqa/qa/catalog"
-	"github.com/clawqa/clawqa/qa/yamldoc"
+	"github.com/clawqa/clawqa/internal/yamldoc"
+	"github.com/clawqa/clawqa/qa/scenario/catalog"
 )
 
 func TestEachWriteOfTheUserIsCountedOnce(t *testing.T) {

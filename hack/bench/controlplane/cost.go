@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
-	"github.com/clawqa/clawqa/controllers/testcluster"
+	"github.com/clawqa/clawqa/internal/testing/testcluster"
 )
 
 // cost is what one run of a suite took of a new manager.

@@ -12,7 +12,7 @@ import (
 	toolscache "k8s.io/client-go/tools/cache"
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
-	"github.com/clawqa/clawqa/controllers/testcluster"
+	"github.com/clawqa/clawqa/internal/testing/testcluster"
 )
 
 // labs takes one sample of a lab for each scenario, and of as many Jobs on the same nodes.

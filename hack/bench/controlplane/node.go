@@ -19,7 +19,7 @@ import (
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
 	"github.com/clawqa/clawqa/controllers/pods"
-	"github.com/clawqa/clawqa/controllers/standin"
+	"github.com/clawqa/clawqa/internal/testing/standin"
 )
 
 const nodeWorkers = 32

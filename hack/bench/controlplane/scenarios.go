@@ -4,8 +4,8 @@ import (
 	"context"
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
-	"github.com/clawqa/clawqa/controllers/testcluster"
-	"github.com/clawqa/clawqa/qa/pause"
+	"github.com/clawqa/clawqa/internal/pause"
+	"github.com/clawqa/clawqa/internal/testing/testcluster"
 )
 
 // scenarios takes one sample of a suite that shares its labs, and of one ten times as large beside it.

@@ -22,7 +22,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
-	"github.com/clawqa/clawqa/controllers/testcluster"
+	"github.com/clawqa/clawqa/internal/testing/testcluster"
 )
 
 const (

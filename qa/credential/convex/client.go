@@ -17,7 +17,7 @@ import (
 	"time"
 	"unicode"
 
-	"github.com/clawqa/clawqa/qa/redact"
+	"github.com/clawqa/clawqa/internal/redact"
 )
 
 const (

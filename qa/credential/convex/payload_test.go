@@ -5,9 +5,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/clawqa/clawqa/internal/testing/brokertest"
 	"github.com/clawqa/clawqa/qa/credential"
 	"github.com/clawqa/clawqa/qa/credential/convex"
-	"github.com/clawqa/clawqa/qa/credential/convex/brokertest"
 )
 
 const payloadHead = `{"groupId":"1","driverToken":"1:a","sutToken":"`

@@ -9,9 +9,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/clawqa/clawqa/internal/testing/brokertest"
 	"github.com/clawqa/clawqa/qa/credential"
 	"github.com/clawqa/clawqa/qa/credential/convex"
-	"github.com/clawqa/clawqa/qa/credential/convex/brokertest"
 )
 
 // world is a broker on loopback, with a clock that only the test moves.

@@ -10,7 +10,7 @@ import (
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/ast"
 
-	"github.com/clawqa/clawqa/qa/spelling"
+	"github.com/clawqa/clawqa/internal/spelling"
 )
 
 //go:embed guards.js

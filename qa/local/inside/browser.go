@@ -10,8 +10,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/clawqa/clawqa/qa/gateway/supervisor"
-	"github.com/clawqa/clawqa/qa/redact"
+	"github.com/clawqa/clawqa/internal/redact"
+	"github.com/clawqa/clawqa/qa/supervisor"
 )
 
 const (

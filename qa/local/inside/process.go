@@ -12,7 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/clawqa/clawqa/qa/gateway/supervisor"
+	"github.com/clawqa/clawqa/qa/supervisor"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 

@@ -15,10 +15,10 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/clawqa/clawqa/qa/gateway/supervisor"
+	"github.com/clawqa/clawqa/qa/lab/runner"
 	"github.com/clawqa/clawqa/qa/labapi"
 	_ "github.com/clawqa/clawqa/qa/lanes" // The runner opens providers and transports by name.
-	"github.com/clawqa/clawqa/qa/runner"
+	"github.com/clawqa/clawqa/qa/supervisor"
 )
 
 // Spec says what runs inside.

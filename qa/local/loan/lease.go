@@ -7,10 +7,10 @@ import (
 	"sync"
 	"time"
 
+	"github.com/clawqa/clawqa/internal/pause"
 	"github.com/clawqa/clawqa/qa/credential"
 	"github.com/clawqa/clawqa/qa/credential/convex"
 	"github.com/clawqa/clawqa/qa/labapi"
-	"github.com/clawqa/clawqa/qa/pause"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 

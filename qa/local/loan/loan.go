@@ -12,9 +12,9 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/clawqa/clawqa/internal/filecache"
 	"github.com/clawqa/clawqa/qa/credential"
 	"github.com/clawqa/clawqa/qa/credential/convex"
-	"github.com/clawqa/clawqa/qa/filecache"
 	"github.com/clawqa/clawqa/qa/labapi"
 	"github.com/clawqa/clawqa/qa/verdict"
 )

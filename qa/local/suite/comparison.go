@@ -3,9 +3,9 @@ package suite
 import (
 	"slices"
 
-	"github.com/clawqa/clawqa/qa/compare"
 	"github.com/clawqa/clawqa/qa/report"
 	"github.com/clawqa/clawqa/qa/verdict"
+	"github.com/clawqa/clawqa/qa/verdict/compare"
 )
 
 func (j *job) side() compare.Side {

@@ -8,11 +8,11 @@ import (
 	"testing"
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
-	"github.com/clawqa/clawqa/qa/checkout/gittest"
-	"github.com/clawqa/clawqa/qa/gateway/fakegateway"
+	"github.com/clawqa/clawqa/internal/testing/fakegateway"
+	"github.com/clawqa/clawqa/internal/testing/gittest"
 	"github.com/clawqa/clawqa/qa/local"
-	"github.com/clawqa/clawqa/qa/prepare"
 	"github.com/clawqa/clawqa/qa/report"
+	"github.com/clawqa/clawqa/qa/run/prepare"
 )
 
 // spoiler passes only in a checkout that no other scenario has run in.

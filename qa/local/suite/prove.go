@@ -9,9 +9,9 @@ import (
 	"sync"
 
 	"github.com/clawqa/clawqa/qa/labapi"
-	"github.com/clawqa/clawqa/qa/lint"
-	"github.com/clawqa/clawqa/qa/prepare"
-	"github.com/clawqa/clawqa/qa/sabotage"
+	"github.com/clawqa/clawqa/qa/run/prepare"
+	"github.com/clawqa/clawqa/qa/scenario/lint"
+	"github.com/clawqa/clawqa/qa/scenario/sabotage"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 

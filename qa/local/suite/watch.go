@@ -9,10 +9,10 @@ import (
 	"slices"
 	"time"
 
-	"github.com/clawqa/clawqa/qa/catalog"
-	"github.com/clawqa/clawqa/qa/pause"
-	"github.com/clawqa/clawqa/qa/prepare"
+	"github.com/clawqa/clawqa/internal/pause"
 	"github.com/clawqa/clawqa/qa/report"
+	"github.com/clawqa/clawqa/qa/run/prepare"
+	"github.com/clawqa/clawqa/qa/scenario/catalog"
 )
 
 // Polling sees an editor that saves by renaming, and a directory on a network or a container's mount, like any other.

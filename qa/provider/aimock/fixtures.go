@@ -10,10 +10,10 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/clawqa/clawqa/qa/internal/pattern"
+	"github.com/clawqa/clawqa/internal/pattern"
+	"github.com/clawqa/clawqa/internal/spelling"
+	"github.com/clawqa/clawqa/internal/yamldoc"
 	"github.com/clawqa/clawqa/qa/provider"
-	"github.com/clawqa/clawqa/qa/spelling"
-	"github.com/clawqa/clawqa/qa/yamldoc"
 )
 
 const fixturesKey = "fixtures"

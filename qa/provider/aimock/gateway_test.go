@@ -6,13 +6,13 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/clawqa/clawqa/internal/testing/labtest"
+	"github.com/clawqa/clawqa/internal/testing/vendortest"
 	"github.com/clawqa/clawqa/qa/labapi"
 	"github.com/clawqa/clawqa/qa/local"
-	"github.com/clawqa/clawqa/qa/local/labtest"
 	"github.com/clawqa/clawqa/qa/provider"
 	"github.com/clawqa/clawqa/qa/provider/aimock"
 	"github.com/clawqa/clawqa/qa/provider/upstream"
-	"github.com/clawqa/clawqa/qa/provider/upstream/vendortest"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 

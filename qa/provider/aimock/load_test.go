@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/clawqa/clawqa/qa/internal/httpx/httpxtest"
+	"github.com/clawqa/clawqa/internal/testing/httpxtest"
 )
 
 // inFrontOf returns a Server with a handler in AIMock's place, and the URL of its turns.

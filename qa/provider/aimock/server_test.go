@@ -15,11 +15,11 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
+	"github.com/clawqa/clawqa/internal/testing/vendortest"
 	"github.com/clawqa/clawqa/qa/local"
 	"github.com/clawqa/clawqa/qa/provider"
 	"github.com/clawqa/clawqa/qa/provider/aimock"
 	"github.com/clawqa/clawqa/qa/provider/upstream"
-	"github.com/clawqa/clawqa/qa/provider/upstream/vendortest"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 

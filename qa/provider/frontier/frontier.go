@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/clawqa/clawqa/qa/nodepkg"
+	"github.com/clawqa/clawqa/internal/nodepkg"
 	"github.com/clawqa/clawqa/qa/provider"
 	"github.com/clawqa/clawqa/qa/provider/upstream"
 )

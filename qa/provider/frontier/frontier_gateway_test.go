@@ -15,13 +15,13 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/clawqa/clawqa/internal/testing/labtest"
+	"github.com/clawqa/clawqa/internal/testing/vendortest"
 	"github.com/clawqa/clawqa/qa/labapi"
 	"github.com/clawqa/clawqa/qa/local"
-	"github.com/clawqa/clawqa/qa/local/labtest"
 	"github.com/clawqa/clawqa/qa/provider"
 	"github.com/clawqa/clawqa/qa/provider/frontier"
 	"github.com/clawqa/clawqa/qa/provider/upstream"
-	"github.com/clawqa/clawqa/qa/provider/upstream/vendortest"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 

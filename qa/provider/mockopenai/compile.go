@@ -10,8 +10,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/clawqa/clawqa/qa/internal/pattern"
-	"github.com/clawqa/clawqa/qa/mergepatch"
+	"github.com/clawqa/clawqa/internal/pattern"
+	"github.com/clawqa/clawqa/qa/openclaw/mergepatch"
 )
 
 const (

@@ -11,7 +11,7 @@ import (
 	"slices"
 	"unicode/utf16"
 
-	"github.com/clawqa/clawqa/qa/fixture"
+	"github.com/clawqa/clawqa/qa/scenario/fixture"
 )
 
 const (

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/clawqa/clawqa/qa/provider"
-	"github.com/clawqa/clawqa/qa/sabotage"
+	"github.com/clawqa/clawqa/qa/scenario/sabotage"
 )
 
 func controlOf(t *testing.T, c *chat) provider.Control {

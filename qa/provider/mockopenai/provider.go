@@ -3,8 +3,8 @@
 package mockopenai
 
 import (
-	"github.com/clawqa/clawqa/qa/internal/pattern"
-	"github.com/clawqa/clawqa/qa/nodepkg"
+	"github.com/clawqa/clawqa/internal/nodepkg"
+	"github.com/clawqa/clawqa/internal/pattern"
 	"github.com/clawqa/clawqa/qa/provider"
 )
 

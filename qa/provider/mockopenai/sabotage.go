@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"sync"
 
-	"github.com/clawqa/clawqa/qa/sabotage"
+	"github.com/clawqa/clawqa/qa/scenario/sabotage"
 )
 
 const toolFailure = `{"status": "error", "error": "` + sabotage.WrongText + `"}`

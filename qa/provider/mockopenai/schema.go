@@ -11,9 +11,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/clawqa/clawqa/qa/internal/pattern"
+	"github.com/clawqa/clawqa/internal/pattern"
+	"github.com/clawqa/clawqa/internal/spelling"
 	"github.com/clawqa/clawqa/qa/provider"
-	"github.com/clawqa/clawqa/qa/spelling"
 )
 
 // Problem is one fault in a set of rules.

@@ -7,7 +7,7 @@ import (
 	"regexp"
 	"sync/atomic"
 
-	"github.com/clawqa/clawqa/qa/pause"
+	"github.com/clawqa/clawqa/internal/pause"
 	"github.com/clawqa/clawqa/qa/provider"
 )
 

@@ -5,7 +5,7 @@ import (
 	"net/http/httptest"
 	"testing"
 
-	"github.com/clawqa/clawqa/qa/internal/httpx/httpxtest"
+	"github.com/clawqa/clawqa/internal/testing/httpxtest"
 	"github.com/clawqa/clawqa/qa/provider"
 )
 

@@ -11,9 +11,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/clawqa/clawqa/qa/internal/httpx"
+	"github.com/clawqa/clawqa/internal/httpx"
+	"github.com/clawqa/clawqa/internal/redact"
 	"github.com/clawqa/clawqa/qa/provider"
-	"github.com/clawqa/clawqa/qa/redact"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 

@@ -10,9 +10,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/clawqa/clawqa/internal/testing/vendortest"
 	"github.com/clawqa/clawqa/qa/provider"
 	"github.com/clawqa/clawqa/qa/provider/upstream"
-	"github.com/clawqa/clawqa/qa/provider/upstream/vendortest"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 

@@ -10,7 +10,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/clawqa/clawqa/qa/redact"
+	"github.com/clawqa/clawqa/internal/redact"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 

@@ -11,7 +11,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/clawqa/clawqa/qa/wakeup"
+	"github.com/clawqa/clawqa/internal/wakeup"
 )
 
 // What the bus holds between two resets.

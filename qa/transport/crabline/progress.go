@@ -6,7 +6,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/clawqa/clawqa/qa/wakeup"
+	"github.com/clawqa/clawqa/internal/wakeup"
 )
 
 // progress is how far the adapter has got with the server's events, and the Gateway with the scenario's messages.

@@ -11,7 +11,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/clawqa/clawqa/qa/pause"
+	"github.com/clawqa/clawqa/internal/pause"
 )
 
 const (

@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
-	"github.com/clawqa/clawqa/qa/credential/credentialtest"
+	"github.com/clawqa/clawqa/internal/testing/credentialtest"
 	"github.com/clawqa/clawqa/qa/transport"
 	"github.com/clawqa/clawqa/qa/transport/bus"
 	"github.com/clawqa/clawqa/qa/verdict"

@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
-	"github.com/clawqa/clawqa/qa/gateway/supervisor"
-	"github.com/clawqa/clawqa/qa/userconfig"
+	"github.com/clawqa/clawqa/qa/openclaw/userconfig"
+	"github.com/clawqa/clawqa/qa/supervisor"
 )
 
 // protocolVersion is the one that this package speaks.

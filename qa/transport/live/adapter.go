@@ -9,7 +9,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/clawqa/clawqa/qa/catalog"
+	"github.com/clawqa/clawqa/qa/scenario/catalog"
 	"github.com/clawqa/clawqa/qa/transport"
 	"github.com/clawqa/clawqa/qa/transport/bus"
 	"github.com/clawqa/clawqa/qa/transport/remote"

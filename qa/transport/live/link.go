@@ -11,9 +11,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/clawqa/clawqa/internal/pause"
+	"github.com/clawqa/clawqa/internal/redact"
 	"github.com/clawqa/clawqa/qa/credential"
-	"github.com/clawqa/clawqa/qa/pause"
-	"github.com/clawqa/clawqa/qa/redact"
 	"github.com/clawqa/clawqa/qa/transport"
 )
 

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/clawqa/clawqa/qa/pause"
+	"github.com/clawqa/clawqa/internal/pause"
 	"github.com/clawqa/clawqa/qa/transport/remote"
 )
 

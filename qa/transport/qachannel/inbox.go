@@ -6,8 +6,8 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/clawqa/clawqa/internal/wakeup"
 	"github.com/clawqa/clawqa/qa/transport/bus"
-	"github.com/clawqa/clawqa/qa/wakeup"
 )
 
 // inbox follows each injected message from the moment it is said until the Gateway has finished with it.

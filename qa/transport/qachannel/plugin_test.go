@@ -6,9 +6,9 @@ import (
 	"os"
 	"testing"
 
-	"github.com/clawqa/clawqa/qa/catalog"
+	"github.com/clawqa/clawqa/internal/testing/labtest"
 	"github.com/clawqa/clawqa/qa/local"
-	"github.com/clawqa/clawqa/qa/local/labtest"
+	"github.com/clawqa/clawqa/qa/scenario/catalog"
 )
 
 func TestThePluginInARealGateway(t *testing.T) {

@@ -7,11 +7,11 @@ import (
 	"regexp"
 	"testing"
 
-	"github.com/clawqa/clawqa/qa/catalog"
+	"github.com/clawqa/clawqa/internal/testing/labtest"
+	"github.com/clawqa/clawqa/qa/lab/runner"
 	"github.com/clawqa/clawqa/qa/labapi"
 	"github.com/clawqa/clawqa/qa/local"
-	"github.com/clawqa/clawqa/qa/local/labtest"
-	"github.com/clawqa/clawqa/qa/runner"
+	"github.com/clawqa/clawqa/qa/scenario/catalog"
 	"github.com/clawqa/clawqa/qa/transport/whatsapp"
 	"github.com/clawqa/clawqa/qa/verdict"
 )

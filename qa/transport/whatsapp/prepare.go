@@ -12,8 +12,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/clawqa/clawqa/qa/catalog"
-	"github.com/clawqa/clawqa/qa/spelling"
+	"github.com/clawqa/clawqa/internal/spelling"
+	"github.com/clawqa/clawqa/qa/scenario/catalog"
 	"github.com/clawqa/clawqa/qa/transport"
 	"github.com/clawqa/clawqa/qa/verdict"
 )

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/clawqa/clawqa/qa/gateway/rpc"
-	"github.com/clawqa/clawqa/qa/pause"
+	"github.com/clawqa/clawqa/internal/pause"
+	"github.com/clawqa/clawqa/qa/openclaw/rpc"
 	"github.com/clawqa/clawqa/qa/transport"
 	"github.com/clawqa/clawqa/qa/verdict"
 )

@@ -8,9 +8,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/clawqa/clawqa/qa/catalog"
+	"github.com/clawqa/clawqa/internal/redact"
 	"github.com/clawqa/clawqa/qa/credential"
-	"github.com/clawqa/clawqa/qa/redact"
+	"github.com/clawqa/clawqa/qa/scenario/catalog"
 	"github.com/clawqa/clawqa/qa/transport"
 	"github.com/clawqa/clawqa/qa/transport/bus"
 )

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/clawqa/clawqa/qa/wakeup"
+	"github.com/clawqa/clawqa/internal/wakeup"
 )
 
 // maxUnreadBytes bounds the journal, which the Gateway's agent can write to by calling the server.

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/clawqa/clawqa/qa/internal/httpx/httpxtest"
+	"github.com/clawqa/clawqa/internal/testing/httpxtest"
 )
 
 var proxiedPaths = map[string]string{"the Gateway's": ProviderPrefix + "/send", "the runner's": InboundPath}

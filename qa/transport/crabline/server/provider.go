@@ -12,7 +12,7 @@ import (
 
 	"github.com/coder/websocket"
 
-	"github.com/clawqa/clawqa/qa/internal/httpx"
+	"github.com/clawqa/clawqa/internal/httpx"
 )
 
 // provider passes the Gateway's requests to Crabline, and adds them to the journal.

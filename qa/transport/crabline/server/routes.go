@@ -10,7 +10,7 @@ import (
 	"net/url"
 	"strconv"
 
-	"github.com/clawqa/clawqa/qa/internal/httpx"
+	"github.com/clawqa/clawqa/internal/httpx"
 )
 
 // The routes of a Server. The Gateway may be given only what is below ProviderPrefix.

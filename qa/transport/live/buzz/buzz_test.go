@@ -8,9 +8,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/clawqa/clawqa/internal/testing/livetest"
 	"github.com/clawqa/clawqa/qa/credential"
 	"github.com/clawqa/clawqa/qa/transport"
-	"github.com/clawqa/clawqa/qa/transport/live/livetest"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 

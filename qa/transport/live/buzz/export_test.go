@@ -9,7 +9,7 @@ import (
 
 	"github.com/decred/dcrd/dcrec/secp256k1/v4"
 
-	"github.com/clawqa/clawqa/qa/transport/live/livetest"
+	"github.com/clawqa/clawqa/internal/testing/livetest"
 )
 
 var Lane, WithRelay = lane, withRelay

@@ -9,11 +9,11 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/clawqa/clawqa/internal/nodepkg"
+	"github.com/clawqa/clawqa/internal/testing/gatewaytest"
+	"github.com/clawqa/clawqa/internal/testing/livetest"
 	"github.com/clawqa/clawqa/qa/local"
-	"github.com/clawqa/clawqa/qa/nodepkg"
 	"github.com/clawqa/clawqa/qa/transport/live/buzz"
-	"github.com/clawqa/clawqa/qa/transport/live/gatewaytest"
-	"github.com/clawqa/clawqa/qa/transport/live/livetest"
 )
 
 // startRelay returns the URL of a relay that has the room.

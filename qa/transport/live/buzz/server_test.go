@@ -13,7 +13,7 @@ import (
 	"github.com/coder/websocket"
 	"github.com/coder/websocket/wsjson"
 
-	"github.com/clawqa/clawqa/qa/transport/live/livetest"
+	"github.com/clawqa/clawqa/internal/testing/livetest"
 )
 
 // server is a relay for the driver alone, with the faults that a real one cannot be made to show. It checks no signature.

@@ -5,11 +5,11 @@ package discord_test
 import (
 	"testing"
 
+	"github.com/clawqa/clawqa/internal/testing/gatewaytest"
+	"github.com/clawqa/clawqa/internal/testing/livetest"
 	"github.com/clawqa/clawqa/qa/local"
 	"github.com/clawqa/clawqa/qa/transport"
 	crabline "github.com/clawqa/clawqa/qa/transport/crabline/server"
-	"github.com/clawqa/clawqa/qa/transport/live/gatewaytest"
-	"github.com/clawqa/clawqa/qa/transport/live/livetest"
 )
 
 func TestWithTheRealPluginAndCrabline(t *testing.T) {

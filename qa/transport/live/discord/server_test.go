@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/clawqa/clawqa/qa/transport/live/livetest"
+	"github.com/clawqa/clawqa/internal/testing/livetest"
 )
 
 type object = map[string]any

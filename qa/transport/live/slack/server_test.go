@@ -12,7 +12,7 @@ import (
 	"github.com/coder/websocket"
 	"github.com/coder/websocket/wsjson"
 
-	"github.com/clawqa/clawqa/qa/transport/live/livetest"
+	"github.com/clawqa/clawqa/internal/testing/livetest"
 )
 
 type object = map[string]any

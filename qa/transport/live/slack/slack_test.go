@@ -4,8 +4,8 @@ import (
 	"net/http"
 	"testing"
 
+	"github.com/clawqa/clawqa/internal/testing/livetest"
 	"github.com/clawqa/clawqa/qa/credential"
-	"github.com/clawqa/clawqa/qa/transport/live/livetest"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 

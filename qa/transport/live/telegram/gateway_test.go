@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/clawqa/clawqa/qa/transport/live/gatewaytest"
-	"github.com/clawqa/clawqa/qa/transport/live/livetest"
+	"github.com/clawqa/clawqa/internal/testing/gatewaytest"
+	"github.com/clawqa/clawqa/internal/testing/livetest"
 	"github.com/clawqa/clawqa/qa/transport/live/telegram"
 	"github.com/clawqa/clawqa/qa/verdict"
 )

@@ -13,7 +13,7 @@ import (
 
 	"github.com/PaulSonOfLars/gotgbot/v2"
 
-	"github.com/clawqa/clawqa/qa/transport/live/livetest"
+	"github.com/clawqa/clawqa/internal/testing/livetest"
 )
 
 // server is the Bot API for two bots in one group. Crabline's knows only one bot.

@@ -12,8 +12,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/clawqa/clawqa/internal/nodepkg"
 	"github.com/clawqa/clawqa/qa/local"
-	"github.com/clawqa/clawqa/qa/nodepkg"
 	"github.com/clawqa/clawqa/qa/transport/whatsapp/archive"
 	"github.com/clawqa/clawqa/qa/transport/whatsapp/relay"
 )

@@ -14,7 +14,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/clawqa/clawqa/qa/wakeup"
+	"github.com/clawqa/clawqa/internal/wakeup"
 )
 
 // The routes of WhatsApp's clients. All others are the runner's.

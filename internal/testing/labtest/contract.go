@@ -1,0 +1,54 @@
+package labtest
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/clawqa/clawqa/qa/local"
+	"github.com/clawqa/clawqa/qa/scenario/catalog"
+	"github.com/clawqa/clawqa/qa/transport"
+)
+
+// PassContract runs, in one lab on a local server, all of the channel-contract pack that fits the options' lane.
+// The definitions in first run before it. It returns the lab closed.
+func PassContract(t *testing.T, options local.Options, first ...string) Lab {
+	t.Helper()
+	factory, err := transport.Lookup(options.Driver, options.Channel)
+	if err != nil {
+		t.Fatal(err)
+	}
+	builtin, err := catalog.Load(catalog.Builtin())
+	if err != nil {
+		t.Fatal(err)
+	}
+	pack, err := builtin.Match(catalog.Selector{Packs: []string{"channel-contract"}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	// The restart comes last.
+	shared := slices.DeleteFunc(slices.Clone(pack), (*catalog.Scenario).Isolated)
+	pack = slices.Concat(shared, slices.DeleteFunc(pack, func(s *catalog.Scenario) bool { return !s.Isolated() }))
+	options.Setup = pack[0].Setup()
+	lab := Open(t, options)
+	for _, definition := range first {
+		lab.MustPass(t, definition)
+	}
+	for _, scenario := range pack {
+		if why := scenario.Fits(factory.Offer(catalog.Lane{})); why != "" {
+			t.Logf("%s is skipped: it %s", scenario.ID, why)
+			continue
+		}
+		outcome := lab.MustPass(t, scenario.Text)
+		t.Logf("%s passed in %s", scenario.ID, outcome.Result.FinishedAt.Sub(outcome.Result.StartedAt))
+		if outcome.Result.LiveChannel {
+			t.Errorf("%s claims a live channel", scenario.ID)
+		}
+		if !outcome.Reusable && !scenario.Isolated() {
+			t.Fatalf("the lab could not be reset after %s: %q", scenario.ID, outcome.Result.Notes)
+		}
+	}
+	if err := lab.Close(); err != nil {
+		t.Fatal(err)
+	}
+	return lab
+}

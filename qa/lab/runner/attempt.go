@@ -1,0 +1,224 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/clawqa/clawqa/qa/flow"
+	"github.com/clawqa/clawqa/qa/labapi"
+	"github.com/clawqa/clawqa/qa/provider"
+	"github.com/clawqa/clawqa/qa/scenario/catalog"
+	"github.com/clawqa/clawqa/qa/verdict"
+)
+
+const (
+	// aliveLimit outlasts a restart that a flow's last action set off.
+	aliveLimit = 90 * time.Second
+	// exitNewsLimit is how long the news of a Gateway's death may trail the failure that it caused.
+	exitNewsLimit = 3 * time.Second
+)
+
+// Start runs an attempt, or ends it at once if the lab cannot take it.
+func (r *Runner) Start(_ context.Context, attempt labapi.Attempt) error {
+	if attempt.ID == "" {
+		return errors.New("an attempt needs an id")
+	}
+	r.update(func() {
+		if r.seen[attempt.ID] {
+			return
+		}
+		r.seen[attempt.ID] = true
+		if refusal := r.refusal(); refusal != nil {
+			r.publish(labapi.Outcome{AttemptID: attempt.ID, Result: r.refused(refusal)})
+			return
+		}
+		r.busy = true
+		r.state.Attempts[attempt.ID] = labapi.AttemptState{}
+		r.work.Go(func() {
+			outcome := r.attempt(r.working, attempt)
+			r.update(func() {
+				outcome.Reusable = outcome.Reusable && r.working.Err() == nil
+				r.busy, r.spent, r.resetDue = false, !outcome.Reusable, attempt.Last && outcome.Result.Clean()
+				r.publish(outcome)
+			})
+		})
+	})
+	return nil
+}
+
+func (r *Runner) refusal() error {
+	switch {
+	case r.working.Err() != nil:
+		return context.Cause(r.working)
+	case r.busy:
+		return errors.New("the lab is busy with another attempt")
+	case r.spent:
+		return errors.New("the lab was not reset after its last attempt")
+	}
+	return nil
+}
+
+// refused is the result of an attempt that never began.
+func (r *Runner) refused(err error) verdict.Result {
+	now := time.Now()
+	result := overruled(verdict.Result{StartedAt: now, FinishedAt: now}, err)
+	select {
+	case <-r.booted:
+		r.attachLog(&result)
+	default:
+	}
+	return result
+}
+
+func (r *Runner) publish(outcome labapi.Outcome) {
+	r.outcomes[outcome.AttemptID] = outcome
+	r.state.Attempts[outcome.AttemptID] = labapi.AttemptState{Step: r.state.Attempts[outcome.AttemptID].Step, Done: true}
+}
+
+func (r *Runner) attempt(ctx context.Context, attempt labapi.Attempt) labapi.Outcome {
+	outcome := labapi.Outcome{AttemptID: attempt.ID}
+	if r.await(ctx, func(state labapi.State) bool { return state.Phase == labapi.Ready }); ctx.Err() != nil {
+		if r.await(ctx, func(labapi.State) bool { return true }).Phase != labapi.Unconfigured {
+			<-r.booted
+		}
+		outcome.Result = r.refused(context.Cause(ctx))
+		return outcome
+	}
+	saboteur := flow.NewSaboteur(attempt.Sabotage)
+	result := r.judge(ctx, attempt, saboteur)
+	outcome.Trial = saboteur.Trial()
+	if r.lab.setup.Tests {
+		outcome.Result = r.redacted(result)
+		return outcome
+	}
+	r.addModelTrace(ctx, &result)
+	if !result.Clean() {
+		result.Notes = append(result.Notes, r.providerNotes(ctx)...)
+	}
+	if result.Phase != verdict.Passed || r.lab.setup.GatewayRuntime.PreserveDebugArtifacts {
+		r.attachLog(&result)
+	}
+	if (result.Clean() || saboteur != nil && ctx.Err() == nil) && !attempt.Last {
+		err := within(ctx, resetLimit, r.reset)
+		if outcome.Reusable = err == nil; err != nil {
+			result.Notes = append(result.Notes, "The lab was retired, because it could not be reset: "+err.Error())
+		}
+	}
+	outcome.Result = r.redacted(result)
+	return outcome
+}
+
+// judge runs the scenario, and lets its result stand only if the lab was whole to the end.
+func (r *Runner) judge(ctx context.Context, attempt labapi.Attempt, saboteur *flow.Saboteur) (result verdict.Result) {
+	startedAt := time.Now()
+	defer func() {
+		if fault := recover(); fault != nil {
+			result = overruled(result, panicked(fault))
+		}
+		result.StartedAt, result.FinishedAt, result.LiveChannel = startedAt, time.Now(), r.lab.liveChannel
+	}()
+	scenario, err := catalog.Parse(attempt.Source, []byte(attempt.Definition))
+	if err != nil {
+		return overruled(result, failureOf(err, verdict.ReasonScenarioInvalid))
+	}
+	if r.lab.setup.Tests {
+		return r.testAttempt(ctx, attempt.ID, scenario)
+	}
+	if reason := scenario.Fits(LaneOf(r.lab.provider, r.lab.factory)); reason != "" {
+		return verdict.Result{Phase: verdict.Skipped, Reason: verdict.ReasonNotApplicable, Message: reason}
+	}
+	result, err = r.runFlow(ctx, attempt, scenario, saboteur)
+	// Nothing that this attempt sent may still be in flight when the next begins.
+	unknown := r.writes.Settle()
+	if fault := r.checkLab(ctx, result.Phase); fault != nil {
+		r.fail(fault)
+	}
+	lost := r.leaseLost()
+	if ctx.Err() != nil {
+		err = context.Cause(ctx)
+	}
+	if unknown != nil && lost == nil && !errors.Is(err, errDrained) {
+		// This reason comes first, since it keeps the scenario from being retried.
+		err = errors.Join(unknown, err)
+	}
+	if err != nil {
+		return overruled(result, err)
+	}
+	return result
+}
+
+func (r *Runner) runFlow(ctx context.Context, attempt labapi.Attempt, scenario *catalog.Scenario, saboteur *flow.Saboteur) (verdict.Result, error) {
+	prepared, err := r.prepare(ctx, scenario, r.stepReporter(attempt.ID))
+	if err != nil {
+		return verdict.Result{Step: prepareStep}, err
+	}
+	scenario = cmp.Or(prepared.Scenario, scenario)
+	// The implementation of a module flow may need more of the lane than its file says.
+	prepared.Skip = cmp.Or(prepared.Skip, scenario.Fits(LaneOf(r.lab.provider, r.lab.factory)))
+	if prepared.Skip != "" && attempt.Named {
+		return verdict.Result{}, &verdict.Failure{Reason: catalog.ReasonScenarioUnfit, Message: "the scenario is named, and cannot run: it " + prepared.Skip}
+	}
+	if prepared.Skip != "" {
+		return verdict.Result{Phase: verdict.Skipped, Reason: verdict.ReasonNotApplicable, Message: prepared.Skip}, nil
+	}
+	if mock := provider.OwnMock(r.lab.provider, scenario.Mock); mock != nil {
+		err := within(ctx, healthLimit, func(ctx context.Context) error { return r.lab.model.control.LoadRules(ctx, mock) })
+		if err != nil {
+			return verdict.Result{}, failureOf(fmt.Errorf("scenario.mock: %w", err), verdict.ReasonScenarioInvalid)
+		}
+	}
+	outputDir, err := os.MkdirTemp(r.options.PrivateDir, "output-")
+	if err != nil {
+		return verdict.Result{}, err
+	}
+	host := r.host(outputDir)
+	host.Vars, host.Saboteur = prepared.Vars, saboteur
+	result := flow.Run(ctx, scenario, host, r.stepReporter(attempt.ID))
+	collectOutput(&result, outputDir)
+	err = r.accountForModel(ctx, &result)
+	return result, err
+}
+
+// stepReporter returns the function that shows an attempt's progress in the state.
+func (r *Runner) stepReporter(attemptID string) func(step string) {
+	return func(step string) {
+		step = cut(r.redactor.String(step), maxNameBytes)
+		r.update(func() { r.state.Attempts[attemptID] = labapi.AttemptState{Step: step} })
+	}
+}
+
+// checkLab looks for what would make silence, or a missing reply, no fault of the Gateway's behaviour.
+func (r *Runner) checkLab(ctx context.Context, phase verdict.Phase) error {
+	if ctx.Err() != nil {
+		return nil
+	}
+	if err := r.checkProvider(ctx); err != nil {
+		return err
+	}
+	if err := r.checkTransport(ctx); err != nil {
+		return failureOf(err, verdict.ReasonTransportUnavailable)
+	}
+	if phase != verdict.Passed {
+		// A Gateway that hangs has failed the scenario. One that has died fails the lab meanwhile.
+		_ = r.lab.gateway.Alive(ctx, exitNewsLimit)
+		return r.lab.gateway.Crash()
+	}
+	if err := r.lab.gateway.Alive(ctx, aliveLimit); err != nil {
+		return err
+	}
+	return r.lab.gateway.LogsComplete()
+}
+
+// overruled replaces a result's verdict, and keeps its steps and evidence.
+func overruled(result verdict.Result, err error) verdict.Result {
+	failure := failureOf(err, verdict.ReasonRunnerFault)
+	result.Phase, result.Reason, result.Message = verdict.Error, failure.Reason, failure.Message
+	if failure.Reason == verdict.ReasonCancelled {
+		result.Phase = verdict.Cancelled
+	}
+	return result
+}

@@ -1,0 +1,83 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"slices"
+	"time"
+
+	"github.com/clawqa/clawqa/internal/pause"
+	"github.com/clawqa/clawqa/qa/labapi"
+	"github.com/clawqa/clawqa/qa/openclaw/gateway"
+	"github.com/clawqa/clawqa/qa/openclaw/userconfig"
+	"github.com/clawqa/clawqa/qa/verdict"
+)
+
+const (
+	// probeLimit is long enough for a lost packet to be sent again.
+	probeLimit = 2 * time.Second
+	// A new pod's policy may take a moment to come into force.
+	probeTries    = 5
+	probeInterval = time.Second
+)
+
+// checkConfinement finds out whether a lab with a user's files can reach outside, before any of them is used.
+func (r *Runner) checkConfinement(ctx context.Context, config labapi.Config) (err error) {
+	l := &r.lab
+	if !l.inputs.HasUsersFiles() {
+		return nil
+	}
+	if l.open = config.Confinement.Open; l.open == "" && config.Confinement.Probe != "" {
+		// The provider opens the probe's port before it answers.
+		if err := awaitPeer(ctx, l.model.control.Health); err != nil {
+			return providerFailure(err)
+		}
+		l.open = probe(ctx, config.Confinement.Probe, config.Peers[labapi.RoleProvider], probeInterval)
+	}
+	r.update(func() { r.state.Confined = new(l.open == "") })
+	return nil
+}
+
+// probe returns why the network does not confine this pod, or "". A failed call to the forbidden address counts
+// only if one to the allowed address of the same pod then succeeds.
+func probe(ctx context.Context, forbidden, allowed string, interval time.Duration) (open string) {
+	for range probeTries {
+		switch {
+		case connects(ctx, forbidden):
+			open = "its pod reached a port that its NetworkPolicy forbids"
+		case connects(ctx, allowed):
+			return ""
+		default:
+			open = "its network was too unsteady to show that its NetworkPolicy holds"
+		}
+		if pause.For(ctx, interval) != nil {
+			break
+		}
+	}
+	return open
+}
+
+func connects(ctx context.Context, address string) bool {
+	conn, err := (&net.Dialer{Timeout: probeLimit}).DialContext(ctx, "tcp", address)
+	return err == nil && conn.Close() == nil
+}
+
+// turnOffOutward takes from a lab that is not confined whatever of the user's could reach outside, and names it.
+func (l *lab) turnOffOutward(own *gateway.Own) (untested []string, err error) {
+	if l.open == "" {
+		return nil, nil
+	}
+	for _, plugin := range own.Plugins {
+		if slices.Contains(l.setup.Plugins, plugin.ID) {
+			err = errors.Join(err, &verdict.Failure{Reason: verdict.ReasonPluginMissing, Message: fmt.Sprintf(
+				"the scenario needs your plugin %s, which runs only in a confined lab; this one is not, since %s", plugin.ID, l.open)})
+		}
+	}
+	off := own.TurnOffOutward(l.factory.Allowed())
+	own.PluginFiles = nil
+	off = append(off, userconfig.DropPrograms(own.Workspace)...)
+	untested = []string{"the lab is not confined, since " + l.open}
+	return append(untested, userconfig.TurnedOff(off)...), err
+}

@@ -1,0 +1,47 @@
+package runner
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"time"
+
+	"github.com/clawqa/clawqa/qa/scenario/catalog"
+	"github.com/clawqa/clawqa/qa/transport"
+	"github.com/clawqa/clawqa/qa/verdict"
+)
+
+const (
+	prepareStep = "prepare the channel"
+	// prepareLimit has room for a restart of the Gateway and for a connection to prove stable.
+	prepareLimit = 8 * time.Minute
+)
+
+// prepare gives the Gateway a scenario's live patch, and has the transport ready itself. It has a clock of its own,
+// so that it takes nothing from a quiet window.
+func (r *Runner) prepare(ctx context.Context, scenario *catalog.Scenario, onStep func(string)) (transport.Prepared, error) {
+	l := &r.lab
+	ctx, cancel := context.WithTimeoutCause(ctx, prepareLimit, fmt.Errorf("gave up after %s", prepareLimit))
+	defer cancel()
+	if err := l.gateway.SwapLivePatch(ctx, scenario.GatewayConfigPatch); err != nil {
+		return transport.Prepared{}, failureOf(fmt.Errorf("apply the scenario's gatewayConfigPatch: %w", err), verdict.ReasonRunnerFault)
+	}
+	if l.factory.PrepareFlow == nil {
+		return transport.Prepared{}, nil
+	}
+	onStep(prepareStep)
+	prepared, err := l.factory.PrepareFlow(ctx, l.adapter, transport.FlowSetup{
+		Scenario: scenario, Configure: l.gateway.Reconfigure,
+		Call: func(ctx context.Context, method string, params any) (json.RawMessage, error) {
+			encoded, err := json.Marshal(params)
+			if err != nil {
+				return nil, err
+			}
+			return l.gateway.Call(ctx, method, encoded, false)
+		},
+	})
+	if err != nil {
+		return prepared, failureOf(fmt.Errorf("%s: %w", prepareStep, err), verdict.ReasonTransportUnavailable)
+	}
+	return prepared, nil
+}

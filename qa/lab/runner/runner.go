@@ -1,0 +1,236 @@
+// Package runner is the inside of a lab. It boots the Gateway, runs attempts in it one at a time, resets it
+// between them and tears it down.
+package runner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"net"
+	"reflect"
+	"runtime/debug"
+	"sync"
+
+	"github.com/clawqa/clawqa/internal/redact"
+	"github.com/clawqa/clawqa/internal/wakeup"
+	"github.com/clawqa/clawqa/qa/labapi"
+	"github.com/clawqa/clawqa/qa/supervisor"
+	"github.com/clawqa/clawqa/qa/transport"
+	"github.com/clawqa/clawqa/qa/verdict"
+)
+
+// Options say where a runner's lab is.
+type Options struct {
+	// Identity is the runner's, with which it calls the provider.
+	Identity labapi.Identity
+	// StateDir is shared with the Gateway, and PrivateDir is not. Both must exist.
+	StateDir   string
+	PrivateDir string
+	// KeepDir is shared with the keeper alone. It is empty in a lab that has none.
+	KeepDir string
+	// Supervisor waits for the control connection.
+	Supervisor func(context.Context) (net.Conn, error)
+	// Companion, unless nil, waits for the control connection of the companion's supervisor. CompanionDir is shared with it alone.
+	Companion    func(context.Context) (net.Conn, error)
+	CompanionDir string
+	// ModelKey returns a model's API key by its name, or why there is none. Nil means that the lab has no keys.
+	ModelKey func(name string) (string, error)
+	// GatewayLog, unless nil, gets the Gateway's redacted output.
+	GatewayLog io.Writer
+	// BrowserCDP is the URL of the lab's Chromium, if it has one.
+	BrowserCDP string
+}
+
+var errDrained = &verdict.Failure{Reason: verdict.ReasonCancelled, Message: "the lab is being torn down"}
+
+// Runner implements labapi.Runner.
+type Runner struct {
+	options  Options
+	redactor *redact.Redactor
+	// working ends when the lab fails or drains. Its cause is a *verdict.Failure.
+	working context.Context
+	end     context.CancelCauseFunc
+	// entitled ends when the lab fences itself, which one with no lease never does. Its cause is a *verdict.Failure.
+	entitled   context.Context
+	disentitle context.CancelCauseFunc
+	// relaying keeps the heartbeats that go to the supervisor in order.
+	relaying sync.Mutex
+	writes   *transport.Writes
+	limits   limits
+	// work counts the boot and the running attempt.
+	work sync.WaitGroup
+
+	// supervisor or connectErr is set before connected closes.
+	supervisor *supervisor.Client
+	connectErr error
+	connected  chan struct{}
+	// open ends when the runner is closed.
+	open       context.Context
+	disconnect context.CancelFunc
+
+	// lab belongs to the boot until booted closes, and has only the parts that were started.
+	lab    lab
+	booted chan struct{}
+
+	mu       sync.Mutex
+	state    labapi.State
+	changed  wakeup.Signal
+	seen     map[string]bool
+	outcomes map[string]labapi.Outcome
+	busy     bool
+	spent    bool
+	// resetDue is true while the lab is spent only because its last attempt was spared the reset.
+	resetDue bool
+	loan     *loan
+	receipts map[string][]byte
+}
+
+var _ labapi.Runner = (*Runner)(nil)
+
+// New returns a runner that is taking the supervisor's control connection. Close it when done.
+func New(options Options) *Runner { return newRunner(options, defaultLimits) }
+
+func newRunner(options Options, limits limits) *Runner {
+	r := &Runner{
+		options: options, redactor: redact.New(), limits: limits,
+		connected: make(chan struct{}), booted: make(chan struct{}),
+		seen: map[string]bool{}, outcomes: map[string]labapi.Outcome{},
+		state: labapi.State{
+			Revision: 1, Phase: labapi.Unconfigured,
+			Attempts: map[string]labapi.AttemptState{}, Stages: map[labapi.Stage]labapi.StageState{},
+		},
+	}
+	r.working, r.end = context.WithCancelCause(context.Background())
+	r.entitled, r.disentitle = context.WithCancelCause(context.Background())
+	r.writes = transport.NewWrites(r.entitled, limits.write)
+	r.open, r.disconnect = context.WithCancel(context.Background())
+	go func() {
+		defer close(r.connected)
+		var conn net.Conn
+		if conn, r.connectErr = options.Supervisor(r.open); r.connectErr == nil {
+			r.supervisor, r.connectErr = supervisor.NewClient(r.open, conn)
+		}
+	}()
+	return r
+}
+
+// Configure starts the boot.
+func (r *Runner) Configure(_ context.Context, config labapi.Config) error {
+	r.update(func() {
+		if r.state.Phase != labapi.Unconfigured || r.working.Err() != nil {
+			return
+		}
+		r.state.Phase = labapi.Booting
+		r.work.Go(func() {
+			defer close(r.booted)
+			defer func() {
+				if fault := recover(); fault != nil {
+					r.fail(panicked(fault))
+				}
+			}()
+			if err := r.boot(r.working, config); err != nil {
+				r.fail(err)
+			}
+			r.update(func() {
+				if r.working.Err() == nil {
+					r.state.Phase = labapi.Ready
+				}
+			})
+		})
+	})
+	return nil
+}
+
+// State waits for a revision beyond after.
+func (r *Runner) State(ctx context.Context, after int64) (labapi.State, error) {
+	return r.await(ctx, func(state labapi.State) bool { return state.Revision > after }), nil
+}
+
+// Outcome returns a finished attempt's outcome.
+func (r *Runner) Outcome(_ context.Context, attemptID string) (labapi.Outcome, error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	outcome, done := r.outcomes[attemptID]
+	if !done {
+		return labapi.Outcome{}, labapi.ErrNoOutcome
+	}
+	return outcome, nil
+}
+
+// Forget frees an outcome. It leaves a running attempt alone.
+func (r *Runner) Forget(_ context.Context, attemptID string) error {
+	r.update(func() {
+		if r.state.Attempts[attemptID].Done {
+			delete(r.outcomes, attemptID)
+			delete(r.state.Attempts, attemptID)
+		}
+	})
+	return nil
+}
+
+// update makes a change under the lock, and wakes the waiters if it shows in the state.
+func (r *Runner) update(change func()) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	before := r.snapshot()
+	change()
+	if !reflect.DeepEqual(before, r.state) {
+		r.state.Revision++
+		r.changed.Announce()
+	}
+}
+
+func (r *Runner) snapshot() labapi.State {
+	state := r.state
+	state.Attempts, state.Stages = maps.Clone(state.Attempts), maps.Clone(state.Stages)
+	return state
+}
+
+// await returns the first state that satisfies done, or the present one when ctx ends.
+func (r *Runner) await(ctx context.Context, done func(labapi.State) bool) labapi.State {
+	for {
+		r.mu.Lock()
+		state, changed := r.snapshot(), r.changed.Next()
+		r.mu.Unlock()
+		if done(state) || ctx.Err() != nil {
+			return state
+		}
+		select {
+		case <-changed:
+		case <-ctx.Done():
+		}
+	}
+}
+
+// fail ends the lab's work. Only the first cause counts, and none once the lab drains.
+func (r *Runner) fail(err error) {
+	failure := failureOf(err, verdict.ReasonRunnerFault)
+	failure.Message = r.redactor.String(failure.Message)
+	r.update(func() {
+		r.checkFence()
+		r.endWork(failure)
+	})
+}
+
+// endWork needs the lock.
+func (r *Runner) endWork(failure *verdict.Failure) {
+	if r.working.Err() == nil {
+		r.state.Phase, r.state.Failure = labapi.Failed, failure
+		r.end(failure)
+	}
+}
+
+// panicked turns a panic into an error, since Go would print it past the redactor.
+func panicked(fault any) error {
+	return fmt.Errorf("the runner panicked: %v\n%s", fault, debug.Stack())
+}
+
+// failureOf keeps the reason that an error carries, and gives one to any other.
+func failureOf(err error, reason string) *verdict.Failure {
+	if known, ok := errors.AsType[*verdict.Failure](err); ok {
+		reason = known.Reason
+	}
+	return &verdict.Failure{Reason: reason, Message: err.Error()}
+}

@@ -1,0 +1,171 @@
+// Package gateway runs one OpenClaw Gateway through a supervisor: its config and files, its starts and stops,
+// and its reset between scenarios.
+package gateway
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"net"
+	"net/http"
+	"path/filepath"
+	"strconv"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/clawqa/clawqa/internal/redact"
+	"github.com/clawqa/clawqa/internal/untrusted"
+	"github.com/clawqa/clawqa/qa/flow"
+	"github.com/clawqa/clawqa/qa/openclaw/rpc"
+	"github.com/clawqa/clawqa/qa/scenario/catalog"
+	"github.com/clawqa/clawqa/qa/supervisor"
+	"github.com/clawqa/clawqa/qa/transport"
+	"github.com/clawqa/clawqa/qa/verdict"
+)
+
+const loopback = "127.0.0.1"
+
+// Options describe a Gateway.
+type Options struct {
+	Supervisor *supervisor.Client
+	// StateDir has the same path for the runner and the Gateway.
+	StateDir string
+	Layers   Layers
+	// FillRepo makes the directory of the flows' repoRoot. Nil means the fixture tree.
+	FillRepo func(dir string) error
+	// Redactor learns the Gateway's secrets.
+	Redactor *redact.Redactor
+	// Log, unless nil, gets the Gateway's output as it comes, redacted.
+	Log io.Writer
+	// TransportEnv is what the channel needs in the Gateway's environment.
+	TransportEnv map[string]string
+	// ChannelReady returns once the Gateway has the lab's channel connected.
+	ChannelReady func(context.Context, transport.CallGateway) error
+	// OnExit is called if a Gateway that was ready ends unasked.
+	OnExit func(*verdict.Failure)
+}
+
+// Layers are what makes openclaw.json, in the order in which they are laid over the base.
+type Layers struct {
+	// Own, if it has settings, replaces the scenarios' defaults and the transport's layer.
+	Own       Own
+	Provider  map[string]any
+	Transport map[string]any
+	User      map[string]any
+	Setup     catalog.Setup
+	// Plugins are the transport's, which the Gateway must allow.
+	Plugins []string
+	// BrowserCDP is the URL of the lab's Chromium, if it has one.
+	BrowserCDP string
+}
+
+// Gateway is the Gateway under test. It implements flow.Gateway.
+type Gateway struct {
+	options     Options
+	info        flow.GatewayInfo
+	files       *untrusted.Dir
+	reservation net.PacketConn
+	rpc         *rpc.Client
+	probes      *http.Client
+	output      *output
+
+	// restarting keeps two restarts from overlapping.
+	restarting sync.Mutex
+	life       atomic.Pointer[life]
+	baseline   baseline
+}
+
+// New lays out a Gateway's files. Nothing runs until Start.
+func New(ctx context.Context, options Options) (*Gateway, error) {
+	hello := options.Supervisor.Hello
+	if hello.InstallProblem != "" {
+		return nil, &verdict.Failure{Reason: verdict.ReasonInstallDirInvalid, Message: hello.InstallProblem}
+	}
+	if err := options.Layers.checkPlugins(hello); err != nil {
+		return nil, err
+	}
+	port, reservation, err := reservePort(ctx)
+	if err != nil {
+		return nil, err
+	}
+	address := net.JoinHostPort(loopback, strconv.Itoa(port))
+	g := &Gateway{options: options, reservation: reservation, output: newOutput(options.Redactor, options.Log)}
+	g.info = flow.GatewayInfo{
+		TempRoot: g.path(tempRoot), StateDir: g.path(stateDir), WorkspaceDir: g.path(workspaceDir), ConfigPath: g.path(configFile),
+		InstallDir: hello.InstallDir, Node: "node", BaseURL: "http://" + address, WSURL: "ws://" + address, Token: rand.Text(),
+	}
+	g.info.Env, g.info.AgentID = g.environment(), g.agentID()
+	maps.Copy(g.info.Env, options.TransportEnv)
+	g.rpc = rpc.New(g.info.WSURL, g.info.Token)
+	g.probes = &http.Client{
+		Transport:     &http.Transport{DisableKeepAlives: true},
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}
+	options.Redactor.Add(append(options.Layers.secrets(), g.info.Token)...)
+	options.Redactor.Add(hello.Secrets...)
+
+	if g.info.Config, err = json.MarshalIndent(g.config(port), "", "  "); err == nil {
+		err = seed(options.StateDir, g.info.Config, options.FillRepo)
+	}
+	if err == nil {
+		err = options.Layers.Own.seed(options.StateDir)
+	}
+	if err == nil {
+		g.files, err = untrusted.Open(options.StateDir)
+	}
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("lay out the Gateway's files: %w", err), reservation.Close())
+	}
+	return g, nil
+}
+
+// Close frees what the runner holds for a Gateway that has stopped.
+func (g *Gateway) Close() error {
+	g.rpc.Disconnect()
+	return errors.Join(g.reservation.Close(), g.files.Close())
+}
+
+func (g *Gateway) path(name string) string { return filepath.Join(g.options.StateDir, name) }
+
+// RepoDir is the flows' repoRoot, which the workspace links to.
+func (g *Gateway) RepoDir() string { return g.path(repoDir) }
+
+// Info says where the Gateway is.
+func (g *Gateway) Info() flow.GatewayInfo {
+	info := g.info
+	if l := g.life.Load(); l != nil {
+		info.PID = l.process.PID
+	}
+	return info
+}
+
+// Call makes an RPC call, as flow.Caller describes.
+func (g *Gateway) Call(ctx context.Context, method string, params json.RawMessage, expectFinal bool) (json.RawMessage, error) {
+	if len(params) == 0 {
+		params = json.RawMessage("{}")
+	}
+	payload, err := g.rpc.Call(ctx, method, params, expectFinal)
+	if refusal, ok := errors.AsType[*rpc.Error](err); ok {
+		retryAfter := time.Duration(refusal.RetryAfterMs) * time.Millisecond
+		return nil, &flow.CallError{Code: refusal.Code, Message: err.Error(), RetryAfter: retryAfter}
+	}
+	return payload, err
+}
+
+// ask makes a call of the lab's own, and decodes its payload into answer unless that is nil.
+// The payload must have the fields, as rpc.Decode describes.
+func (g *Gateway) ask(ctx context.Context, method string, params map[string]any, answer any, fields ...string) error {
+	payload, err := g.rpc.Call(ctx, method, params, false)
+	if err == nil && answer != nil {
+		err = rpc.Decode(method, payload, answer, fields...)
+	}
+	if err != nil {
+		return fmt.Errorf("call %s: %w", method, rpc.NotKnown(method, err))
+	}
+	return nil
+}

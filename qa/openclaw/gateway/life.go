@@ -1,0 +1,197 @@
+package gateway
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/clawqa/clawqa/internal/redact"
+	"github.com/clawqa/clawqa/qa/supervisor"
+	"github.com/clawqa/clawqa/qa/verdict"
+)
+
+const (
+	// bootLimit is generous because labs that share a small node boot side by side.
+	bootLimit    = 5 * time.Minute
+	channelLimit = 2 * time.Minute
+	restartGrace = 30 * time.Second
+	// finalGrace is shorter: a Gateway with a hung turn would use all of it, for a state that nobody needs.
+	finalGrace     = 5 * time.Second
+	lastWordsBytes = 3 << 10
+)
+
+// life is one process of the Gateway.
+type life struct {
+	process   *supervisor.Process
+	lastWords *redact.Tail
+	// ended has a *verdict.Failure as its cause once the process has exited.
+	ended context.Context
+	// exit is set before ended ends.
+	exit supervisor.Exit
+	// wanted is true from the moment the Gateway is ready until it is asked to stop.
+	wanted atomic.Bool
+	// settled is true once it and all that it left are confirmed stopped. Only then may another start.
+	settled atomic.Bool
+}
+
+func (l *life) isSettled() bool { return l != nil && l.settled.Load() }
+
+// Start boots the Gateway for the first time and notes what a reset goes back to. Its errors are *verdict.Failure.
+func (g *Gateway) Start(ctx context.Context) error {
+	err := g.boot(ctx)
+	if err != nil && g.life.Load().isSettled() && strings.Contains(g.Logs(), asksForRepair) {
+		if err = g.repairPlugins(ctx); err == nil {
+			err = g.boot(ctx)
+		}
+	}
+	if err != nil {
+		return err
+	}
+	g.baseline = g.takeBaseline(ctx)
+	if err := g.checkOwnPlugins(ctx); err != nil {
+		return err
+	}
+	return g.checkMigration()
+}
+
+// Restart replaces the Gateway's process, as flow.Restarter describes.
+func (g *Gateway) Restart(ctx context.Context, whileStopped func(context.Context) error) error {
+	if !g.restarting.TryLock() {
+		return errors.New("the Gateway is being restarted already")
+	}
+	defer g.restarting.Unlock()
+	if err := g.stop(ctx, restartGrace); err != nil {
+		return fmt.Errorf("stop the Gateway: %w", err)
+	}
+	var mutationErr error
+	if whileStopped != nil {
+		mutationErr = whileStopped(ctx)
+	}
+	if err := g.boot(ctx); err != nil {
+		return errors.Join(mutationErr, err)
+	}
+	return mutationErr
+}
+
+// Shutdown ends every process of the lab and then the supervisor. Only nil confirms that they have stopped.
+func (g *Gateway) Shutdown(ctx context.Context) error {
+	grace := supervisor.ShortGrace
+	if l := g.life.Load(); l != nil && l.wanted.Swap(false) {
+		grace = finalGrace
+	}
+	g.rpc.Disconnect()
+	return g.options.Supervisor.Shutdown(ctx, grace)
+}
+
+func (g *Gateway) stop(ctx context.Context, grace time.Duration) error {
+	l := g.life.Load()
+	l.wanted.Store(false)
+	g.rpc.Disconnect()
+	if _, err := l.process.Stop(ctx, grace); err != nil {
+		return err
+	}
+	err := g.options.Supervisor.Sweep(ctx)
+	l.settled.Store(err == nil)
+	return err
+}
+
+// boot starts the Gateway, and once more if it gave up only because the machine was too busy.
+func (g *Gateway) boot(ctx context.Context) error {
+	logStart := len(g.Logs())
+	err := g.bootOnce(ctx)
+	if err != nil && g.life.Load().isSettled() && strings.Contains(g.Logs()[logStart:], starvedAtBoot) {
+		return g.bootOnce(ctx)
+	}
+	return err
+}
+
+func (g *Gateway) bootOnce(ctx context.Context) error {
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	logStart := len(g.Logs())
+	l := &life{lastWords: g.options.Redactor.Tail(lastWordsBytes)}
+	var err error
+	l.process, err = g.options.Supervisor.Start(supervisor.Spec{
+		Argv: []string{g.info.Node, filepath.Join(g.info.InstallDir, supervisor.Launcher), "gateway", "run"},
+		Env:  g.info.Env, Dir: g.info.TempRoot, MergeOutput: true,
+	}, io.MultiWriter(g.output, l.lastWords), io.Discard)
+	if err != nil {
+		return &verdict.Failure{Reason: verdict.ReasonGatewayStartFailed, Message: "the Gateway cannot be started: " + err.Error()}
+	}
+	var end context.CancelCauseFunc
+	l.ended, end = context.WithCancelCause(context.Background())
+	go func() {
+		var err error
+		l.exit, err = l.process.Wait(context.WithoutCancel(ctx))
+		end(l.explain(err))
+	}()
+	g.life.Store(l)
+
+	if err := g.awaitReady(ctx, l); err != nil {
+		failure := l.bootFailure(err, g.Logs()[logStart:])
+		// What this leaves is reported by the teardown.
+		_ = g.stop(ctx, supervisor.ShortGrace)
+		return failure
+	}
+	l.wanted.Store(true)
+	context.AfterFunc(l.ended, func() {
+		if l.wanted.Load() {
+			g.options.OnExit(l.failure())
+		}
+	})
+	return nil
+}
+
+func (g *Gateway) awaitReady(ctx context.Context, l *life) error {
+	ctx, cancel := l.within(ctx, bootLimit)
+	defer cancel()
+	for _, p := range []probe{started, ready} {
+		if err := g.await(ctx, p); err != nil {
+			return err
+		}
+	}
+	ctx, cancel = l.within(ctx, channelLimit)
+	defer cancel()
+	return g.options.ChannelReady(ctx, func(ctx context.Context, method string, params any) (json.RawMessage, error) {
+		return g.rpc.Call(ctx, method, params, false)
+	})
+}
+
+// within returns a context that also ends with the process, and after limit.
+func (l *life) within(ctx context.Context, limit time.Duration) (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("gave up after %s", limit))
+	release := context.AfterFunc(l.ended, cancel)
+	return ctx, func() { release(); cancel() }
+}
+
+// Alive returns nil once the Gateway answers its liveness probe, and otherwise a *verdict.Failure.
+// It rides out a restart within the process, for up to limit.
+func (g *Gateway) Alive(ctx context.Context, limit time.Duration) error {
+	l := g.life.Load()
+	ctx, cancel := l.within(ctx, limit)
+	defer cancel()
+	err := g.await(ctx, live)
+	if failure := l.failure(); failure != nil {
+		return failure
+	}
+	if err != nil {
+		return &verdict.Failure{Reason: verdict.ReasonGatewayExited, Message: "the Gateway has stopped answering: " + err.Error()}
+	}
+	return nil
+}
+
+// Crash returns a *verdict.Failure if the Gateway has ended unasked, and otherwise nil.
+func (g *Gateway) Crash() error {
+	l := g.life.Load()
+	if failure := l.failure(); failure != nil && l.wanted.Load() {
+		return failure
+	}
+	return nil
+}

@@ -1,0 +1,135 @@
+package gateway
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"slices"
+
+	"github.com/clawqa/clawqa/qa/openclaw/mergepatch"
+	"github.com/clawqa/clawqa/qa/openclaw/userconfig"
+	"github.com/clawqa/clawqa/qa/verdict"
+)
+
+const pluginsDir = tempRoot + "/plugins"
+
+// Own is what a user has brought of their own Gateway.
+type Own struct {
+	// Config has met the lab, so its settings hold the transport's.
+	userconfig.Config
+	// Workspace holds files by their paths in the workspace, and PluginFiles by <id>/<path>.
+	Workspace, PluginFiles map[string][]byte
+}
+
+// WorkspaceIn returns the workspace of a Gateway with that state directory.
+func WorkspaceIn(stateDir string) string { return path.Join(stateDir, workspaceDir) }
+
+// HomeIn returns the home directory of a Gateway with that state directory.
+func HomeIn(stateDir string) string { return path.Join(stateDir, homeDir) }
+
+func (g *Gateway) agentID() string { return cmp.Or(g.options.Layers.Own.Agent, defaultAgent) }
+
+// ownPlugins is the patch that loads the user's plugins.
+func (g *Gateway) ownPlugins() object {
+	var paths []any
+	entries := object{}
+	own := g.options.Layers.Own
+	for _, plugin := range own.Plugins {
+		paths = append(paths, cmp.Or(plugin.Path, g.path(path.Join(pluginsDir, plugin.ID))))
+		// A config that turns the plugin off has the last word.
+		if objectAt(own.Settings, "plugins", "entries", plugin.ID)["enabled"] == nil {
+			entries[plugin.ID] = object{"enabled": true}
+		}
+	}
+	if len(paths) == 0 {
+		return nil
+	}
+	return object{"plugins": object{"load": object{"paths": paths}, "entries": entries}}
+}
+
+// pluginsToAllow are the user's plugins, unless the allowlist is their own.
+func (o Own) pluginsToAllow() (ids []string) {
+	for _, plugin := range o.Plugins {
+		if o.Settings == nil {
+			ids = append(ids, plugin.ID)
+		}
+	}
+	return ids
+}
+
+// widenTools makes a scenario's tools.alsoAllow add to the user's list. As a patch it would replace their alsoAllow,
+// and the Gateway refuses it beside an allow.
+func (o Own) widenTools(patch object) object {
+	extra, _ := objectAt(patch, "tools")["alsoAllow"].([]any)
+	for _, key := range []string{"allow", "alsoAllow"} {
+		if theirs, _ := objectAt(o.Settings, "tools")[key].([]any); len(theirs) > 0 && len(extra) > 0 {
+			patch = mergepatch.Apply(patch, object{"tools": object{"alsoAllow": nil}})
+			objectAt(patch, "tools")[key] = slices.Concat(theirs, extra)
+			break
+		}
+	}
+	return patch
+}
+
+// seed writes the user's files, over the lab's own of the same name.
+func (o Own) seed(dir string) error {
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = root.Close() }()
+	for below, files := range map[string]map[string][]byte{workspaceDir: o.Workspace, pluginsDir: o.PluginFiles} {
+		for name, data := range files {
+			// A ConfigMap keeps no modes, and a skill runs its scripts.
+			mode := fs.FileMode(0o600)
+			if bytes.HasPrefix(data, []byte("#!")) {
+				mode = 0o700
+			}
+			name = path.Join(below, name)
+			if err = root.MkdirAll(path.Dir(name), 0o700); err == nil {
+				err = root.WriteFile(name, data, mode)
+			}
+			if err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// checkOwnPlugins refuses a Gateway that has started without a plugin of the user's, as it will with only a log line.
+func (g *Gateway) checkOwnPlugins(ctx context.Context) error {
+	own := g.options.Layers.Own
+	if own.Settings == nil && len(own.Plugins) == 0 {
+		return nil
+	}
+	var health struct {
+		Plugins struct {
+			Loaded []string
+			Errors []struct{ ID, Error, FailurePhase string }
+		}
+	}
+	if err := g.ask(ctx, "health", object{}, &health); err != nil {
+		return &verdict.Failure{Reason: verdict.ReasonRunnerFault, Message: "ask which plugins have loaded: " + err.Error()}
+	}
+	for _, problem := range health.Plugins.Errors {
+		switch {
+		case problem.FailurePhase == "service":
+			// A plugin's service may well fail, with no secret and no network.
+		case slices.Contains(g.options.Layers.Plugins, problem.ID):
+			return &verdict.Failure{Reason: verdict.ReasonPluginMissing, Message: fmt.Sprintf("the transport's plugin %s did not load: %s", problem.ID, problem.Error)}
+		default:
+			return verdict.PluginNotLoaded(problem.ID, problem.Error)
+		}
+	}
+	for _, plugin := range own.Plugins {
+		if !slices.Contains(health.Plugins.Loaded, plugin.ID) && objectAt(own.Settings, "plugins", "entries", plugin.ID)["enabled"] != false {
+			return verdict.PluginNotLoaded(plugin.ID, "check plugins.allow, and the activation in its manifest. The Gateway's log ends:\n"+g.life.Load().words())
+		}
+	}
+	return nil
+}

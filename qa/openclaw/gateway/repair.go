@@ -1,0 +1,54 @@
+package gateway
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/clawqa/clawqa/qa/flow"
+	"github.com/clawqa/clawqa/qa/supervisor"
+	"github.com/clawqa/clawqa/qa/verdict"
+)
+
+const (
+	// asksForRepair is in the output of a Gateway whose installed plugins do not match its config.
+	asksForRepair = "openclaw update repair"
+	// consentFlag is unknown to older versions, which refuse it.
+	consentFlag = "--accept-capabilities"
+)
+
+// repairPlugins runs OpenClaw's own repair. It costs as much as a boot, so only a Gateway that asks gets it.
+func (g *Gateway) repairPlugins(ctx context.Context) error {
+	help, err := g.setUp(ctx, verdict.ReasonRepairUnsupported, "update", "repair", "--help")
+	if err != nil {
+		return err
+	}
+	args := []string{"update", "repair", "--yes", "--no-restart", "--json"}
+	if bytes.Contains(help, []byte(consentFlag)) {
+		args = append(args, consentFlag)
+	}
+	_, err = g.setUp(ctx, verdict.ReasonRepairFailed, args...)
+	return err
+}
+
+func (g *Gateway) setUp(ctx context.Context, reason string, args ...string) (stdout []byte, err error) {
+	launcher := []string{g.info.Node, filepath.Join(g.info.InstallDir, supervisor.Launcher)}
+	exit, err := g.Exec(ctx, flow.Command{Argv: append(launcher, args...)})
+	if err == nil && exit.Code != 0 {
+		err = fmt.Errorf("it exited with code %d\nstderr: %s\nstdout: %s", exit.Code, g.excerpt(exit.Stderr), g.excerpt(exit.Stdout))
+	}
+	if err != nil {
+		return nil, &verdict.Failure{
+			Reason: reason, Message: fmt.Sprintf("the Gateway's plugins need repair, and `openclaw %s` failed: %v", strings.Join(args, " "), err),
+		}
+	}
+	return exit.Stdout, nil
+}
+
+func (g *Gateway) excerpt(output []byte) string {
+	tail := g.options.Redactor.Tail(excerptBytes)
+	_, _ = tail.Write(output)
+	return tail.String()
+}

@@ -1,0 +1,208 @@
+package userconfig
+
+import (
+	"cmp"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/clawqa/clawqa/qa/openclaw/mergepatch"
+)
+
+var (
+	// policyKeys are where OpenClaw's channels say who may talk to the bot.
+	policyKeys = []string{"dmPolicy", "allowFrom", "groupPolicy", "groupAllowFrom", "requireMention", "dm", "groups", "guilds", "channels"}
+	roomKeys   = []string{"groups", "guilds", "channels"}
+	senderKeys = []string{"allowFrom", "groupAllowFrom", "users"}
+	// connectionKey names a setting of a channel that says how it reaches its service.
+	connectionKey = regexp.MustCompile(`(?i)(url|root|proxy|host|port|path|file|dir)$|^webhook|^(network|mode|relay|enabled|name)$`)
+	// cast are the senders of the built-in scenarios whom a bot is expected to answer.
+	cast = []string{"alice", "bob", "driver"}
+)
+
+// Channels returns the channels that the config turns on.
+func (c Config) Channels() []string {
+	return slices.DeleteFunc(c.channelBlocks(), func(id string) bool { return at(c.Settings, "channels", id)["enabled"] == false })
+}
+
+func (c Config) channelBlocks() []string {
+	return slices.DeleteFunc(keysOf(at(c.Settings, "channels")), func(id string) bool {
+		return id == "defaults" || id == "modelByChannel" || at(c.Settings, "channels", id) == nil
+	})
+}
+
+// account returns the tested account of the tested channel, and the others.
+func (c Config) account() (tested string, others []string) {
+	block := at(c.Settings, "channels", c.Channel)
+	ids := keysOf(at(block, "accounts"))
+	for _, id := range append([]string{text(block["defaultAccount"]), "default"}, ids...) {
+		if slices.Contains(ids, id) {
+			return id, slices.DeleteFunc(ids, func(other string) bool { return other == id })
+		}
+	}
+	return "default", nil
+}
+
+// bindings returns those that route the tested account.
+func (c Config) bindings() []object {
+	account, _ := c.account()
+	return slices.DeleteFunc(objects(c.Settings["bindings"]), func(binding object) bool {
+		match := at(binding, "match")
+		return text(match["channel"]) != c.Channel || !slices.Contains([]string{"", "*", account}, text(match["accountId"]))
+	})
+}
+
+func coversChannel(binding object) bool {
+	match := at(binding, "match")
+	return match["peer"] == nil && match["guildId"] == nil && match["teamId"] == nil
+}
+
+// policies returns the settings of the tested account, without its credentials and endpoints. The lab's senders and
+// rooms stand in for those that the user has listed, since no scenario of ours knows their ids.
+func (c Config) policies(senders []any) (policies object, untested []string) {
+	prefix := "channels." + c.Channel
+	account, others := c.account()
+	block := at(c.Settings, "channels", c.Channel)
+	policies = mergepatch.Apply(block, at(block, "accounts", account))
+	if block == nil || block["enabled"] == false || policies["enabled"] == false {
+		return object{"dmPolicy": "disabled", "groupPolicy": "disabled"}, []string{prefix + ": it is off, so the lab's channel answers nobody"}
+	}
+	for key, value := range policies {
+		if key == "accounts" || key == "defaultAccount" || connectionKey.MatchString(key) || value == Placeholder {
+			delete(policies, key)
+		}
+	}
+	for i, other := range others {
+		others[i] = prefix + ".accounts." + other
+	}
+	untested = note(others, "a lab runs one account, %s", account)
+
+	var lists []string
+	visit(policies, prefix, func(holder object, key, path string) {
+		if listed := list(holder[key]); slices.Contains(senderKeys, key) && len(listed) > 0 && !slices.Contains(listed, "*") {
+			holder[key], lists = append(listed, senders...), append(lists, path)
+		}
+	})
+	if cmp.Or(text(policies["dmPolicy"]), text(at(policies, "dm")["policy"]), "pairing") == "pairing" && len(list(policies["allowFrom"])) == 0 {
+		policies["allowFrom"], lists = senders, append(lists, prefix+".dmPolicy")
+	}
+	untested = append(untested, note(lists, "the scenarios' senders count as listed or paired")...)
+	return policies, append(untested, standInForRooms(policies, prefix)...)
+}
+
+// standInForRooms gives every room the rules of the first, unless the config has rules for all.
+func standInForRooms(holder object, path string) (untested []string) {
+	for _, key := range roomKeys {
+		rooms, below := at(holder, key), join(path, key)
+		if len(rooms) == 0 {
+			continue
+		}
+		named := slices.DeleteFunc(keysOf(rooms), func(id string) bool { return id == "*" })
+		if len(named) > 0 && rooms["*"] == nil {
+			rooms["*"] = mergepatch.Apply(at(rooms, named[0]), nil)
+			untested = append(untested, below+": the scenarios' rooms get the rules of "+named[0])
+			named = named[1:]
+		}
+		for i, id := range named {
+			named[i] = join(below, id)
+		}
+		untested = append(untested, note(named, "no built-in scenario speaks in this room")...)
+		untested = append(untested, standInForRooms(at(rooms, "*"), below+".*")...)
+	}
+	return untested
+}
+
+// keep lays the lab's block for its channel over the user's policies, and returns the keys that it overrode.
+func keep(policies, labs object) (block object, overridden []string) {
+	labs = mergepatch.Apply(labs, nil)
+	scopes := []object{labs}
+	for id := range at(labs, "accounts") {
+		scopes = append(scopes, at(labs, "accounts", id))
+	}
+	for _, scope := range scopes {
+		for _, key := range keysOf(scope) {
+			if slices.Contains(policyKeys, key) {
+				delete(scope, key)
+			} else if theirs, set := policies[key]; set && !reflect.DeepEqual(theirs, scope[key]) {
+				overridden = append(overridden, key)
+			}
+		}
+	}
+	return mergepatch.Apply(policies, labs), overridden
+}
+
+// meetChannel puts the lab's channel in the settings, with the user's policies if the transport can keep them.
+func (c Config) meetChannel(lab Lab) (untested []string) {
+	channels, labs := at(c.Settings, "channels"), at(lab.Transport, "channels", lab.Channel)
+	maps := c.Channel != lab.Channel && lab.MapPolicies != nil
+	tested := c.Channel != "" && lab.NativeSender != nil && (maps || c.Channel == lab.Channel)
+	if tested {
+		var senders []any
+		for _, label := range cast {
+			if len(lab.Senders) == 0 {
+				senders = append(senders, lab.NativeSender(label))
+			}
+		}
+		for _, label := range lab.Senders {
+			senders = append(senders, lab.NativeSender(label))
+		}
+		var policies object
+		var lost, overridden []string
+		if policies, untested = c.policies(senders); maps {
+			policies, lost = lab.MapPolicies(policies)
+		}
+		labs, overridden = keep(policies, labs)
+		untested = append(untested, note(below("channels."+c.Channel, overridden), "the lab sets its own")...)
+		if maps {
+			untested = append(untested, note(append(below("channels."+c.Channel, lost), c.settingsNamed(c.Channel)...), "not mapped onto %s", lab.Channel)...)
+		}
+	}
+	c.bind(lab.Channel, tested)
+
+	var validated, absent []string
+	for _, id := range c.channelBlocks() {
+		switch path := "channels." + id; {
+		case id == lab.Channel && !tested:
+			untested = append(untested, path+": this transport uses policies of its own")
+		case id == lab.Channel:
+		case slices.Contains(lab.Installed, id):
+			// The Gateway checks the block of a channel that is off, so a key that it has dropped still shows.
+			if at(channels, id)["enabled"] = false; !tested || id != c.Channel {
+				validated = append(validated, path)
+			}
+		default:
+			delete(channels, id)
+			absent = append(absent, path)
+		}
+	}
+	channels[lab.Channel] = labs
+	untested = append(untested, note(validated, "validated, but a lab runs one channel; configFrom.channel chooses it")...)
+	return append(untested, note(absent, "not validated or run, since this Gateway lacks the channel's plugin")...)
+}
+
+// bind routes the lab's channel as the tested one is routed.
+func (c Config) bind(channel string, tested bool) {
+	theirs := c.bindings()
+	if tested && len(theirs) == 0 || len(c.agents()) < 2 {
+		return
+	}
+	var bindings []any
+	for _, binding := range theirs {
+		bindings = append(bindings, mergepatch.Apply(binding, object{"match": object{"channel": channel, "accountId": "*"}}))
+	}
+	if !slices.ContainsFunc(theirs, coversChannel) {
+		bindings = append(bindings, object{"agentId": c.Agent, "match": object{"channel": channel, "accountId": "*"}})
+	}
+	c.Settings["bindings"] = append(bindings, list(c.Settings["bindings"])...)
+}
+
+// settingsNamed returns the settings for one channel that are outside its block, such as messages.queue.byChannel's.
+func (c Config) settingsNamed(channel string) (paths []string) {
+	visit(c.Settings, "", func(_ object, key, path string) {
+		if key == channel && !strings.HasPrefix(path, "channels.") && !strings.HasPrefix(path, "plugins.") {
+			paths = append(paths, path)
+		}
+	})
+	return paths
+}

@@ -1,0 +1,113 @@
+// Package prepare turns a suite's spec and sources into the list of scenarios to run, or refuses it with a reason.
+// It evaluates nothing and starts nothing.
+package prepare
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/clawqa/clawqa/api/v1alpha1"
+	"github.com/clawqa/clawqa/qa/labapi"
+	"github.com/clawqa/clawqa/qa/openclaw/mergepatch"
+	"github.com/clawqa/clawqa/qa/scenario/catalog"
+	"github.com/clawqa/clawqa/qa/scenario/lint"
+	"github.com/clawqa/clawqa/qa/verdict"
+)
+
+// Run is what a suite is going to do.
+type Run struct {
+	Entries []Entry
+	// Overrides has a line for each id that a later source took over.
+	Overrides []string
+	// Untested has a line for each part of the user's config that no lab exercises.
+	Untested []string
+}
+
+// Entry is one selected scenario.
+type Entry struct {
+	Scenario *catalog.Scenario
+	// Baseline is true for the entry that runs on the Gateway of compareWith.
+	Baseline bool
+	// Inputs are what its lab is given. WithInputs sets them.
+	Inputs labapi.Inputs
+	// InputsFromSecret is true if any of them came from a Secret, so that only a Secret may store them.
+	InputsFromSecret bool
+	// SkipReason is set if the scenario does not fit the lane, and so needs no lab.
+	SkipReason string
+	// Setup is equal for entries that can share a lab. SharedSetup makes it.
+	Setup    string
+	Isolated bool
+	// Named is that of catalog.Selected.
+	Named   bool
+	Retries int
+}
+
+// Suite selects and checks a suite's scenarios. The sources replace those that the spec names.
+func Suite(spec *v1alpha1.QASuiteSpec, sources []catalog.Source) (Run, *verdict.Failure) {
+	lane, err := LaneOf(spec.LabSettings)
+	if err != nil {
+		return Run{}, refusal(verdict.ReasonSpecInvalid, err)
+	}
+	if _, err := CredentialKind(spec.LabSettings); err != nil {
+		return Run{}, refusal(verdict.ReasonSpecInvalid, err)
+	}
+	if _, err := mergepatch.Parse(spec.Gateway.ConfigPatch); err != nil {
+		return Run{}, refusal(verdict.ReasonSpecInvalid, fmt.Errorf("spec.gateway.configPatch: %w", err))
+	}
+	loaded, err := catalog.Load(sources...)
+	if err != nil {
+		return Run{}, refusal(verdict.ReasonScenarioInvalid, err)
+	}
+	lane.Checkout = slices.ContainsFunc(sources, func(source catalog.Source) bool { return source.Checkout != nil })
+	selected, err := loaded.Select(selector(spec.Select), lane.Lane)
+	if err != nil {
+		reason := catalog.ReasonInvalidSelection
+		if selection, ok := errors.AsType[*catalog.SelectionError](err); ok {
+			reason = selection.Reason
+		}
+		return Run{}, refusal(reason, err)
+	}
+
+	var run Run
+	for _, override := range loaded.Overrides {
+		run.Overrides = append(run.Overrides, fmt.Sprintf("%s: %s overrides %s", override.ID, override.Source, override.Replaced))
+	}
+	var linting lint.Run
+	for _, s := range selected {
+		entry, err := newEntry(s, spec, &linting)
+		if err != nil {
+			return Run{}, refusal(verdict.ReasonScenarioInvalid, err)
+		}
+		run.Entries = append(run.Entries, entry)
+	}
+	return run, nil
+}
+
+func newEntry(s catalog.Selected, spec *v1alpha1.QASuiteSpec, linting *lint.Run) (entry Entry, err error) {
+	if s.SkipReason == "" {
+		if err := linting.Check(s.Scenario); err != nil {
+			return Entry{}, err
+		}
+	}
+	entry = Entry{
+		Scenario:   s.Scenario,
+		SkipReason: s.SkipReason,
+		Named:      s.Named,
+		Isolated:   spec.Isolation == v1alpha1.IsolationPerScenario || s.Scenario.Isolated(),
+		Retries:    s.Scenario.Retries(int(spec.Retries)),
+	}
+	entry.Setup, err = entry.sharedSetup(spec.LabSettings)
+	return entry, err
+}
+
+func selector(s v1alpha1.Selector) catalog.Selector {
+	return catalog.Selector{
+		IDs: s.IDs, Exclude: s.Exclude, Packs: s.Packs, Themes: s.Themes,
+		Categories: s.Categories, Capabilities: s.Capabilities, Lanes: s.Lanes, Risks: s.Risks,
+	}
+}
+
+func refusal(reason string, err error) *verdict.Failure {
+	return &verdict.Failure{Reason: reason, Message: err.Error()}
+}

@@ -1,0 +1,95 @@
+package prepare
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+
+	"github.com/clawqa/clawqa/api/v1alpha1"
+	"github.com/clawqa/clawqa/internal/redact"
+	"github.com/clawqa/clawqa/qa/openclaw/mergepatch"
+	"github.com/clawqa/clawqa/qa/scenario/catalog"
+	"github.com/clawqa/clawqa/qa/verdict"
+	"github.com/clawqa/clawqa/qa/verdict/compare"
+)
+
+// Label names the entry in a line of progress and in the artifacts.
+func (e Entry) Label() string { return compare.Label(e.Scenario.ID, e.Baseline) }
+
+// WithInputs completes a run with what its Gateways' settings refer to. Under compareWith, each scenario then has
+// two entries, the baseline's first. A suite that cannot run gives a *verdict.Failure.
+func (r Run) WithInputs(spec *v1alpha1.QASuiteSpec, read Read) (_ Run, err error) {
+	var baseline Inputs
+	if spec.CompareWith != nil {
+		if baseline, err = baselineInputs(spec, read); err != nil {
+			return Run{}, fmt.Errorf("compareWith: %w", err)
+		}
+	}
+	candidate, err := InputsOf(spec.LabSettings, baseline.Channel, read)
+	if err != nil {
+		return Run{}, err
+	}
+	r.Untested = candidate.Untested
+	for _, line := range baseline.Untested {
+		if !slices.Contains(candidate.Untested, line) {
+			r.Untested = append(r.Untested, "on the baseline, "+line)
+		}
+	}
+	for i, line := range r.Untested {
+		r.Untested[i] = redact.PersonalIDs(line)
+	}
+	selected := r.Entries
+	r.Entries = nil
+	for _, entry := range selected {
+		if spec.CompareWith != nil {
+			// A skip must stay one, to count as a regression.
+			entry.Named = false
+			if entry.Scenario.Execution.Kind != catalog.KindFlow {
+				entry.SkipReason = "it starts no Gateway, so there is nothing to compare"
+			}
+			other := entry.given(baseline)
+			other.Baseline = true
+			if other.Setup, err = other.sharedSetup(spec.Side(true)); err != nil {
+				return Run{}, err
+			}
+			r.Entries = append(r.Entries, other)
+		}
+		r.Entries = append(r.Entries, entry.given(candidate))
+	}
+	return r, nil
+}
+
+func baselineInputs(spec *v1alpha1.QASuiteSpec, read Read) (Inputs, error) {
+	if reflect.ValueOf(spec.CompareWith.Gateway).IsZero() {
+		return Inputs{}, refusal(verdict.ReasonSpecInvalid, errors.New("gateway is empty, so the baseline would be the candidate"))
+	}
+	settings := spec.Side(true)
+	if _, err := mergepatch.Parse(settings.Gateway.ConfigPatch); err != nil {
+		return Inputs{}, refusal(verdict.ReasonSpecInvalid, fmt.Errorf("gateway.configPatch: %w", err))
+	}
+	return InputsOf(settings, "", read)
+}
+
+// given skips a built-in scenario that needs a tool which the user's config forbids. A user's own scenario may be
+// there to show just that.
+func (e Entry) given(in Inputs) Entry {
+	e.Inputs, e.InputsFromSecret = in.Files, in.FromSecret
+	if e.SkipReason != "" || !e.Scenario.Builtin {
+		return e
+	}
+	var mock struct {
+		Rules []struct{ Calls []struct{ Tool string } }
+	}
+	_ = json.Unmarshal(e.Scenario.Mock, &mock) // A scenario with no rules calls no tool.
+	for _, rule := range mock.Rules {
+		for _, call := range rule.Calls {
+			if setting := in.Forbids(call.Tool); setting != "" {
+				e.SkipReason = fmt.Sprintf("needs the tool %s, which %s forbids to agent %s", call.Tool, setting, in.Agent)
+				return e
+			}
+		}
+	}
+	return e
+}

@@ -1,0 +1,170 @@
+package lint
+
+import (
+	"cmp"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/dop251/goja"
+
+	"github.com/clawqa/clawqa/internal/spelling"
+	"github.com/clawqa/clawqa/qa/flow"
+	"github.com/clawqa/clawqa/qa/scenario/catalog"
+)
+
+// members gives the names under each dotted path of the flow runtime; "" has the top-level ones.
+var members = sync.OnceValue(func() map[string][]string {
+	members := map[string][]string{}
+	for _, helper := range flow.Helpers() {
+		for path := helper.Name; path != ""; {
+			parent, name := splitPath(path)
+			if !slices.Contains(members[parent], name) {
+				members[parent] = append(members[parent], name)
+			}
+			path = parent
+		}
+	}
+	members[""] = append(members[""], "vars", "arguments")
+	members[""] = append(members[""], slices.Sorted(slices.Values(goja.New().GlobalObject().GetOwnPropertyNames()))...)
+	return members
+})
+
+// scope is the variables that a flow sets anywhere. Order is ignored, since loops and branches make it unknowable.
+type scope struct {
+	variables map[string]bool
+	// open is true if the flow may also set variables whose names it computes.
+	open bool
+}
+
+var (
+	identifier  = regexp.MustCompile(`[\pL_$][\pL\pN_$]*`)
+	varsMention = regexp.MustCompile(`\bvars\b(?:\??\.([\pL_$][\pL\pN_$]*))?`)
+)
+
+func scopeOf(f *catalog.Flow) scope {
+	s := scope{variables: map[string]bool{}}
+	set := func(names ...string) {
+		for _, name := range names {
+			s.variables[name] = true
+		}
+	}
+	inValue := func(v catalog.Value) {
+		for _, mention := range varsMention.FindAllStringSubmatch(v.Source, -1) {
+			set(mention[1])
+			s.open = s.open || mention[1] == ""
+		}
+	}
+	for _, step := range f.Steps {
+		catalog.WalkActions(step.Actions, func(action catalog.Action) {
+			switch a := action.(type) {
+			case *catalog.Call:
+				set(a.SaveAs)
+			case *catalog.Set:
+				set(a.Name)
+			case *catalog.ForEach:
+				set(a.Item, a.Index)
+			case *catalog.Try:
+				set(a.CatchAs)
+			case *catalog.Transport:
+				set(a.SaveAs)
+			}
+			for _, operand := range catalog.Operands(action) {
+				operand.Walk(inValue)
+			}
+		})
+		if step.Details != nil {
+			inValue(step.Details.Value())
+		}
+	}
+	delete(s.variables, "")
+	return s
+}
+
+func (s scope) has(name string) bool {
+	return s.variables[name] || slices.Contains(members()[""], name)
+}
+
+func (s scope) names() []string {
+	return append(slices.Sorted(maps.Keys(s.variables)), members()[""]...)
+}
+
+func rootOf(path string) string {
+	root, _, _ := strings.Cut(path, ".")
+	return root
+}
+
+func splitPath(path string) (parent, name string) {
+	i := strings.LastIndex(path, ".")
+	return path[:max(i, 0)], path[i+1:]
+}
+
+// checkCall judges a call action, or a call inside an expression, which may itself be guarded.
+func (c *checker) checkCall(at place, call call, isAction bool) {
+	root := rootOf(call.path)
+	parent, name := splitPath(call.path)
+	siblings := members()[parent]
+	switch {
+	case c.full() || c.scope.variables[root]:
+	case !c.scope.has(root):
+		names := c.scope.names()
+		sure := isTypo(root, names) || isAction && !at.optional
+		if isAction || root == call.path {
+			c.reportf(errorIf(sure && !c.scope.open), at, "unknown helper %.80q%s", root, spelling.Hint(root, names))
+		}
+	case len(siblings) > 0 && !slices.Contains(siblings, name) && !slices.Contains(objectMethods, name):
+		sure := isTypo(name, siblings) && !at.optional || isAction && (!at.optional || isTypo(name, siblings))
+		c.reportf(errorIf(sure), at, "%s has no %.80q%s", parent, name, spelling.Hint(name, siblings))
+	default:
+		c.checkOptions(at, call.path, call)
+	}
+}
+
+// objectMethods are what every object or function has, beyond the members that the registry lists.
+var objectMethods = []string{"bind", "call", "apply", "toString", "hasOwnProperty"}
+
+// checkOptions refuses an unknown option that is misspelt, or that would make a wait or an assertion weaker than its
+// author believes. Any other ends only its own scenario, when the run gets there.
+func (c *checker) checkOptions(at place, title string, call call) {
+	helper, _ := flow.Lookup(call.path)
+	if helper.AliasOf != "" && helper.Options == nil {
+		helper, _ = flow.Lookup(helper.AliasOf)
+	}
+	_, name := splitPath(call.path)
+	checks := strings.HasPrefix(name, "wait") || strings.HasSuffix(name, "Wait") || strings.HasPrefix(name, "assert")
+	for _, position := range slices.Sorted(maps.Keys(helper.Options)) {
+		known, given := helper.Options[position], call.options[position]
+		unused := slices.DeleteFunc(slices.Clone(known), func(key string) bool {
+			return slices.ContainsFunc(given, func(o option) bool { return o.key == key })
+		})
+		for _, o := range given {
+			if c.full() || slices.Contains(known, o.key) {
+				continue
+			}
+			advice := cmp.Or(spelling.Hint(o.key, unused), "; its options are "+strings.Join(known, ", "))
+			c.reportf(errorIf(checks || isTypo(o.key, unused)), at.at(cmp.Or(o.line, at.line)),
+				"%s has no option %.80q%s", title, o.key, advice)
+		}
+	}
+}
+
+// checkPath judges a name that is read. It only warns: a transport may set variables, and a key may be optional.
+func (c *checker) checkPath(at place, path string) {
+	root := rootOf(path)
+	config := c.scenario.Execution.Config
+	switch parent, key := splitPath(path); {
+	case c.full():
+	case !c.scope.has(root):
+		if !c.scope.open {
+			c.reportf(Warning, at, "nothing sets %.80q%s", root, spelling.Hint(root, c.scope.names()))
+		}
+	case parent == "config" && !c.scope.variables[root] && len(config) <= maxFindings:
+		if _, set := config[key]; !set {
+			if keys := slices.Sorted(maps.Keys(config)); isTypo(key, keys) {
+				c.reportf(Warning, at, "config has no %.80q%s", key, spelling.Hint(key, keys))
+			}
+		}
+	}
+}
