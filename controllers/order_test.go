@@ -9,10 +9,10 @@ import (
 	"time"
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
-	"github.com/clawqa/clawqa/controllers/runstatus"
 	"github.com/clawqa/clawqa/qa/credential/ledger"
 	"github.com/clawqa/clawqa/qa/labapi"
 	"github.com/clawqa/clawqa/qa/report"
+	"github.com/clawqa/clawqa/qa/run/runstatus"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 

@@ -11,7 +11,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
-	"github.com/clawqa/clawqa/controllers/runstatus"
+	"github.com/clawqa/clawqa/qa/run/runstatus"
 )
 
 func TestBadSuitesNameTheCauseAndStartNoPod(t *testing.T) {

@@ -29,9 +29,9 @@ import (
 	"github.com/clawqa/clawqa/controllers"
 	"github.com/clawqa/clawqa/controllers/lab"
 	"github.com/clawqa/clawqa/controllers/lease"
-	"github.com/clawqa/clawqa/controllers/runstatus"
 	"github.com/clawqa/clawqa/qa/labapi"
 	"github.com/clawqa/clawqa/qa/report/artifact"
+	"github.com/clawqa/clawqa/qa/run/runstatus"
 )
 
 // world is a restricted namespace with a manager and a node of its own.

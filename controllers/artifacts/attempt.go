@@ -11,9 +11,9 @@ import (
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
 	"github.com/clawqa/clawqa/controllers/children"
-	"github.com/clawqa/clawqa/controllers/runstatus"
 	"github.com/clawqa/clawqa/qa/report"
 	"github.com/clawqa/clawqa/qa/report/artifact"
+	"github.com/clawqa/clawqa/qa/run/runstatus"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 
@@ -86,7 +86,7 @@ func attemptsOf(member *children.Member, evidence map[string][]corev1.ConfigMap)
 }
 
 func resultOf(attempt v1alpha1.Attempt) verdict.Result {
-	result := verdict.Result{Phase: verdict.Phase(attempt.Phase), Reason: attempt.Reason, Message: attempt.Message, Step: attempt.Step}
+	result := verdict.Result{Phase: attempt.Phase, Reason: attempt.Reason, Message: attempt.Message, Step: attempt.Step}
 	result.Posture, result.RoundTripMs, result.LiveChannel = verdict.Posture(attempt.Posture), attempt.RoundTripMs, attempt.LiveChannel
 	if attempt.StartTime != nil && attempt.CompletionTime != nil {
 		result.StartedAt, result.FinishedAt = attempt.StartTime.Time, attempt.CompletionTime.Time

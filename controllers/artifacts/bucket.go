@@ -22,9 +22,9 @@ import (
 	"github.com/clawqa/clawqa/api/v1alpha1"
 	"github.com/clawqa/clawqa/controllers/children"
 	"github.com/clawqa/clawqa/controllers/pods"
-	"github.com/clawqa/clawqa/controllers/runstatus"
 	"github.com/clawqa/clawqa/qa/labapi"
 	"github.com/clawqa/clawqa/qa/report/artifact"
+	"github.com/clawqa/clawqa/qa/run/runstatus"
 )
 
 const (

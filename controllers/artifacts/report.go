@@ -11,10 +11,10 @@ import (
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
 	"github.com/clawqa/clawqa/controllers/children"
-	"github.com/clawqa/clawqa/controllers/runstatus"
 	"github.com/clawqa/clawqa/qa/report"
 	"github.com/clawqa/clawqa/qa/report/artifact"
 	"github.com/clawqa/clawqa/qa/run/prepare"
+	"github.com/clawqa/clawqa/qa/run/runstatus"
 	"github.com/clawqa/clawqa/qa/scenario/catalog"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
@@ -108,7 +108,7 @@ func (s *Store) describe(ctx context.Context, run Finished) (report.Run, error) 
 	}
 	content := lane.Report()
 	content.StartedAt, content.FinishedAt = run.Status.StartTime.Time, run.Status.StartTime.Time
-	content.Phase, content.Labs, content.Concurrency = verdict.Phase(run.Status.Phase), run.Status.Spans, run.Concurrency
+	content.Phase, content.Labs, content.Concurrency = run.Status.Phase, run.Status.Spans, run.Concurrency
 	content.GatewayImage, content.OpenClawVersion = run.Status.Run.Images.Gateway, run.Status.Gateway.Version
 	content.ScenarioIDs, content.Untested = run.ScenarioIDs, run.Status.Untested
 	content.Errors = slices.Clone(run.Status.TeardownErrors)
@@ -148,9 +148,9 @@ func (s *Store) describe(ctx context.Context, run Finished) (report.Run, error) 
 				attempts[i] = shorten(attempt, runstatus.MessageBytes)
 			}
 		}
-		shown := report.Scenario{Scenario: scenario, Attempts: attempts, Files: files, OrderDependent: member.Status.OrderDependent, Side: runstatus.SideOf(member)}
+		shown := report.Scenario{Scenario: scenario, Attempts: attempts, Files: files, OrderDependent: member.Status.OrderDependent, Side: children.SideOf(member)}
 		if diagnosis := member.Status.Diagnosis; diagnosis != nil {
-			shown.Diagnosis = verdict.Phase(diagnosis.Phase)
+			shown.Diagnosis = diagnosis.Phase
 		}
 		content.Add(shown, member.Baseline)
 		if member.Baseline {

@@ -4,8 +4,6 @@ package children
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"fmt"
 	"regexp"
 	"strconv"
@@ -15,6 +13,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
+	"github.com/clawqa/clawqa/qa/run/runstatus"
 )
 
 // The kinds that own a run.
@@ -70,13 +69,7 @@ var notInName = regexp.MustCompile(`[^a-z0-9]+`)
 func (s Scope) Name(hint string, key ...any) string {
 	readable := fmt.Sprintf("%.20s-%.30s", s.Owner.Name, hint)
 	readable = strings.Trim(notInName.ReplaceAllString(strings.ToLower(readable), "-"), "-")
-	return readable + "-" + Hash(fmt.Sprintln(s.Owner.UID, s.Run, hint, key))[:8]
-}
-
-// Hash returns 32 hex digits that stand for the text.
-func Hash(text string) string {
-	sum := sha256.Sum256([]byte(text))
-	return hex.EncodeToString(sum[:16])
+	return readable + "-" + runstatus.Hash(fmt.Sprintln(s.Owner.UID, s.Run, hint, key))[:8]
 }
 
 // Delete deletes exactly this object, and not a later one with its name. One that has gone is no error.

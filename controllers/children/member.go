@@ -7,6 +7,7 @@ import (
 	"github.com/clawqa/clawqa/api/v1alpha1"
 	"github.com/clawqa/clawqa/qa/report/artifact"
 	"github.com/clawqa/clawqa/qa/run/prepare"
+	"github.com/clawqa/clawqa/qa/run/runstatus"
 	"github.com/clawqa/clawqa/qa/scenario/catalog"
 	"github.com/clawqa/clawqa/qa/verdict/compare"
 )
@@ -67,7 +68,7 @@ func (m *Member) NeedsLab() bool { return m.Status.Waiting() && m.SkipReason == 
 func NewMember(scenario *v1alpha1.QAScenario, entry prepare.Entry, position int) *Member {
 	return &Member{
 		QAScenario: scenario, ID: entry.Scenario.ID, Source: entry.Scenario.Source, Definition: entry.Scenario.Text,
-		Position: position, SetupHash: Hash(entry.Setup), Isolated: entry.Isolated, SkipReason: entry.SkipReason,
+		Position: position, SetupHash: runstatus.Hash(entry.Setup), Isolated: entry.Isolated, SkipReason: entry.SkipReason,
 		Retries: entry.Retries, Named: entry.Named, Checkout: entry.Scenario.Checkout, Baseline: entry.Baseline,
 		EvidenceName: artifact.Names([]string{entry.Scenario.ID})[entry.Scenario.ID],
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/clawqa/clawqa/controllers/children"
 	"github.com/clawqa/clawqa/qa/run/plan"
 	"github.com/clawqa/clawqa/qa/run/prepare"
+	"github.com/clawqa/clawqa/qa/run/runstatus"
 )
 
 // decide plans for the run's own concurrency, and again for fewer labs if that is all that the cap allows it.
@@ -68,7 +69,7 @@ func waitingIn(run Run, labs []v1alpha1.QALab) (indexes []int, waiting []plan.Wa
 
 // setupHash is the SetupHash of the members that a lab can serve.
 func setupHash(lab *v1alpha1.QALab) string {
-	return children.Hash(prepare.SharedSetup(lab.Spec.LabSettings, lab.Spec.Setup))
+	return runstatus.Hash(prepare.SharedSetup(lab.Spec.LabSettings, lab.Spec.Setup))
 }
 
 // use is what the attempts so far have made of a lab.

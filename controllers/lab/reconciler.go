@@ -23,7 +23,7 @@ import (
 	"github.com/clawqa/clawqa/controllers/lease"
 	"github.com/clawqa/clawqa/controllers/link"
 	"github.com/clawqa/clawqa/controllers/pods"
-	"github.com/clawqa/clawqa/controllers/runstatus"
+	"github.com/clawqa/clawqa/controllers/reconciling"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 
@@ -86,12 +86,12 @@ type visit struct {
 func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
 	lab := &v1alpha1.QALab{}
 	if err := r.Client.Get(ctx, request.NamespacedName, lab); apierrors.IsNotFound(err) {
-		return runstatus.Requeue(r.forget(ctx, request.NamespacedName))
+		return reconciling.Requeue(r.forget(ctx, request.NamespacedName))
 	} else if err != nil || r.writes.Ahead(lab) {
 		return reconcile.Result{}, err
 	}
 	if _, owned := children.ScopeOf(lab); !owned && lab.DeletionTimestamp == nil {
-		return runstatus.Requeue(0, children.Delete(ctx, r.Client, lab))
+		return reconciling.Requeue(0, children.Delete(ctx, r.Client, lab))
 	}
 	v := &visit{Reconciler: r, lab: lab, parts: pods.PartsOf(lab)}
 	if err := v.look(ctx); err != nil {
@@ -108,7 +108,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 	}
 	if !equality.Semantic.DeepEqual(before, &lab.Status) {
 		if err := r.Client.Status().Update(ctx, lab); err != nil {
-			return runstatus.Requeue(0, fmt.Errorf("record status: %w", err))
+			return reconciling.Requeue(0, fmt.Errorf("record status: %w", err))
 		}
 		r.writes.Note(lab)
 		r.announce(lab, before)
@@ -118,7 +118,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 			r.writes.Note(lab)
 		}
 	}
-	return runstatus.Requeue(v.wake, stepErr)
+	return reconciling.Requeue(v.wake, stepErr)
 }
 
 // look finds the lab's pods and the link to its runner.
@@ -159,13 +159,13 @@ func (v *visit) runnerRuns() bool {
 
 func (r *Reconciler) announce(lab *v1alpha1.QALab, before *v1alpha1.QALabStatus) {
 	if before.Failure == nil && lab.Status.Failure != nil {
-		runstatus.Emit(r.Recorder, lab, corev1.EventTypeWarning, *lab.Status.Failure)
+		reconciling.Emit(r.Recorder, lab, corev1.EventTypeWarning, *lab.Status.Failure)
 	}
 	if lab.Status.Phase.AtRest() && lab.Status.Phase != before.Phase {
-		runstatus.Emit(r.Recorder, lab, corev1.EventTypeWarning, v1alpha1.Cause{Reason: string(lab.Status.Phase), Message: lab.Status.Message})
+		reconciling.Emit(r.Recorder, lab, corev1.EventTypeWarning, v1alpha1.Cause{Reason: string(lab.Status.Phase), Message: lab.Status.Message})
 	}
 	for _, problem := range lab.Status.TeardownErrors[len(before.TeardownErrors):] {
-		runstatus.Emit(r.Recorder, lab, corev1.EventTypeWarning, v1alpha1.Cause{Reason: verdict.ReasonTeardownFailed, Message: problem})
+		reconciling.Emit(r.Recorder, lab, corev1.EventTypeWarning, v1alpha1.Cause{Reason: verdict.ReasonTeardownFailed, Message: problem})
 	}
 }
 

@@ -12,8 +12,8 @@ import (
 	"github.com/clawqa/clawqa/api/v1alpha1"
 	"github.com/clawqa/clawqa/controllers/children"
 	"github.com/clawqa/clawqa/controllers/pods"
-	"github.com/clawqa/clawqa/controllers/runstatus"
 	"github.com/clawqa/clawqa/qa/labapi"
+	"github.com/clawqa/clawqa/qa/run/runstatus"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 

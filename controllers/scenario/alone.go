@@ -12,8 +12,8 @@ import (
 	"github.com/clawqa/clawqa/controllers/dispatch"
 	"github.com/clawqa/clawqa/controllers/inputs"
 	"github.com/clawqa/clawqa/controllers/pods"
-	"github.com/clawqa/clawqa/controllers/runstatus"
 	"github.com/clawqa/clawqa/qa/run/prepare"
+	"github.com/clawqa/clawqa/qa/run/runstatus"
 	"github.com/clawqa/clawqa/qa/scenario/catalog"
 	"github.com/clawqa/clawqa/qa/verdict"
 )

@@ -11,8 +11,8 @@ import (
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
 	"github.com/clawqa/clawqa/controllers/children"
-	"github.com/clawqa/clawqa/controllers/runstatus"
 	"github.com/clawqa/clawqa/qa/labapi"
+	"github.com/clawqa/clawqa/qa/run/runstatus"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 
@@ -92,6 +92,6 @@ func explain(result verdict.Result, lab *v1alpha1.QALab, labName string, stop *v
 	case stop != nil:
 		phase, cause = runstatus.StopPhase(stop), *stop
 	}
-	result.Phase, result.Reason, result.Message = verdict.Phase(phase), cause.Reason, cause.Message
+	result.Phase, result.Reason, result.Message = phase, cause.Reason, cause.Message
 	return result
 }

@@ -29,8 +29,9 @@ import (
 	"github.com/clawqa/clawqa/controllers/inputs"
 	"github.com/clawqa/clawqa/controllers/lease"
 	"github.com/clawqa/clawqa/controllers/link"
-	"github.com/clawqa/clawqa/controllers/runstatus"
+	"github.com/clawqa/clawqa/controllers/reconciling"
 	"github.com/clawqa/clawqa/qa/run/prepare"
+	"github.com/clawqa/clawqa/qa/run/runstatus"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 
@@ -116,13 +117,13 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 	}
 	if !equality.Semantic.DeepEqual(before, &scenario.Status) {
 		if err := r.Client.Status().Update(ctx, scenario); err != nil {
-			return runstatus.Requeue(0, fmt.Errorf("record status: %w", err))
+			return reconciling.Requeue(0, fmt.Errorf("record status: %w", err))
 		}
 		r.writes.Note(scenario)
-		runstatus.Announce(r.Recorder, scenario, &before.RunStatus, &scenario.Status.RunStatus)
+		reconciling.Announce(r.Recorder, scenario, &before.RunStatus, &scenario.Status.RunStatus)
 		r.afterAttempt(ctx, scenario, before)
 	}
-	return runstatus.Requeue(wake, stepErr)
+	return reconciling.Requeue(wake, stepErr)
 }
 
 // advanceMember looks after a scenario of a suite, which starts its attempts.
@@ -178,7 +179,7 @@ func (r *Reconciler) afterAttempt(ctx context.Context, scenario *v1alpha1.QAScen
 		return
 	}
 	if attempt.Phase == v1alpha1.PhaseFailed || attempt.Phase == v1alpha1.PhaseError {
-		runstatus.Emit(r.Recorder, scenario, corev1.EventTypeWarning, v1alpha1.Cause{
+		reconciling.Emit(r.Recorder, scenario, corev1.EventTypeWarning, v1alpha1.Cause{
 			Reason: "Attempt" + string(attempt.Phase), Message: runstatus.AtStep(attempt.Step, attempt.Message),
 		})
 	}

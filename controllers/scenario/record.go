@@ -9,10 +9,10 @@ import (
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
 	"github.com/clawqa/clawqa/controllers/children"
-	"github.com/clawqa/clawqa/controllers/runstatus"
 	"github.com/clawqa/clawqa/qa/labapi"
 	"github.com/clawqa/clawqa/qa/run/plan"
 	"github.com/clawqa/clawqa/qa/run/prepare"
+	"github.com/clawqa/clawqa/qa/run/runstatus"
 	"github.com/clawqa/clawqa/qa/verdict"
 	"github.com/clawqa/clawqa/qa/verdict/compare"
 )
@@ -34,7 +34,7 @@ func (r *Reconciler) record(ctx context.Context, scope children.Scope, member *c
 	}
 	status, result := &member.Status, outcome.Result
 	attempt := status.RunningAttempt()
-	attempt.Phase = v1alpha1.Phase(result.Phase)
+	attempt.Phase = result.Phase
 	attempt.Reason = runstatus.Cut(result.Reason, 64)
 	attempt.Message = runstatus.Cut(result.Message, runstatus.MessageBytes)
 	attempt.Step = runstatus.Cut(result.Step, nameBytes)
@@ -50,7 +50,7 @@ func (r *Reconciler) record(ctx context.Context, scope children.Scope, member *c
 	tries := make([]plan.Ended, status.Tries())
 	for i := range tries {
 		try := status.Try(i + 1)
-		tries[i] = plan.Ended{Phase: verdict.Phase(try.Phase), Reason: try.Reason, AfterOthers: try.AfterOthers}
+		tries[i] = plan.Ended{Phase: try.Phase, Reason: try.Reason, AfterOthers: try.AfterOthers}
 	}
 	status.OrderDependent = plan.OrderDependent(tries)
 	whole := true
@@ -83,7 +83,7 @@ func show(status *v1alpha1.QAScenarioStatus, attempt *v1alpha1.Attempt, result v
 	steps := result.Steps
 	for _, step := range steps[max(0, len(steps)-maxSteps):] {
 		status.Steps = append(status.Steps, v1alpha1.Step{
-			Name: runstatus.Cut(step.Name, nameBytes), Status: runstatus.Cut(string(step.Status), nameBytes),
+			Name: runstatus.Cut(step.Name, nameBytes), Status: runstatus.Cut(step.Status, nameBytes),
 			Details: runstatus.Cut(step.Details, detailBytes), DurationMs: step.DurationMs,
 		})
 	}

@@ -6,7 +6,7 @@ import (
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
 	"github.com/clawqa/clawqa/controllers/children"
-	"github.com/clawqa/clawqa/controllers/runstatus"
+	"github.com/clawqa/clawqa/qa/run/runstatus"
 	"github.com/clawqa/clawqa/qa/verdict"
 	"github.com/clawqa/clawqa/qa/verdict/compare"
 )
@@ -26,7 +26,7 @@ func expectedMembers(suite *v1alpha1.QASuite) int { return int(suite.Status.Tota
 func pairsOf(members []*children.Member) compare.Pairs {
 	ended := make([]compare.Ended, len(members))
 	for i, member := range members {
-		ended[i] = compare.Ended{ID: member.ID, Baseline: member.Baseline, Side: runstatus.SideOf(member)}
+		ended[i] = compare.Ended{ID: member.ID, Baseline: member.Baseline, Side: children.SideOf(member)}
 	}
 	return compare.Join(ended)
 }
@@ -74,7 +74,7 @@ func concludeComparison(status *v1alpha1.QASuiteStatus, members []*children.Memb
 	if len(status.TeardownErrors) > 0 {
 		message += "; the teardown failed: " + status.TeardownErrors[0]
 	}
-	return v1alpha1.Phase(phase), v1alpha1.Cause{Reason: reason, Message: message}
+	return phase, v1alpha1.Cause{Reason: reason, Message: message}
 }
 
 // failFast stops a run at its first failure, whose diagnosis it does not wait for, or an upgrade check at the first pair that fails it.

@@ -14,10 +14,10 @@ import (
 	"github.com/clawqa/clawqa/api/v1alpha1"
 	"github.com/clawqa/clawqa/controllers/dispatch"
 	"github.com/clawqa/clawqa/controllers/pods"
-	"github.com/clawqa/clawqa/controllers/runstatus"
 	"github.com/clawqa/clawqa/qa/lab/checkout"
 	"github.com/clawqa/clawqa/qa/labapi"
 	"github.com/clawqa/clawqa/qa/run/prepare"
+	"github.com/clawqa/clawqa/qa/run/runstatus"
 	"github.com/clawqa/clawqa/qa/scenario/catalog"
 	"github.com/clawqa/clawqa/qa/verdict"
 )

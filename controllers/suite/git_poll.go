@@ -11,8 +11,9 @@ import (
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
 	"github.com/clawqa/clawqa/controllers/dispatch"
-	"github.com/clawqa/clawqa/controllers/runstatus"
+	"github.com/clawqa/clawqa/controllers/reconciling"
 	"github.com/clawqa/clawqa/qa/run/prepare"
+	"github.com/clawqa/clawqa/qa/run/runstatus"
 )
 
 // followed returns one source for each ref that may move: of several, the one with the shortest interval.
@@ -63,7 +64,7 @@ func (r *Reconciler) follow(ctx context.Context, suite *v1alpha1.QASuite, run di
 				run.Fetching = true
 			}
 		}
-		polls, wake = append(polls, poll), sooner(wake, max(poll.NextTime.Sub(now), 0))
+		polls, wake = append(polls, poll), reconciling.Sooner(wake, max(poll.NextTime.Sub(now), 0))
 	}
 	if err := r.Dispatcher.Advance(ctx, run); err != nil {
 		return 0, err
@@ -90,7 +91,7 @@ func repinned(checkouts []v1alpha1.Checkout, found v1alpha1.Checkout) []v1alpha1
 func (r *Reconciler) announcePolls(suite *v1alpha1.QASuite, before []v1alpha1.Poll) {
 	for _, poll := range suite.Status.Polls {
 		if poll.Error != "" && !slices.ContainsFunc(before, func(p v1alpha1.Poll) bool { return p.Error == poll.Error }) {
-			runstatus.Emit(r.Recorder, suite, corev1.EventTypeWarning, v1alpha1.Cause{Reason: "PollFailed", Message: poll.Error})
+			reconciling.Emit(r.Recorder, suite, corev1.EventTypeWarning, v1alpha1.Cause{Reason: "PollFailed", Message: poll.Error})
 		}
 	}
 }

@@ -9,7 +9,8 @@ import (
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
 	"github.com/clawqa/clawqa/controllers/dispatch"
-	"github.com/clawqa/clawqa/controllers/runstatus"
+	"github.com/clawqa/clawqa/controllers/reconciling"
+	"github.com/clawqa/clawqa/qa/run/runstatus"
 )
 
 const (
@@ -62,7 +63,7 @@ func (r *Reconciler) keepTime(suite *v1alpha1.QASuite, before *v1alpha1.QASuiteS
 func (r *Reconciler) rest(ctx context.Context, suite *v1alpha1.QASuite, run dispatch.Run) (time.Duration, error) {
 	expiry, expireErr := r.expire(ctx, suite, run.Scope)
 	poll, pollErr := r.follow(ctx, suite, run)
-	return sooner(expiry, poll), errors.Join(expireErr, pollErr)
+	return reconciling.Sooner(expiry, poll), errors.Join(expireErr, pollErr)
 }
 
 // remember adds a run that has ended to the history, once.

@@ -13,9 +13,9 @@ import (
 	"github.com/clawqa/clawqa/controllers/children"
 	"github.com/clawqa/clawqa/controllers/inputs"
 	"github.com/clawqa/clawqa/controllers/pods"
-	"github.com/clawqa/clawqa/controllers/runstatus"
 	"github.com/clawqa/clawqa/qa/report/artifact"
 	"github.com/clawqa/clawqa/qa/run/prepare"
+	"github.com/clawqa/clawqa/qa/run/runstatus"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 

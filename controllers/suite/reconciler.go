@@ -26,8 +26,9 @@ import (
 	"github.com/clawqa/clawqa/controllers/inputs"
 	"github.com/clawqa/clawqa/controllers/lease"
 	"github.com/clawqa/clawqa/controllers/link"
-	"github.com/clawqa/clawqa/controllers/runstatus"
+	"github.com/clawqa/clawqa/controllers/reconciling"
 	"github.com/clawqa/clawqa/qa/run/prepare"
+	"github.com/clawqa/clawqa/qa/run/runstatus"
 )
 
 // Reconciler reconciles QASuites.
@@ -101,14 +102,14 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 	} else {
 		wake, stepErr = r.advance(ctx, suite)
 	}
-	wake = sooner(wake, r.keepTime(suite, before))
+	wake = reconciling.Sooner(wake, r.keepTime(suite, before))
 	runstatus.Observe(&suite.Status.RunStatus, suite.Generation)
 	later, err := r.store(ctx, suite, before)
 	if err != nil {
-		return runstatus.Requeue(0, err)
+		return reconciling.Requeue(0, err)
 	}
-	wake = r.Inputs.Wake(prepare.SuiteReferences(&suite.Spec), true, sooner(wake, later))
-	return runstatus.Requeue(r.Secrets.Wake(suite.Spec.LabSettings, wake), stepErr)
+	wake = r.Inputs.Wake(prepare.SuiteReferences(&suite.Spec), true, reconciling.Sooner(wake, later))
+	return reconciling.Requeue(r.Secrets.Wake(suite.Spec.LabSettings, wake), stepErr)
 }
 
 // store writes a status that has changed, or returns the time for which it puts that off.
@@ -189,9 +190,9 @@ func (r *Reconciler) advance(ctx context.Context, suite *v1alpha1.QASuite) (wake
 func (r *Reconciler) announce(suite *v1alpha1.QASuite, before *v1alpha1.QASuiteStatus) {
 	for _, failure := range suite.Status.Failures {
 		if !slices.Contains(before.Failures, failure) {
-			runstatus.Emit(r.Recorder, suite, corev1.EventTypeWarning, v1alpha1.Cause{Reason: "Scenario" + string(failure.Phase), Message: describe(failure)})
+			reconciling.Emit(r.Recorder, suite, corev1.EventTypeWarning, v1alpha1.Cause{Reason: "Scenario" + string(failure.Phase), Message: describe(failure)})
 		}
 	}
 	r.announcePolls(suite, before.Polls)
-	runstatus.Announce(r.Recorder, suite, &before.RunStatus, &suite.Status.RunStatus)
+	reconciling.Announce(r.Recorder, suite, &before.RunStatus, &suite.Status.RunStatus)
 }

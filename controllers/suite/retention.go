@@ -6,6 +6,7 @@ import (
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
 	"github.com/clawqa/clawqa/controllers/children"
+	"github.com/clawqa/clawqa/controllers/reconciling"
 )
 
 // expire deletes what finished runs have left once spec.retention is over, and returns the time until more is due.
@@ -18,7 +19,7 @@ func (r *Reconciler) expire(ctx context.Context, suite *v1alpha1.QASuite, scope 
 	left := suite.Status.CompletionTime.Sub(cutoff)
 	if left > 0 {
 		earlier, err := r.Artifacts.ExpireEarlier(ctx, scope, cutoff)
-		return sooner(left, earlier), err
+		return reconciling.Sooner(left, earlier), err
 	}
 	// To the next run, this one is among the earlier ones.
 	scope.Run++

@@ -1,7 +1,6 @@
 package suite
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -83,6 +82,3 @@ func holdVerdict(status, before *v1alpha1.QASuiteStatus) {
 	status.Conditions = slices.Clone(before.Conditions)
 	meta.SetStatusCondition(&status.Conditions, finished)
 }
-
-// sooner returns the earlier of two waits, where zero is no wait at all.
-func sooner(a, b time.Duration) time.Duration { return min(cmp.Or(a, b), cmp.Or(b, a)) }

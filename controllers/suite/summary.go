@@ -7,7 +7,7 @@ import (
 	"github.com/clawqa/clawqa/api/v1alpha1"
 	"github.com/clawqa/clawqa/controllers/children"
 	"github.com/clawqa/clawqa/controllers/dispatch"
-	"github.com/clawqa/clawqa/controllers/runstatus"
+	"github.com/clawqa/clawqa/qa/run/runstatus"
 	"github.com/clawqa/clawqa/qa/verdict"
 	"github.com/clawqa/clawqa/qa/verdict/compare"
 )
@@ -51,7 +51,7 @@ func tallyUp(status *v1alpha1.QASuiteStatus, members []*children.Member) (tally 
 		if member.Baseline {
 			continue
 		}
-		tally.Add(verdict.Phase(member.Status.Phase), len(member.Status.Attempts))
+		tally.Add(member.Status.Phase, len(member.Status.Attempts))
 		if failing(member) && len(status.Failures) < runstatus.MaxLines {
 			status.Failures = append(status.Failures, failureOf(member))
 		}
@@ -97,7 +97,7 @@ func conclude(status *v1alpha1.QASuiteStatus, members []*children.Member, tally 
 			return runstatus.StopPhase(stop), v1alpha1.Cause{Reason: stop.Reason, Message: message}
 		}
 	}
-	if i := slices.IndexFunc(members, func(m *children.Member) bool { return verdict.Phase(m.Status.Phase) == phase }); i >= 0 && phase != verdict.Passed {
+	if i := slices.IndexFunc(members, func(m *children.Member) bool { return m.Status.Phase == phase }); i >= 0 && phase != verdict.Passed {
 		first := failureOf(members[i])
 		message += "; " + describe(first)
 		if phase == verdict.Error {
@@ -110,5 +110,5 @@ func conclude(status *v1alpha1.QASuiteStatus, members []*children.Member, tally 
 	if len(status.TeardownErrors) > 0 {
 		message += "; the teardown failed: " + status.TeardownErrors[0]
 	}
-	return v1alpha1.Phase(phase), v1alpha1.Cause{Reason: reason, Message: message}
+	return phase, v1alpha1.Cause{Reason: reason, Message: message}
 }

@@ -8,7 +8,7 @@ import (
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
 	"github.com/clawqa/clawqa/controllers/children"
-	"github.com/clawqa/clawqa/controllers/runstatus"
+	"github.com/clawqa/clawqa/qa/run/runstatus"
 )
 
 const (

@@ -15,7 +15,6 @@ import (
 	"github.com/clawqa/clawqa/api/v1alpha1"
 	"github.com/clawqa/clawqa/qa/report"
 	"github.com/clawqa/clawqa/qa/report/artifact"
-	"github.com/clawqa/clawqa/qa/verdict"
 )
 
 func runOnCluster(cmd *cobra.Command, options runOptions, cluster *clusterFlags) error {
@@ -61,7 +60,7 @@ func followToVerdict(ctx context.Context, c client.WithWatch, suite *v1alpha1.QA
 	}
 	ready := cmp.Or(meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionReady), &metav1.Condition{})
 	return tell.conclude(conclusion{
-		Phase: verdict.Phase(status.Phase), Reason: ready.Reason, Message: ready.Message,
+		Phase: status.Phase, Reason: ready.Reason, Message: ready.Message,
 		Suite: final.Namespace + "/" + final.Name, Run: status.Run.Number, unsaved: err,
 	}, files)
 }

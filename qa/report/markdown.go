@@ -48,13 +48,13 @@ func markdown(run Run, outcomes []outcome) []byte {
 
 func (p *page) scenario(o outcome) {
 	fmt.Fprintf(p, "\n### %s\n\n", inline(label(o.scenario.Title)))
-	p.item(0, "Status", string(o.final.status))
+	p.item(0, "Status", o.final.status)
 	if o.flaky() {
 		p.item(0, "Flaky", fmt.Sprintf("passed on attempt %d", len(o.earlier)+1))
 	}
 	p.attempt(0, o.final)
 	for i, a := range o.earlier {
-		p.item(0, fmt.Sprintf("Attempt %d of %d", i+1, len(o.earlier)+1), string(a.status))
+		p.item(0, fmt.Sprintf("Attempt %d of %d", i+1, len(o.earlier)+1), a.status)
 		p.attempt(1, a)
 	}
 	if o.scenario != runErrorsEntry {

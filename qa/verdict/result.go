@@ -1,22 +1,26 @@
 // Package verdict holds what one attempt at a scenario found, and the rules that add attempts up to a run's verdict.
 package verdict
 
-import "time"
+import (
+	"time"
+
+	"github.com/clawqa/clawqa/api/v1alpha1"
+)
 
 // Phase is how an attempt, a scenario or a run ended.
-type Phase string
+type Phase = v1alpha1.Phase
 
 const (
 	// Passed means that every check ran and held.
-	Passed Phase = "Passed"
+	Passed = v1alpha1.PhasePassed
 	// Failed means that the Gateway misbehaved.
-	Failed Phase = "Failed"
+	Failed = v1alpha1.PhaseFailed
 	// Error means that we could not find out.
-	Error Phase = "Error"
+	Error = v1alpha1.PhaseError
 	// Skipped means that the scenario does not apply, or proves nothing, on this lane.
-	Skipped Phase = "Skipped"
+	Skipped = v1alpha1.PhaseSkipped
 	// Cancelled means that the work was stopped before it had a verdict.
-	Cancelled Phase = "Cancelled"
+	Cancelled = v1alpha1.PhaseCancelled
 )
 
 // OrderDependence is the label of a failure that what ran before it may have caused.
@@ -26,7 +30,7 @@ const OrderDependence = "order-dependent: it failed after other scenarios, and p
 const AccountOpening = "Why:\n"
 
 // StepStatus is a step's outcome, spelt as OpenClaw's reports spell it.
-type StepStatus string
+type StepStatus = string
 
 // The outcomes of a step.
 const (
@@ -36,12 +40,7 @@ const (
 )
 
 // Step is one step that ran. The steps after a failed one are not listed.
-type Step struct {
-	Name       string     `json:"name"`
-	Status     StepStatus `json:"status"`
-	Details    string     `json:"details,omitempty"`
-	DurationMs int64      `json:"durationMs,omitempty"`
-}
+type Step = v1alpha1.Step
 
 // Result is the complete outcome of one attempt. Its text is redacted before it leaves the runner.
 type Result struct {

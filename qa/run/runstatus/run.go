@@ -2,6 +2,8 @@ package runstatus
 
 import (
 	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
 	"encoding/json"
 	"fmt"
 	"strconv"
@@ -10,7 +12,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
-	"github.com/clawqa/clawqa/controllers/children"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 
@@ -21,7 +22,13 @@ func Identify(parts ...any) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("identify the run: %w", err)
 	}
-	return children.Hash(string(data)), nil
+	return Hash(string(data)), nil
+}
+
+// Hash returns 32 hex digits that stand for the text.
+func Hash(text string) string {
+	sum := sha256.Sum256([]byte(text))
+	return hex.EncodeToString(sum[:16])
 }
 
 // Superseded says whether the owner asks for a run other than the one in its status.

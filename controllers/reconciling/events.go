@@ -1,16 +1,15 @@
-package runstatus
+// Package reconciling holds what the reconcilers do alike: they emit events, and say when to come back.
+package reconciling
 
 import (
 	"fmt"
-	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/client-go/tools/events"
-	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
+	"github.com/clawqa/clawqa/qa/run/runstatus"
 )
 
 // Announce emits an event if a run has started or ended. Call it once the new status is stored.
@@ -28,23 +27,11 @@ func Announce(recorder events.EventRecorder, owner runtime.Object, before, after
 		if after.Phase == v1alpha1.PhasePassed {
 			eventType = corev1.EventTypeNormal
 		}
-		Emit(recorder, owner, eventType, CauseOf(after))
+		Emit(recorder, owner, eventType, runstatus.CauseOf(after))
 	}
 }
 
 // Emit records one event.
 func Emit(recorder events.EventRecorder, object runtime.Object, eventType string, cause v1alpha1.Cause) {
-	recorder.Eventf(object, nil, eventType, cause.Reason, "Run", "%s", Cut(cause.Message, LineBytes))
-}
-
-// Requeue turns the end of a reconcile into its result. A conflict only means that the cache is behind,
-// and the event that brings it up to date usually comes long before the retry.
-func Requeue(wake time.Duration, err error) (reconcile.Result, error) {
-	switch {
-	case apierrors.IsConflict(err) || apierrors.IsNotFound(err):
-		return reconcile.Result{RequeueAfter: time.Second}, nil
-	case err != nil:
-		return reconcile.Result{}, err
-	}
-	return reconcile.Result{RequeueAfter: wake}, nil
+	recorder.Eventf(object, nil, eventType, cause.Reason, "Run", "%s", runstatus.Cut(cause.Message, runstatus.LineBytes))
 }
