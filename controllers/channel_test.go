@@ -47,7 +47,7 @@ func (w *world) allLabs() []v1alpha1.QALab {
 	return list.Items
 }
 
-func TestT50_AnIsolatedChannelRunsTwoLabsAtOnce(t *testing.T) {
+func TestAnIsolatedChannelRunsTwoLabsAtOnce(t *testing.T) {
 	w, gate := newWorld(t), make(chan struct{})
 	w.script = passAfter(gate)
 	w.startManager().apply(specOn(servedChannel, definition("a", isolated), definition("b", isolated)))
@@ -56,7 +56,7 @@ func TestT50_AnIsolatedChannelRunsTwoLabsAtOnce(t *testing.T) {
 	w.expect(w.finished(1).Status.RunStatus, v1alpha1.PhasePassed, "Passed")
 }
 
-func TestT50_AChannelThatIsNotIsolatedServesOneLabThroughItsTeardown(t *testing.T) {
+func TestAChannelThatIsNotIsolatedServesOneLabThroughItsTeardown(t *testing.T) {
 	w, gate := newWorld(t), make(chan struct{})
 	w.beforeStage = func(_ string, stage labapi.Stage) {
 		if stage == labapi.Release {
@@ -129,7 +129,7 @@ func TestTheChannelServerOutlivesTheGatewayAndItsLossIsAnError(t *testing.T) {
 	w.expectNothingLeft()
 }
 
-func TestT51_F9_LanesThatCannotWorkAreRefusedBeforeLeasing(t *testing.T) {
+func TestLanesThatCannotWorkAreRefusedBeforeLeasing(t *testing.T) {
 	const module = "{title: A module, scenario: {id: a, surface: dm}, flow: {module: ./flows.js, call: run}}"
 	pool := &v1alpha1.Credentials{Source: "pool"}
 	for name, test := range map[string]struct {
@@ -138,9 +138,9 @@ func TestT51_F9_LanesThatCannotWorkAreRefusedBeforeLeasing(t *testing.T) {
 		definition  string
 		words       []string
 	}{
-		"T51 module flows without prepareFlow": {unreadyForFlows, pool, definition("a"), []string{"has no prepareFlow"}},
-		"T51 a module flow on another lane":    {leasedChannel, pool, module, []string{"is a module flow"}},
-		"F9 a live scenario on a local server": {
+		"module flows without prepareFlow": {unreadyForFlows, pool, definition("a"), []string{"has no prepareFlow"}},
+		"a module flow on another lane":    {leasedChannel, pool, module, []string{"is a module flow"}},
+		"a live scenario on a local server": {
 			servedChannel, pool, definition("a", "execution: {config: {requiredChannelDriver: live}}"), []string{"needs transport driver live"},
 		},
 		"a live lane with no credentials": {leasedChannel, nil, definition("a"), []string{"needs a telegram account", "spec.credentials.source"}},

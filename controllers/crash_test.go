@@ -52,7 +52,7 @@ func conflicting(next http.RoundTripper) http.RoundTripper {
 }
 
 // A crash after any write must not change the verdict, repeat an attempt, a pod or a stage, or leave anything behind.
-func TestF12_T1_T29_T49_ACrashAfterAnyWriteChangesNothing(t *testing.T) {
+func TestACrashAfterAnyWriteChangesNothing(t *testing.T) {
 	t.Parallel()
 	for name, test := range map[string]struct {
 		plain   bool

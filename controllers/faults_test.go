@@ -44,7 +44,7 @@ func hangFirst(n int) func(call) labapi.Outcome {
 	}
 }
 
-func TestF1_AnEvictedLabIsAnErrorAndIsReplacedOnce(t *testing.T) {
+func TestAnEvictedLabIsAnErrorAndIsReplacedOnce(t *testing.T) {
 	t.Run("once", func(t *testing.T) {
 		w := newWorld(t)
 		w.script = hangFirst(1)
@@ -67,7 +67,7 @@ func TestF1_AnEvictedLabIsAnErrorAndIsReplacedOnce(t *testing.T) {
 	})
 }
 
-func TestF2_AnOOMKillIsNamedAlthoughTheRunnerSawOnlyAnExit(t *testing.T) {
+func TestAnOOMKillIsNamedAlthoughTheRunnerSawOnlyAnExit(t *testing.T) {
 	w := newWorld(t)
 	w.node.exitReason = "OOMKilled"
 	w.script = func(c call) labapi.Outcome { return breakLab(c, verdict.ReasonGatewayExited, "signal: killed") }
@@ -75,7 +75,7 @@ func TestF2_AnOOMKillIsNamedAlthoughTheRunnerSawOnlyAnExit(t *testing.T) {
 	w.expect(w.finished(1).Status.RunStatus, v1alpha1.PhaseError, verdict.ReasonOOMKilled, "container gateway")
 }
 
-func TestF3_ABadImageShowsAtOnceAndEndsAtTheDeadline(t *testing.T) {
+func TestABadImageShowsAtOnceAndEndsAtTheDeadline(t *testing.T) {
 	t.Run("never pulled", func(t *testing.T) {
 		w := newWorld(t)
 		w.options.Limits.Start = 2 * time.Second
@@ -98,7 +98,7 @@ func TestF3_ABadImageShowsAtOnceAndEndsAtTheDeadline(t *testing.T) {
 	})
 }
 
-func TestF13_AResultWaitsForAManagerThatIsDown(t *testing.T) {
+func TestAResultWaitsForAManagerThatIsDown(t *testing.T) {
 	w := newWorld(t)
 	gate, done := make(chan struct{}), make(chan struct{})
 	w.script = func(c call) labapi.Outcome {
@@ -115,7 +115,7 @@ func TestF13_AResultWaitsForAManagerThatIsDown(t *testing.T) {
 	w.expectStarts("a")
 }
 
-func TestF17_AnAdmissionRefusalAppearsInStatus(t *testing.T) {
+func TestAnAdmissionRefusalAppearsInStatus(t *testing.T) {
 	t.Run("forbidden for a while", func(t *testing.T) {
 		w := newWorld(t)
 		quota := &corev1.ResourceQuota{

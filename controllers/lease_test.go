@@ -34,7 +34,7 @@ func hangIn(id string) func(call) labapi.Outcome {
 	}
 }
 
-func TestF26_T47_ARunsLabsTakeTurnsWithOneCredentialAndNothingShowsIt(t *testing.T) {
+func TestARunsLabsTakeTurnsWithOneCredentialAndNothingShowsIt(t *testing.T) {
 	for _, source := range []string{ledger.SourcePool, ledger.SourceSecret, ledger.SourceConvex} {
 		t.Run(source, func(t *testing.T) {
 			w, gate := newLeaseWorld(t), make(chan struct{})
@@ -70,7 +70,7 @@ func TestF26_T47_ARunsLabsTakeTurnsWithOneCredentialAndNothingShowsIt(t *testing
 	}
 }
 
-func TestF24_T40_ManyRunsShareOneCredentialUnderTwoLeaders(t *testing.T) {
+func TestManyRunsShareOneCredentialUnderTwoLeaders(t *testing.T) {
 	w, runs := newLeaseWorld(t), 5
 	if full {
 		runs = 20
@@ -95,7 +95,7 @@ func TestF24_T40_ManyRunsShareOneCredentialUnderTwoLeaders(t *testing.T) {
 	}
 }
 
-func TestF25_T49_AfterARestartADeletedHoldersLeaseGoesToTheNextWaiter(t *testing.T) {
+func TestAfterARestartADeletedHoldersLeaseGoesToTheNextWaiter(t *testing.T) {
 	w := newLeaseWorld(t)
 	broker := w.useBroker()
 	broker.Add(canary)
@@ -113,7 +113,7 @@ func TestF25_T49_AfterARestartADeletedHoldersLeaseGoesToTheNextWaiter(t *testing
 	}
 }
 
-func TestF28_T42_ARunWhoseLeaseIsTakenAwayStopsAsLeaseLost(t *testing.T) {
+func TestARunWhoseLeaseIsTakenAwayStopsAsLeaseLost(t *testing.T) {
 	for name, takeAway := range map[string]func(*world, *ledger.Tenure, *brokertest.Broker){
 		"deleted": func(w *world, _ *ledger.Tenure, _ *brokertest.Broker) {
 			w.must(admin.DeleteAllOf(w.ctx, &corev1.Secret{}, client.InNamespace(w.options.Namespace), client.HasLabels{ledger.LabelLease}))
@@ -142,7 +142,7 @@ func TestF28_T42_ARunWhoseLeaseIsTakenAwayStopsAsLeaseLost(t *testing.T) {
 	}
 }
 
-func TestT43_T44_ARunWithNoUsableCredentialIsAnErrorAndMakesNoPod(t *testing.T) {
+func TestARunWithNoUsableCredentialIsAnErrorAndMakesNoPod(t *testing.T) {
 	for name, test := range map[string]struct {
 		change       func(*v1alpha1.Credentials)
 		reason, word string
@@ -208,7 +208,7 @@ func (b countedBody) Read(into []byte) (int, error) {
 }
 
 // What the manager never receives, it cannot cache.
-func TestF20_UnrelatedSecretsNeverReachTheManager(t *testing.T) {
+func TestUnrelatedSecretsNeverReachTheManager(t *testing.T) {
 	w, count := newLeaseWorld(t), 20
 	if full {
 		count = 5000

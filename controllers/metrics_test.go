@@ -72,7 +72,7 @@ func (w *world) runMetered() {
 	w.expect(w.finished(1).Status.RunStatus, v1alpha1.PhaseFailed, verdict.ReasonScenariosFailed)
 }
 
-func TestF4_MetricsSayWhatTheStatusSaysAndForgetADeletedSuite(t *testing.T) {
+func TestMetricsSayWhatTheStatusSaysAndForgetADeletedSuite(t *testing.T) {
 	w := newMeteredWorld(t).startManager()
 	w.runMetered()
 	ready := `clawqa_suite_ready{suite="` + w.suite().Name + `",suite_namespace="` + w.namespace + `"}`

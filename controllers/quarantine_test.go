@@ -46,7 +46,7 @@ func (w *world) expectQuarantine(lab string) {
 	}
 }
 
-func TestT19_T34_F27_ALostNodeQuarantinesUntilTheKubeletReports(t *testing.T) {
+func TestALostNodeQuarantinesUntilTheKubeletReports(t *testing.T) {
 	w := newLeaseWorld(t)
 	lab := w.loseNode()
 	status := w.finished(1).Status
@@ -71,7 +71,7 @@ func TestT19_T34_F27_ALostNodeQuarantinesUntilTheKubeletReports(t *testing.T) {
 	w.expectNoLease()
 }
 
-func TestT34_F22_AQuarantineOutlivesItsLabUntilAnOverride(t *testing.T) {
+func TestAQuarantineOutlivesItsLabUntilAnOverride(t *testing.T) {
 	for name, letGo := range map[string]func(*world, string){
 		"the suite is deleted in the foreground": func(w *world, _ string) {
 			w.must(admin.Delete(w.ctx, w.suite(), client.PropagationPolicy(metav1.DeletePropagationForeground)))
@@ -102,7 +102,7 @@ func TestT34_F22_AQuarantineOutlivesItsLabUntilAnOverride(t *testing.T) {
 	}
 }
 
-func TestT34_AnErasedPodIsNoProofAndAnOverrideEndsItsTeardown(t *testing.T) {
+func TestAnErasedPodIsNoProofAndAnOverrideEndsItsTeardown(t *testing.T) {
 	w := newLeaseWorld(t)
 	w.script = hang
 	w.hurry().startManager().apply(leased(ledger.SourcePool, "a"))
@@ -116,7 +116,7 @@ func TestT34_AnErasedPodIsNoProofAndAnOverrideEndsItsTeardown(t *testing.T) {
 	w.expectNoLease()
 }
 
-func TestT9_T32_ASurvivingGatewayBlocksTheLaterHooksAndItsLogsAreRefreshed(t *testing.T) {
+func TestASurvivingGatewayBlocksTheLaterHooksAndItsLogsAreRefreshed(t *testing.T) {
 	w := newLeaseWorld(t)
 	w.node.survivor.Store(new(pods.Gateway))
 	w.hurry().startManager().apply(leased(ledger.SourcePool, "a"))
@@ -146,7 +146,7 @@ func TestT9_T32_ASurvivingGatewayBlocksTheLaterHooksAndItsLogsAreRefreshed(t *te
 	w.expectNoLease()
 }
 
-func TestT9_APodThatNeverStartedNeedsNoProof(t *testing.T) {
+func TestAPodThatNeverStartedNeedsNoProof(t *testing.T) {
 	w := newLeaseWorld(t)
 	w.options.Limits.Start = time.Second
 	w.node.waiting.Store(new("ImagePullBackOff"))
@@ -158,7 +158,7 @@ func TestT9_APodThatNeverStartedNeedsNoProof(t *testing.T) {
 	w.expectNoLease()
 }
 
-func TestT26_F29_ARetryStartsOnlyOnceItsPredecessorIsProvenStopped(t *testing.T) {
+func TestARetryStartsOnlyOnceItsPredecessorIsProvenStopped(t *testing.T) {
 	t.Run("proven", func(t *testing.T) {
 		w := newWorld(t)
 		w.script = func(c call) labapi.Outcome {

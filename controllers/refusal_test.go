@@ -29,13 +29,13 @@ func TestBadSuitesNameTheCauseAndStartNoPod(t *testing.T) {
 		{"a scenario that does not parse", v1alpha1.QASuiteSpec{Sources: inline("title: [")}, []string{"ScenarioInvalid", "spec.sources[0]", "invalid YAML"}},
 		{"an alias bomb", v1alpha1.QASuiteSpec{Sources: inline(aliasBomb())}, []string{"ScenarioInvalid", "limit"}},
 		{"a missing ConfigMap", v1alpha1.QASuiteSpec{Sources: []v1alpha1.Source{{ConfigMap: &v1alpha1.LocalReference{Name: "absent"}}}}, []string{"SourceNotFound", "ConfigMap absent does not exist"}},
-		{"F6 a selector that matches nothing", with(func(s *v1alpha1.QASuiteSpec) { s.Select.Exclude = v1alpha1.Names{"*"} }), []string{"EmptySelection"}},
-		{"F6 F9 nothing but skips", v1alpha1.QASuiteSpec{Sources: inline(liveOnly)}, []string{"live model"}},
-		{"F7 an unknown id among good ones", with(func(s *v1alpha1.QASuiteSpec) { s.Select.IDs = v1alpha1.Names{"a", "nope"} }), []string{"Unknown", "nope"}},
-		{"F9 a live-only scenario by name", with(func(s *v1alpha1.QASuiteSpec) {
+		{"a selector that matches nothing", with(func(s *v1alpha1.QASuiteSpec) { s.Select.Exclude = v1alpha1.Names{"*"} }), []string{"EmptySelection"}},
+		{"nothing but skips", v1alpha1.QASuiteSpec{Sources: inline(liveOnly)}, []string{"live model"}},
+		{"an unknown id among good ones", with(func(s *v1alpha1.QASuiteSpec) { s.Select.IDs = v1alpha1.Names{"a", "nope"} }), []string{"Unknown", "nope"}},
+		{"a live-only scenario by name", with(func(s *v1alpha1.QASuiteSpec) {
 			s.Sources, s.Select.IDs = append(s.Sources, inline(liveOnly)...), v1alpha1.Names{"a", "live"}
 		}), []string{"live", "needs a live model"}},
-		{"F37 a misspelt action", v1alpha1.QASuiteSpec{Sources: inline(strings.Replace(definition("a"), "assert", "asert", 1))}, []string{"ScenarioInvalid", "the step", "asert"}},
+		{"a misspelt action", v1alpha1.QASuiteSpec{Sources: inline(strings.Replace(definition("a"), "assert", "asert", 1))}, []string{"ScenarioInvalid", "the step", "asert"}},
 		{"a browser with no image", v1alpha1.QASuiteSpec{Sources: inline(strings.Replace(definition("a"), "assert: 'true'", "{call: waitForBrowserReady, args: [{ref: env}]}", 1))},
 			[]string{"ImageUnavailable", "--browser-image"}},
 		{"a config patch that is no map", with(func(s *v1alpha1.QASuiteSpec) { s.Gateway.ConfigPatch = "[1" }), []string{"SpecInvalid", "spec.gateway.configPatch"}},
@@ -68,7 +68,7 @@ func aliasBomb() string {
 	return text
 }
 
-func TestF9_AScenarioThatDoesNotFitIsSkippedWithoutAPod(t *testing.T) {
+func TestAScenarioThatDoesNotFitIsSkippedWithoutAPod(t *testing.T) {
 	w := newWorld(t).startManager()
 	w.apply(v1alpha1.QASuiteSpec{Sources: inline(definition("a"), definition("live", "runtimeParityTier: live-only"), definition("a"))})
 	status := w.finished(1).Status
@@ -83,7 +83,7 @@ func TestF9_AScenarioThatDoesNotFitIsSkippedWithoutAPod(t *testing.T) {
 func TestTheAPIRefusesWhatCannotWork(t *testing.T) {
 	w := newWorld(t)
 	for _, test := range []struct{ kind, spec, want string }{
-		{"QASuite", `{select: {ids: [" "]}}`, "spec.select.ids[0]"}, // F7
+		{"QASuite", `{select: {ids: [" "]}}`, "spec.select.ids[0]"},
 		{"QASuite", `{select: {ids: []}}`, "spec.select.ids"},
 		{"QASuite", `{sources: [{}]}`, "exactly one"},
 		{"QASuite", `{sources: [{builtin: {}, inline: x}]}`, "exactly one"},

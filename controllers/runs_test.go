@@ -33,7 +33,7 @@ func (w *world) expectKstatus(kind, name string, want kstatus.Status) {
 	}
 }
 
-func TestF15_KstatusIsCurrentOnlyOnAPass(t *testing.T) {
+func TestKstatusIsCurrentOnlyOnAPass(t *testing.T) {
 	w := newWorld(t)
 	gate := make(chan struct{})
 	w.script = func(c call) labapi.Outcome {
@@ -61,7 +61,7 @@ func TestF15_KstatusIsCurrentOnlyOnAPass(t *testing.T) {
 	w.expectKstatus("QAScenario", w.scenario("a").Name, kstatus.FailedStatus)
 }
 
-func TestF14_EachChangeStartsExactlyOneRunAndNothingElseDoes(t *testing.T) {
+func TestEachChangeStartsExactlyOneRunAndNothingElseDoes(t *testing.T) {
 	w := newWorld(t)
 	w.script = func(c call) labapi.Outcome {
 		if c.number == 1 {

@@ -35,7 +35,7 @@ func (w *world) awaitAll(count int) *v1alpha1.QASuite {
 	return w.finished(1)
 }
 
-func TestF19_HugeErrorsLeaveTheStatusSmallTheCountsExactAndTheCutsMarked(t *testing.T) {
+func TestHugeErrorsLeaveTheStatusSmallTheCountsExactAndTheCutsMarked(t *testing.T) {
 	w, count := newWorld(t), 14
 	if full {
 		count = 1000

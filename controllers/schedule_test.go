@@ -140,7 +140,7 @@ func TestAScheduleThatCannotBeReadIsAnErrorUntilItIsRepaired(t *testing.T) {
 	w.expect(w.finished(2).Status.RunStatus, v1alpha1.PhasePassed, verdict.ReasonPassed)
 }
 
-func TestF21_RetentionLeavesWhatWasAppliedAndRerunsNothing(t *testing.T) {
+func TestRetentionLeavesWhatWasAppliedAndRerunsNothing(t *testing.T) {
 	w := newTimedWorld(t, time.Now())
 	w.script = fail
 	w.must(admin.Create(w.ctx, &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: w.namespace, Name: "files"}, Data: map[string]string{"a.yaml": definition("a")}}))

@@ -47,7 +47,7 @@ func conditionsOf(lab *v1alpha1.QALab) (all []string) {
 	return all
 }
 
-func TestT1_T15_T16_F23_EveryDeletionWalksTheStagesInOrderAndTheLeaseOutlivesThePod(t *testing.T) {
+func TestEveryDeletionWalksTheStagesInOrderAndTheLeaseOutlivesThePod(t *testing.T) {
 	for _, policy := range []metav1.DeletionPropagation{metav1.DeletePropagationBackground, metav1.DeletePropagationForeground, metav1.DeletePropagationOrphan, "namespace", "finalizers"} {
 		t.Run(string(policy), func(t *testing.T) {
 			w := newLeaseWorld(t)
@@ -89,7 +89,7 @@ func TestT1_T15_T16_F23_EveryDeletionWalksTheStagesInOrderAndTheLeaseOutlivesThe
 	}
 }
 
-func TestT15_F22_ASuiteGoesInEveryPhaseAlthoughItsSecretHasGone(t *testing.T) {
+func TestASuiteGoesInEveryPhaseAlthoughItsSecretHasGone(t *testing.T) {
 	for phase, reach := range map[string]func(*world){
 		"asking": func(w *world) { w.await("a claim", func() bool { return len(w.book().Tenures) > 0 }) },
 		"starting": func(w *world) {
@@ -121,7 +121,7 @@ func TestT15_F22_ASuiteGoesInEveryPhaseAlthoughItsSecretHasGone(t *testing.T) {
 	}
 }
 
-func TestT6_T7_T10_T11_T30_T39_FailedHooksAddUpAndKeepTheRuntimeButNotTheLease(t *testing.T) {
+func TestFailedHooksAddUpAndKeepTheRuntimeButNotTheLease(t *testing.T) {
 	w := newLeaseWorld(t)
 	w.stageErrors = map[labapi.Stage][]string{labapi.Capture: {"no receipts"}, labapi.Release: {"a database will not close"}}
 	var refusing atomic.Bool
@@ -161,7 +161,7 @@ func TestT6_T7_T10_T11_T30_T39_FailedHooksAddUpAndKeepTheRuntimeButNotTheLease(t
 	}
 }
 
-func TestT29_T31_T35_AFailedExportKeepsItsSourcesAndDelaysNoRelease(t *testing.T) {
+func TestAFailedExportKeepsItsSourcesAndDelaysNoRelease(t *testing.T) {
 	w := newLeaseWorld(t)
 	var mended atomic.Bool
 	w.network = refuse(http.StatusForbidden, func(r *http.Request) bool {
@@ -183,7 +183,7 @@ func TestT29_T31_T35_AFailedExportKeepsItsSourcesAndDelaysNoRelease(t *testing.T
 	w.expectFile(w.artifacts(status), "labs/"+name+"/gateway.log", "from the keeper")
 }
 
-func TestT33_T38_RuntimesAreKeptOnRequestWithinTheirLimitsAndEachGoesAlone(t *testing.T) {
+func TestRuntimesAreKeptOnRequestWithinTheirLimitsAndEachGoesAlone(t *testing.T) {
 	t.Run("the latest three that failed", func(t *testing.T) {
 		w, spec := newWorld(t), specOf("a", "b", "good", "c", "d")
 		spec.Isolation, spec.Concurrency, spec.Keep = v1alpha1.IsolationPerScenario, 1, &v1alpha1.Keep{}
@@ -222,7 +222,7 @@ func TestT33_T38_RuntimesAreKeptOnRequestWithinTheirLimitsAndEachGoesAlone(t *te
 	})
 }
 
-func TestT12_HooksThatDiedWithTheRunnerAreReportedAndNothingIsReplayed(t *testing.T) {
+func TestHooksThatDiedWithTheRunnerAreReportedAndNothingIsReplayed(t *testing.T) {
 	w := newLeaseWorld(t)
 	w.script = hang
 	// An evicted runner may live long enough to run its hooks. This one does not.
@@ -241,7 +241,7 @@ func TestT12_HooksThatDiedWithTheRunnerAreReportedAndNothingIsReplayed(t *testin
 	w.expectNothingLeft()
 }
 
-func TestT24_T25_AFailedStartIsTornDownLikeAnyOtherAndLeavesItsLog(t *testing.T) {
+func TestAFailedStartIsTornDownLikeAnyOtherAndLeavesItsLog(t *testing.T) {
 	w := newLeaseWorld(t)
 	w.script = func(c call) labapi.Outcome { return breakLab(c, verdict.ReasonConfigRejected, "unknown key") }
 	w.beforeStage = func(lab string, stage labapi.Stage) {
@@ -259,7 +259,7 @@ func TestT24_T25_AFailedStartIsTornDownLikeAnyOtherAndLeavesItsLog(t *testing.T)
 	w.expectNoLease()
 }
 
-func TestT41_AReleaseThatTheBrokerRefusesIsReportedAndRetriedAfterTheLab(t *testing.T) {
+func TestAReleaseThatTheBrokerRefusesIsReportedAndRetriedAfterTheLab(t *testing.T) {
 	w := newLeaseWorld(t).hurry()
 	broker := w.useBroker()
 	broker.Add(canary)

@@ -73,7 +73,7 @@ func TestConcurrencyBoundsLabsWithPerScenarioIsolation(t *testing.T) {
 	}
 }
 
-func TestF4_OneFailedStepOfTenFailsScenarioAndSuite(t *testing.T) {
+func TestOneFailedStepOfTenFailsScenarioAndSuite(t *testing.T) {
 	w := newWorld(t)
 	w.script = func(c call) labapi.Outcome {
 		if c.id != "bad" {
@@ -108,7 +108,7 @@ func TestF4_OneFailedStepOfTenFailsScenarioAndSuite(t *testing.T) {
 	})
 }
 
-func TestF5_OnlyACompleteResultOfThisAttemptPasses(t *testing.T) {
+func TestOnlyACompleteResultOfThisAttemptPasses(t *testing.T) {
 	for name, spoil := range map[string]func(*labapi.Outcome){
 		"none":              func(o *labapi.Outcome) { *o = labapi.Outcome{} },
 		"another attempt's": func(o *labapi.Outcome) { o.AttemptID += "0" },
@@ -117,7 +117,7 @@ func TestF5_OnlyACompleteResultOfThisAttemptPasses(t *testing.T) {
 			o.Result.Steps = append(o.Result.Steps, verdict.Step{Status: verdict.StepFail})
 		},
 		"no phase": func(o *labapi.Outcome) { o.Result.Phase = "" },
-		// F11: an answer that is cut off, here by the limit on its size.
+		// An answer that is cut off, here by the limit on its size.
 		"cut off": func(o *labapi.Outcome) { o.Result.Transcript = strings.Repeat("x", 33<<20) },
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -141,7 +141,7 @@ func TestF5_OnlyACompleteResultOfThisAttemptPasses(t *testing.T) {
 	})
 }
 
-func TestF10_OnlyTheScenarioThatFailedToStartRunsAgain(t *testing.T) {
+func TestOnlyTheScenarioThatFailedToStartRunsAgain(t *testing.T) {
 	w := newWorld(t)
 	w.script = func(c call) labapi.Outcome {
 		if c.id == "c" && c.number == 1 {
@@ -178,7 +178,7 @@ func TestRetriesAreCappedByTheFile(t *testing.T) {
 	w.expectStarts("once", "twice", "twice")
 }
 
-func TestF11_ALargeResultArrivesAmongManyContainers(t *testing.T) {
+func TestALargeResultArrivesAmongManyContainers(t *testing.T) {
 	w := newWorld(t)
 	details := strings.Repeat("0123456789", 10_000) + "the end"
 	w.script = func(c call) labapi.Outcome {
@@ -202,7 +202,7 @@ func TestF11_ALargeResultArrivesAmongManyContainers(t *testing.T) {
 	}
 }
 
-func TestF18_ATimeoutKeepsTheStepAndTheLog(t *testing.T) {
+func TestATimeoutKeepsTheStepAndTheLog(t *testing.T) {
 	w := newWorld(t)
 	w.script = hang
 	spec := specOf("slow", "never")

@@ -66,7 +66,7 @@ func checkHistories(t *testing.T, first, count uint64) {
 	}
 }
 
-func TestT40_F24_NoHistoryHasTwoHoldersAndEveryWaiterFinishes(t *testing.T) { checkHistories(t, 0, 10) }
+func TestNoHistoryHasTwoHoldersAndEveryWaiterFinishes(t *testing.T) { checkHistories(t, 0, 10) }
 
 // byName locks a credential's name instead of its accounts.
 type byName struct{ source }

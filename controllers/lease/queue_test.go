@@ -15,7 +15,7 @@ import (
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 
-func TestT40_AnAccountHasOneHolderWhateverItsSourceNamespaceOrRole(t *testing.T) {
+func TestAnAccountHasOneHolderWhateverItsSourceNamespaceOrRole(t *testing.T) {
 	d := newDesk(t, entry(operator, "main", bots(1, 2), tenant), entry(operator, "copy", bots(1, 2), "other"), envSecret("third", "swapped", bots(2, 9)))
 	d.convex.Add(bots(8, 1))
 	holder := d.ask("holder", pooled)
@@ -33,7 +33,7 @@ func TestT40_AnAccountHasOneHolderWhateverItsSourceNamespaceOrRole(t *testing.T)
 	d.expect(rivals[2], "holds")
 }
 
-func TestT40_ASecondLeaderWithAnOldViewBacksOut(t *testing.T) {
+func TestASecondLeaderWithAnOldViewBacksOut(t *testing.T) {
 	for name, deleted := range map[string]int{"from the holder's lease": 0, "from its claim, if its leases were deleted": 2} {
 		t.Run(name, func(t *testing.T) {
 			d := newDesk(t, envSecret(tenant, "a", bots(1, 2)), envSecret(tenant, "b", bots(2, 3)))
@@ -58,7 +58,7 @@ func TestT40_ASecondLeaderWithAnOldViewBacksOut(t *testing.T) {
 	}
 }
 
-func TestF25_WaitersAreServedInOrderAcrossRestartsAndWokenByTheRelease(t *testing.T) {
+func TestWaitersAreServedInOrderAcrossRestartsAndWokenByTheRelease(t *testing.T) {
 	d := newDesk(t, entry(operator, "only", bots(1, 2), tenant))
 	var queue []Ticket
 	for _, lab := range []string{"z", "m", "a", "q"} {
@@ -110,7 +110,7 @@ func TestANamespaceLeasesOnlyWhatNamesIt(t *testing.T) {
 	}
 }
 
-func TestT43_AnEmptyPoolFailsAtTheAcquireTimeoutButAQueueDoesNot(t *testing.T) {
+func TestAnEmptyPoolFailsAtTheAcquireTimeoutButAQueueDoesNot(t *testing.T) {
 	d := newDesk(t)
 	first := d.ask("first", pooled)
 	d.pass(timings.Acquire / 2)
@@ -128,7 +128,7 @@ func TestT43_AnEmptyPoolFailsAtTheAcquireTimeoutButAQueueDoesNot(t *testing.T) {
 	d.expect(waiter, "waits")
 }
 
-func TestT44_AnInvalidPayloadLocksNothingAndItsErrorNamesTheField(t *testing.T) {
+func TestAnInvalidPayloadLocksNothingAndItsErrorNamesTheField(t *testing.T) {
 	inPool, inSecret, huge := entry(operator, "broken", bots(1, 2), tenant), envSecret(tenant, "broken", bots(1, 2)), envSecret(tenant, "huge", bots(1, 2))
 	inPool.Data["groupId"], inSecret.Data["OPENCLAW_QA_TELEGRAM_GROUP_ID"] = []byte("a-value"), []byte("a-value")
 	huge.Data["OPENCLAW_QA_TELEGRAM_SUT_BOT_TOKEN"] = []byte(strings.Repeat("x", 1000<<10))
@@ -142,7 +142,7 @@ func TestT44_AnInvalidPayloadLocksNothingAndItsErrorNamesTheField(t *testing.T) 
 	}
 }
 
-func TestT45_ARepeatedOrLateReleaseNeverFreesTheNextHolder(t *testing.T) {
+func TestARepeatedOrLateReleaseNeverFreesTheNextHolder(t *testing.T) {
 	d := newDesk(t, entry(operator, "only", bots(1, 2), tenant))
 	first, next := d.ask("first", pooled), d.ask("next", pooled)
 	d.handOver(first)
@@ -161,7 +161,7 @@ func TestT45_ARepeatedOrLateReleaseNeverFreesTheNextHolder(t *testing.T) {
 	}
 }
 
-func TestT46_TheLeastRecentlyLeasedEntryGoesFirstAndDeletingOneFreesNothing(t *testing.T) {
+func TestTheLeastRecentlyLeasedEntryGoesFirstAndDeletingOneFreesNothing(t *testing.T) {
 	d := newDesk(t, entry(operator, "a", bots(1, 2), tenant), entry(operator, "b", bots(3, 4), tenant), entry(operator, "c", bots(5, 6), tenant))
 	for i, want := range []string{"a", "b", "c", "a", "b"} {
 		d.restart(d.api)

@@ -35,7 +35,7 @@ func (d *desk) quarantine(ticket Ticket) {
 
 func (d *desk) beats(ticket Ticket) int64 { return d.book().Of(ticket.Lab).Leases[0].Heartbeats }
 
-func TestT41_F28_ALeaseIsHeartbeatedForThreeTTLsAndThroughQuarantine(t *testing.T) {
+func TestALeaseIsHeartbeatedForThreeTTLsAndThroughQuarantine(t *testing.T) {
 	d, holder, _ := borrowed(t)
 	d.pass(3 * ttl)
 	if d.expect(holder, "holds"); d.fences[holder.Lab] != timings.Fence {
@@ -50,7 +50,7 @@ func TestT41_F28_ALeaseIsHeartbeatedForThreeTTLsAndThroughQuarantine(t *testing.
 	}
 }
 
-func TestT42_AnUnconfirmedLeaseMovesNoFence(t *testing.T) {
+func TestAnUnconfirmedLeaseMovesNoFence(t *testing.T) {
 	d, holder, _ := borrowed(t)
 	d.convex.Inject(brokertest.Fault{Call: "heartbeat", Effect: brokertest.Unavailable})
 	d.pass(time.Minute)
@@ -63,7 +63,7 @@ func TestT42_AnUnconfirmedLeaseMovesNoFence(t *testing.T) {
 	}
 }
 
-func TestT42_F28_ALostLeaseFencesAtOnceAndFreesNothing(t *testing.T) {
+func TestALostLeaseFencesAtOnceAndFreesNothing(t *testing.T) {
 	for name, takeAway := range map[string]func(d *desk, holder *ledger.Tenure, row string){
 		"the broker's lease expires": func(d *desk, _ *ledger.Tenure, row string) { d.convex.Expire(row) },
 		"the claim is deleted":       func(d *desk, holder *ledger.Tenure, _ string) { d.delete(holder.Claim.Name) },
@@ -90,7 +90,7 @@ func TestT42_F28_ALostLeaseFencesAtOnceAndFreesNothing(t *testing.T) {
 	}
 }
 
-func TestT42_TheFenceAndTheStopFitInTheBrokersTTL(t *testing.T) {
+func TestTheFenceAndTheStopFitInTheBrokersTTL(t *testing.T) {
 	d := newDesk(t)
 	d.convex.Add(bots(1, 2))
 	d.Broker = d.convex.Client(func(s *convex.Settings) { s.LeaseTTL = 3 * time.Minute })
@@ -105,7 +105,7 @@ func TestT42_TheFenceAndTheStopFitInTheBrokersTTL(t *testing.T) {
 	}
 }
 
-func TestT34_F27_AnUnprovenStopNeverReleases(t *testing.T) {
+func TestAnUnprovenStopNeverReleases(t *testing.T) {
 	for name, end := range map[string]func(*desk, Ticket){
 		"late proof": func(d *desk, holder Ticket) { d.must(d.Prove(d.ctx, podOf(holder).PodUID, "terminated")) },
 		"override":   (*desk).override,
@@ -132,7 +132,7 @@ func TestT34_F27_AnUnprovenStopNeverReleases(t *testing.T) {
 	}
 }
 
-func TestT9_ALabThatWasHandedNothingNeedsNoProof(t *testing.T) {
+func TestALabThatWasHandedNothingNeedsNoProof(t *testing.T) {
 	d := newDesk(t, entry(operator, "only", bots(1, 2), tenant))
 	holder, waiter := d.ask("holder", pooled), d.ask("waiter", pooled)
 	d.must(d.Release(d.ctx, holder.Lab))
@@ -144,7 +144,7 @@ func TestT9_ALabThatWasHandedNothingNeedsNoProof(t *testing.T) {
 	d.expectEmpty()
 }
 
-func TestT43_TheBrokerIsRetriedUntilItsTimeoutUnlessALabOfOursHoldsItsCredential(t *testing.T) {
+func TestTheBrokerIsRetriedUntilItsTimeoutUnlessALabOfOursHoldsItsCredential(t *testing.T) {
 	for name, test := range map[string]struct {
 		effect brokertest.Effect
 		want   string
@@ -173,7 +173,7 @@ func TestT43_TheBrokerIsRetriedUntilItsTimeoutUnlessALabOfOursHoldsItsCredential
 	d.expect(waiter, "holds")
 }
 
-func TestT44_ABrokersBadPayloadIsReleasedAtOnceAndAFailedReleaseIsReportedWithIt(t *testing.T) {
+func TestABrokersBadPayloadIsReleasedAtOnceAndAFailedReleaseIsReportedWithIt(t *testing.T) {
 	d := newDesk(t)
 	d.convex.AddJSON(kind, []byte(`{"groupId":"1","driverToken":"`+strings.Repeat("x", 300_000)+`","sutToken":"y"}`))
 	d.convex.Inject(brokertest.Fault{Call: "payload-chunk", Effect: brokertest.ShortChunk})
@@ -193,7 +193,7 @@ func TestT44_ABrokersBadPayloadIsReleasedAtOnceAndAFailedReleaseIsReportedWithIt
 	d.expectEmpty()
 }
 
-func TestT48_AnOutagePastTheTTLIsReportedAndAgeFreesNothing(t *testing.T) {
+func TestAnOutagePastTheTTLIsReportedAndAgeFreesNothing(t *testing.T) {
 	d, holder, _ := borrowed(t)
 	d.quarantine(holder)
 	d.clock = d.clock.Add(2 * ttl)
@@ -204,7 +204,7 @@ func TestT48_AnOutagePastTheTTLIsReportedAndAgeFreesNothing(t *testing.T) {
 	d.expect(waiter, "waits", "quarantined")
 }
 
-func TestT49_ACrashAfterAnyWriteResumesWithoutAcquiringAgain(t *testing.T) {
+func TestACrashAfterAnyWriteResumesWithoutAcquiringAgain(t *testing.T) {
 	for crashAt, crashed := 1, true; crashed; crashAt++ {
 		d, writes := newDesk(t), 0
 		d.convex.Add(bots(1, 2))

@@ -46,7 +46,7 @@ func TestOnlyALabThatCanKeepHasAKeeperAndThatNeverSeesTheRuntime(t *testing.T) {
 	}
 }
 
-func TestT19_OnlyTheEndOfEveryContainerThatSawTheCredentialIsProof(t *testing.T) {
+func TestOnlyTheEndOfEveryContainerThatSawTheCredentialIsProof(t *testing.T) {
 	state := []corev1.VolumeMount{mount(volumeState, "/x", true)}
 	add := func(c corev1.Container) func(*corev1.Pod) {
 		return func(pod *corev1.Pod) { pod.Spec.Containers = append(pod.Spec.Containers, c) }

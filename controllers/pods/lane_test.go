@@ -66,7 +66,7 @@ func TestTheCompanionSharesOneVolumeWithTheRunnerAlone(t *testing.T) {
 	}
 }
 
-func TestT19_AStopProofNeedsTheCompanionsEnd(t *testing.T) {
+func TestAStopProofNeedsTheCompanionsEnd(t *testing.T) {
 	pod := mustBuild(t, labOn("far"))[Gateway]
 	for _, name := range []string{Gateway, Runner, companion} {
 		if proof := StopProof(pod); proof != "" {

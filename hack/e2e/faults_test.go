@@ -12,7 +12,7 @@ import (
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 
-func TestF1_AnEvictedLabIsReplacedAndKeepsItsBoundaries(t *testing.T) {
+func TestAnEvictedLabIsReplacedAndKeepsItsBoundaries(t *testing.T) {
 	s := newSpace(t)
 	// The manager's two open ports stand for a destination that the suite allows and one that it does not.
 	s.apply(suiteOf("egress: [{to: [{namespaceSelector: {}}], ports: [{port: 8081}]}]", gatedScenario))
@@ -56,7 +56,7 @@ func (s *space) checkBoundaries(pod string) {
 	}
 }
 
-func TestF13_AScenarioOnItsOwnFinishesWhileTheManagerIsDown(t *testing.T) {
+func TestAScenarioOnItsOwnFinishesWhileTheManagerIsDown(t *testing.T) {
 	s := newSerialSpace(t)
 	s.apply(fmt.Sprintf("{apiVersion: clawqa.dev/v1alpha1, kind: QAScenario, metadata: {name: alone}, spec: {definition: %q}}", gatedScenario))
 	pod := s.awaitGate()
@@ -87,7 +87,7 @@ flow:
         - assert: "(() => { for (;;) {} })()"
 `
 
-func TestF18_ATimeoutLeavesTheStepAndTheLog(t *testing.T) {
+func TestATimeoutLeavesTheStepAndTheLog(t *testing.T) {
 	s := newSpace(t)
 	s.apply(suiteOf("", endlessLoop))
 	s.expect(s.finished("suite").RunStatus, v1alpha1.PhaseError, verdict.ReasonScriptError, `step "never returns"`, "timed out")

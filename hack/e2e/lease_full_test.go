@@ -12,7 +12,7 @@ import (
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 
-func TestF8_AKilledGatewayIsAnErrorAndFreesTheLease(t *testing.T) {
+func TestAKilledGatewayIsAnErrorAndFreesTheLease(t *testing.T) {
 	l := newLoan(newSpace(t), "buzz", "")
 	if output, err := l.shell(l.pod, "kill -KILL $(pgrep --parent 1 --oldest)"); err != nil {
 		t.Fatalf("kill the Gateway: %v\n%s", err, output)
@@ -26,7 +26,7 @@ func TestF8_AKilledGatewayIsAnErrorAndFreesTheLease(t *testing.T) {
 	l.expectWords("the artifacts", l.leaks.addArtifacts(), "spilt <redacted>")
 }
 
-func TestT19_AForceDeletedPodStillProvesItsStop(t *testing.T) {
+func TestAForceDeletedPodStillProvesItsStop(t *testing.T) {
 	l := newLoan(newSpace(t), "discord", "")
 	l.kubectl("delete", "pod", l.pod, "--force", "--grace-period=0", "--wait=false")
 	l.expectPassedOn()
@@ -35,7 +35,7 @@ func TestT19_AForceDeletedPodStillProvesItsStop(t *testing.T) {
 	l.leaks.addArtifacts()
 }
 
-func TestT1_F22_F23_ADeletedHolderGoesAndFreesTheLease(t *testing.T) {
+func TestADeletedHolderGoesAndFreesTheLease(t *testing.T) {
 	for _, policy := range []string{"background", "foreground", "orphan"} {
 		t.Run(policy, func(t *testing.T) {
 			l := newLoan(newSpace(t), "telegram", "")
@@ -85,7 +85,7 @@ func newQuarantine(t *testing.T) (l *loan, lab v1alpha1.QALab, resume func()) {
 	return l, l.awaitLab(v1alpha1.LabQuarantined), resume
 }
 
-func TestT34_AnAdminsReleaseEndsAQuarantine(t *testing.T) {
+func TestAnAdminsReleaseEndsAQuarantine(t *testing.T) {
 	l, lab, resume := newQuarantine(t)
 	credentials := func(args ...string) string {
 		output, err := exec.CommandContext(t.Context(), "clawqa", append([]string{"credentials"}, args...)...).CombinedOutput()
@@ -106,7 +106,7 @@ func TestT34_AnAdminsReleaseEndsAQuarantine(t *testing.T) {
 	l.awaitNothingLeft()
 }
 
-func TestT34_F27_ASilentKubeletQuarantinesTheLeaseUntilItReports(t *testing.T) {
+func TestASilentKubeletQuarantinesTheLeaseUntilItReports(t *testing.T) {
 	l, lab, resume := newQuarantine(t)
 	l.expectWords("the lab's message", lab.Status.Message, "kubelet", l.pod, l.name)
 	l.expectWords("the teardown's errors", strings.Join(l.finished("suite").TeardownErrors, "\n"), "unconfirmed")
@@ -123,7 +123,7 @@ func TestT34_F27_ASilentKubeletQuarantinesTheLeaseUntilItReports(t *testing.T) {
 	l.expectWords("the artifacts", l.leaks.addArtifacts(), "unconfirmed/gateway.log", "spilt <redacted>")
 }
 
-func TestT42_AFrozenRunnersGatewayStopsAtTheFence(t *testing.T) {
+func TestAFrozenRunnersGatewayStopsAtTheFence(t *testing.T) {
 	l := newLoan(newSerialSpace(t).withManagerFlags("--fence-deadline=20s", "--heartbeat-interval=2s"), "telegram", "")
 	t.Cleanup(func() { l.runs("runner") })
 	mustSignal(t, "STOP", l.containers["runner"])

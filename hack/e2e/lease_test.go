@@ -10,7 +10,7 @@ import (
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 
-func TestF25_F26_T33_ALeaseOutlivesAKilledManagerAndAKeptRuntimeHoldsNone(t *testing.T) {
+func TestALeaseOutlivesAKilledManagerAndAKeptRuntimeHoldsNone(t *testing.T) {
 	l := newLoan(newSerialSpace(t), "slack", "keep: {when: Always}")
 	manager := func() string {
 		return l.operator.kubectl("get", "pods", "-o", "jsonpath={.items[0].status.containerStatuses[0].containerID}")
@@ -38,7 +38,7 @@ func TestF25_F26_T33_ALeaseOutlivesAKilledManagerAndAKeptRuntimeHoldsNone(t *tes
 	l.awaitNothingLeft()
 }
 
-func TestF30_AKilledRunnerTakesItsGatewayAlongAndFreesTheLease(t *testing.T) {
+func TestAKilledRunnerTakesItsGatewayAlongAndFreesTheLease(t *testing.T) {
 	l := newLoan(newSpace(t), "whatsapp", "retries: 1")
 	mustSignal(t, "KILL", l.containers["runner"])
 	l.expectPassedOn()

@@ -16,7 +16,7 @@ import (
 
 const sample = "config/samples/qasuite.yaml"
 
-// The namespace is restricted, so this is also F17.
+// The namespace enforces the restricted Pod Security Standard, so this also shows that the pods meet it.
 func TestTheSampleSuitePasses(t *testing.T) {
 	s := newSpace(t)
 	dir := t.TempDir()
@@ -66,7 +66,7 @@ const stubbornSidecar = `patches:
           command: [sh, -c, "trap '' TERM; while :; do sleep 1; done"]
           securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}`
 
-func TestF4_F16_DescribeExplainsAFailureDespiteASidecar(t *testing.T) {
+func TestDescribeExplainsAFailureDespiteASidecar(t *testing.T) {
 	s := newSpace(t)
 	dir := t.TempDir()
 	file := filepath.Join(dir, "wrong reply.yml")
@@ -94,8 +94,8 @@ func TestLabsThatCannotStartNameTheCause(t *testing.T) {
 	}{
 		"a config that the Gateway rejects": {`{configPatch: "noSuchKey: 1"}`, verdict.ReasonConfigRejected, []string{"noSuchKey"}},
 		"a wrong install directory":         {`{installDir: /opt/openclaw}`, verdict.ReasonInstallDirInvalid, []string{"/opt/openclaw"}},
-		"F2 too little memory":              {`{resources: {limits: {memory: 150Mi}}}`, verdict.ReasonOOMKilled, []string{"container gateway"}},
-		"F3 an image that is not there":     {`{image: "127.0.0.1:1/absent:1"}`, verdict.ReasonImageUnavailable, []string{"127.0.0.1:1/absent:1"}},
+		"too little memory":              {`{resources: {limits: {memory: 150Mi}}}`, verdict.ReasonOOMKilled, []string{"container gateway"}},
+		"an image that is not there":     {`{image: "127.0.0.1:1/absent:1"}`, verdict.ReasonImageUnavailable, []string{"127.0.0.1:1/absent:1"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := newSpace(t)

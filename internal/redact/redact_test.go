@@ -58,7 +58,7 @@ func TestOrdinaryTextIsLeftAlone(t *testing.T) {
 
 const canary = `c4n"ary/+ ~val\ue<é>?!`
 
-func TestF31_KnownValuesAreMaskedInEveryForm(t *testing.T) {
+func TestKnownValuesAreMaskedInEveryForm(t *testing.T) {
 	quoted, _ := json.Marshal(canary)
 	for name, form := range map[string]string{
 		"raw":                canary,
@@ -90,7 +90,7 @@ func TestOverlappingSecretsLeaveNothing(t *testing.T) {
 	}
 }
 
-func TestF31_SecretSplitAcrossWrites(t *testing.T) {
+func TestSecretSplitAcrossWrites(t *testing.T) {
 	const key = "-----BEGIN KEY-----\nMIIEvQIBADANBg\n-----END KEY-----"
 	text := "a " + canary + "\napiKey=hidden-value\n" + key + "\nend"
 	want := "a " + Mask + "\napiKey=" + Mask + "\n" + strings.Repeat(Mask+"\n", 3) + "end"
@@ -108,7 +108,7 @@ func TestF31_SecretSplitAcrossWrites(t *testing.T) {
 	}
 }
 
-func TestF31_TailMasksBeforeItCuts(t *testing.T) {
+func TestTailMasksBeforeItCuts(t *testing.T) {
 	const secret = "ZZZZ-YYYY-ZZZZ-YYYY"
 	text := strings.Repeat("é "+secret+" x\n", 20)
 	redacted := strings.ReplaceAll(text, secret, Mask)

@@ -66,7 +66,7 @@ func TestCredentialsOnACluster(t *testing.T) {
 	mustWork(t, err)
 
 	for name, test := range map[string]func(*poolWorld){
-		"add": testAdd, "list": testList, "T46-remove": testRemove, "T34-release": testRelease, "doctor": testDoctor,
+		"add": testAdd, "list": testList, "remove": testRemove, "release": testRelease, "doctor": testDoctor,
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := &poolWorld{credentialPool: credentialPool{admin, strings.ToLower(name)}, t: t, kubeconfig: kubeconfig}

@@ -160,7 +160,7 @@ func TestDoctorOfABroker(t *testing.T) {
 	runCredentials(t, "", "doctor", "--source", "convex").fails("^problem .*HTTP 503")
 }
 
-func TestF26_AddRefusesBadInputBeforeItConnects(t *testing.T) {
+func TestAddRefusesBadInputBeforeItConnects(t *testing.T) {
 	nowhere := filepath.Join(t.TempDir(), "kubeconfig")
 	if err := os.WriteFile(nowhere, nil, 0o600); err != nil {
 		t.Fatal(err)

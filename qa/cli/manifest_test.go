@@ -44,7 +44,7 @@ func TestABadManifestNamesTheCause(t *testing.T) {
 		"{apiVersion: v1, kind: Pod}":             `kind "Pod"`,
 		suiteHeader + "---\n" + suiteHeader:       "second QASuite",
 		suiteHeader + "spec: {selct: {}}":         `unknown field "spec.selct"`,
-		suiteHeader + "spec: {select: {ids: []}}": "spec.select.ids is an empty list", // F7
+		suiteHeader + "spec: {select: {ids: []}}": "spec.select.ids is an empty list",
 		suiteHeader + "spec: {concurrency: 0}":    "at least 1",
 		suiteHeader + "spec: {timeout: soon}":     "soon",
 	} {

@@ -11,7 +11,7 @@ import (
 	"github.com/clawqa/clawqa/qa/credential"
 )
 
-func TestT40_OneAccountHasOneKey(t *testing.T) {
+func TestOneAccountHasOneKey(t *testing.T) {
 	for _, tc := range []struct {
 		kind, field string
 		same        []string
@@ -42,7 +42,7 @@ func TestT40_OneAccountHasOneKey(t *testing.T) {
 	}
 }
 
-func TestT40_KeysDependOnTheAccountAndKindButNotTheRole(t *testing.T) {
+func TestKeysDependOnTheAccountAndKindButNotTheRole(t *testing.T) {
 	shared := func(a, b credential.Credential) int {
 		return len(slices.DeleteFunc(a.Accounts(), func(key string) bool { return !slices.Contains(b.Accounts(), key) }))
 	}

@@ -87,7 +87,7 @@ func TestEnvNamesFollowTheFields(t *testing.T) {
 	}
 }
 
-func TestT44_BadValuesAreRefusedByFieldAndNeverShown(t *testing.T) {
+func TestBadValuesAreRefusedByFieldAndNeverShown(t *testing.T) {
 	for _, tc := range []struct {
 		kind, field string
 		values      []any
@@ -152,7 +152,7 @@ func TestRefusalsOfAWholePayload(t *testing.T) {
 	}
 }
 
-func TestF26_PrintingShowsNoSecret(t *testing.T) {
+func TestPrintingShowsNoSecret(t *testing.T) {
 	c := credentialtest.New("telegram", 1, 2)
 	secret := c.Get("sutToken")
 	hidden := credential.Hide(secret)
@@ -179,7 +179,7 @@ func TestF26_PrintingShowsNoSecret(t *testing.T) {
 	}
 }
 
-func TestF31_SecretFieldsAreMaskedByValueAndByName(t *testing.T) {
+func TestSecretFieldsAreMaskedByValueAndByName(t *testing.T) {
 	public := map[string]bool{
 		"relayUrl": true, "roomId": true, "guildId": true, "channelId": true, "sutApplicationId": true, "groupId": true,
 		"driverAccount": true, "sutAccount": true,

@@ -56,7 +56,7 @@ func TestDeadlineBlamesAGatewayThatTheFlowIsWaitingFor(t *testing.T) {
 	equal(t, "reason", result.Reason, verdict.ReasonFlowTimedOut)
 }
 
-func TestF8_GatewayDeathDuringAQuietWindowIsAnError(t *testing.T) {
+func TestGatewayDeathDuringAQuietWindowIsAnError(t *testing.T) {
 	for name, test := range map[string]struct {
 		cause  error
 		phase  verdict.Phase
@@ -122,7 +122,7 @@ func TestChecksThatProveNothingAreSkipped(t *testing.T) {
 	}
 }
 
-func TestF36_CheckOverADroppedJournalIsAnError(t *testing.T) {
+func TestCheckOverADroppedJournalIsAnError(t *testing.T) {
 	l := newLab(t)
 	l.serve = func(*http.Request) (*http.Response, error) {
 		refusal := reply(`{"error":{"message":"entries were dropped"}}`)

@@ -70,7 +70,7 @@ func TestFailureMessages(t *testing.T) {
 	}
 }
 
-func TestF4_OneFailedStepFailsAndHidesTheRest(t *testing.T) {
+func TestOneFailedStepFailsAndHidesTheRest(t *testing.T) {
 	result := newLab(t).runFile(t.Context(), t, scenario("", `  steps:
     - {name: object, actions: [{assert: "1"}], detailsExpr: "{a: 1}"}
     - {name: number, actions: [{assert: "1"}], detailsExpr: "0"}

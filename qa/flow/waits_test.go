@@ -100,7 +100,7 @@ func TestSlowGatewayIsNotSilent(t *testing.T) {
 	})
 }
 
-func TestF32_StalledConditionEndsWithItsWait(t *testing.T) {
+func TestStalledConditionEndsWithItsWait(t *testing.T) {
 	for _, condition := range []string{"() => fetchJson(env.mock.baseUrl)", "() => new Promise(() => {})", "() => { for (;;); }", "async () => { await sleep(1); for (;;); }"} {
 		t.Run(condition, func(t *testing.T) {
 			l := newLab(t)
@@ -114,7 +114,7 @@ func TestF32_StalledConditionEndsWithItsWait(t *testing.T) {
 	expect(t, l.run(t, expr("waitForGatewayHealthy(env, 100)")), verdict.Failed, "timed out after 100ms waiting for the Gateway to be ready")
 }
 
-func TestF33_DeletedMessagesSatisfyNoWait(t *testing.T) {
+func TestDeletedMessagesSatisfyNoWait(t *testing.T) {
 	for _, wait := range []string{
 		"{waitForOutbound: {textIncludes: pong, timeoutMs: 200}}",
 		"{waitForOutboundSequence: {finalTextIncludes: pong, minimumPreviewEvents: 0, finalSettleMs: 1, timeoutMs: 300}}",
@@ -130,7 +130,7 @@ func TestF33_DeletedMessagesSatisfyNoWait(t *testing.T) {
 	}
 }
 
-func TestF33_FinalIsJudgedAndNotThePreviewItReplaces(t *testing.T) {
+func TestFinalIsJudgedAndNotThePreviewItReplaces(t *testing.T) {
 	l := newLab(t)
 	preview := l.say("pong…")
 	replace := sync.OnceValue(func() error {

@@ -66,7 +66,7 @@ func TestOnlyALabsManagerAndRunnerCanTalk(t *testing.T) {
 	}
 }
 
-func TestF38_TheManagerReachesARunnerOnIPv6(t *testing.T) {
+func TestTheManagerReachesARunnerOnIPv6(t *testing.T) {
 	if err := ask(t, serve(t, "[::1]:0", identityOf(t, "lab", RoleRunner)), identityOf(t, "lab", RoleManager)); err != nil {
 		t.Error(err)
 	}

@@ -84,7 +84,7 @@ flow: {steps: [{name: waits for ever, actions: [{waitForOutbound: {textIncludes:
 	})
 }
 
-func TestF8_GatewayKilledDuringANoReplyWait(t *testing.T) {
+func TestGatewayKilledDuringANoReplyWait(t *testing.T) {
 	lab := labtest.Open(t, local.Options{})
 	pid := gatewayPID(t, lab)
 	outcome, err := lab.Lab.Run(t.Context(), labapi.Attempt{Definition: `
@@ -111,7 +111,7 @@ func TestRejectedConfigIsToldInTheGatewaysWords(t *testing.T) {
 	t.Log(r.Message)
 }
 
-func TestF30_KilledRunLeavesNoRealGateway(t *testing.T) {
+func TestKilledRunLeavesNoRealGateway(t *testing.T) {
 	install, err := local.Find(t.Context(), "", t.Output())
 	if err != nil {
 		t.Fatal(err)

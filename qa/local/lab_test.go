@@ -134,7 +134,7 @@ func fakeInstall(t *testing.T) local.Install {
 	return local.Install{Dir: dir, Node: node, Cache: t.TempDir()}
 }
 
-func TestF30_SignalledRunLeavesNothing(t *testing.T) {
+func TestSignalledRunLeavesNothing(t *testing.T) {
 	for _, sig := range []syscall.Signal{syscall.SIGINT, syscall.SIGKILL} {
 		t.Run(sig.String(), func(t *testing.T) { checkSignalLeavesNothing(t, fakeInstall(t), sig) })
 	}

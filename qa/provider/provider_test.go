@@ -22,7 +22,7 @@ func TestLookupNamesTheKnownModes(t *testing.T) {
 	}
 }
 
-func TestF38_EveryURLOfAnIPv6ServerParsesAndConnects(t *testing.T) {
+func TestEveryURLOfAnIPv6ServerParsesAndConnects(t *testing.T) {
 	listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "[::1]:0")
 	if err != nil {
 		t.Skipf("this machine has no IPv6 loopback: %v", err)

@@ -166,7 +166,7 @@ func TestChildDoesNotInheritTheControlConnection(t *testing.T) {
 	}
 }
 
-func TestT17StopEndsAStubbornFamily(t *testing.T) {
+func TestStopEndsAStubbornFamily(t *testing.T) {
 	process, descendant := newLab(t).startFamily(t, stubborn)
 	exit, err := process.Stop(t.Context(), time.Millisecond)
 	must(t, err)
@@ -176,7 +176,7 @@ func TestT17StopEndsAStubbornFamily(t *testing.T) {
 	eventually(t, "the descendant ended", func() bool { return !alive(t, descendant) })
 }
 
-func TestT18OrphanThatHoldsThePipeDelaysNoExitAndIsSwept(t *testing.T) {
+func TestOrphanThatHoldsThePipeDelaysNoExitAndIsSwept(t *testing.T) {
 	if runtime.GOOS != "linux" {
 		t.Skip("needs a subreaper")
 	}
@@ -196,7 +196,7 @@ func TestT18OrphanThatHoldsThePipeDelaysNoExitAndIsSwept(t *testing.T) {
 	eventually(t, "the orphan was reaped", func() bool { return syscall.Kill(orphan, 0) != nil })
 }
 
-func TestT20T21TimeLimitEndsOneCommandOnly(t *testing.T) {
+func TestTimeLimitEndsOneCommandOnly(t *testing.T) {
 	l := newLab(t)
 	bystander, _ := l.startFamily(t, stubborn)
 	spec := shell("sleep 1000")
@@ -206,12 +206,12 @@ func TestT20T21TimeLimitEndsOneCommandOnly(t *testing.T) {
 	}
 }
 
-func TestF30EveryEndingLeavesNothing(t *testing.T) {
+func TestEveryEndingLeavesNothing(t *testing.T) {
 	for name, end := range map[string]func(*testing.T, lab){
 		"shutdown": func(t *testing.T, l lab) {
 			must(t, l.Shutdown(t.Context(), time.Millisecond))
 			if _, err := l.Start(shell("true"), io.Discard, io.Discard); err == nil {
-				t.Error("T16: a program started after the shutdown")
+				t.Error("a program started after the shutdown")
 			}
 		},
 		"the runner goes": func(_ *testing.T, l lab) { l.Close() },
@@ -228,7 +228,7 @@ func TestF30EveryEndingLeavesNothing(t *testing.T) {
 	}
 }
 
-func TestT19OnlyTheSupervisorsWordConfirmsAStop(t *testing.T) {
+func TestOnlyTheSupervisorsWordConfirmsAStop(t *testing.T) {
 	for signal, want := range map[syscall.Signal]error{syscall.SIGTERM: nil, syscall.SIGKILL: ErrGone} {
 		l := newLab(t)
 		process, _ := l.startFamily(t, "echo $$; exec sleep 30")

@@ -12,7 +12,7 @@ func TestVerdict(t *testing.T) {
 	}{
 		{"a pass beside a skip", []Phase{Passed, Skipped}, true, Passed, ReasonPassed},
 		{"nothing selected", nil, true, Error, ReasonNothingRan},
-		{"F6 only skips", []Phase{Skipped, Skipped}, true, Error, ReasonNothingRan},
+		{"only skips", []Phase{Skipped, Skipped}, true, Error, ReasonNothingRan},
 		{"one unfinished", []Phase{Passed, ""}, true, Error, ReasonScenariosErrored},
 		{"a failure outranks an error", []Phase{Error, Failed, Passed}, false, Failed, ReasonScenariosFailed},
 		{"one cancelled", []Phase{Passed, Cancelled}, true, Cancelled, ReasonCancelled},

@@ -127,7 +127,7 @@ func TestConnectionFailures(t *testing.T) {
 	}
 }
 
-func TestF26_BrokerMessagesAreRedacted(t *testing.T) {
+func TestBrokerMessagesAreRedacted(t *testing.T) {
 	w := newWorld(t)
 	added := credentialtest.New("discord", 1, 2)
 	w.Inject(brokertest.Fault{Effect: brokertest.InternalError})

@@ -15,7 +15,7 @@ import (
 	"github.com/clawqa/clawqa/qa/credential/convex"
 )
 
-func TestT41_HeartbeatsKeepALeaseAndSilenceEndsIt(t *testing.T) {
+func TestHeartbeatsKeepALeaseAndSilenceEndsIt(t *testing.T) {
 	w := newWorld(t, func(s *convex.Settings) { s.LeaseTTL = time.Minute })
 	want := credentialtest.New("slack", 1, 2)
 	id := w.Add(want)
@@ -38,7 +38,7 @@ func TestT41_HeartbeatsKeepALeaseAndSilenceEndsIt(t *testing.T) {
 	expect(t, "late release", w.client.Release(t.Context(), grant.Lease), "ok")
 }
 
-func TestT45_ReleaseIsRepeatableAndNeverFreesAnotherHolder(t *testing.T) {
+func TestReleaseIsRepeatableAndNeverFreesAnotherHolder(t *testing.T) {
 	w := newWorld(t)
 	id := w.Add(credentialtest.New("telegram", 1, 2))
 	first := w.acquire("telegram", "lab").Lease
@@ -62,7 +62,7 @@ func TestT45_ReleaseIsRepeatableAndNeverFreesAnotherHolder(t *testing.T) {
 	}
 }
 
-func TestT46_LeastRecentlyLeasedGoesFirst(t *testing.T) {
+func TestLeastRecentlyLeasedGoesFirst(t *testing.T) {
 	w := newWorld(t)
 	a, b := w.Add(credentialtest.New("telegram", 1, 2)), w.Add(credentialtest.New("telegram", 3, 4))
 	var got []string
@@ -93,7 +93,7 @@ func (w *world) acquireWithin(client *convex.Client, left time.Duration) (waits 
 	}
 }
 
-func TestT43_AnExhaustedPoolIsRetriedAsAskedUntilTheTimeout(t *testing.T) {
+func TestAnExhaustedPoolIsRetriedAsAskedUntilTheTimeout(t *testing.T) {
 	w := newWorld(t)
 	waits, err := w.acquireWithin(w.client, 5*time.Second)
 	if want := []time.Duration{2 * time.Second, 2 * time.Second, time.Second}; !slices.Equal(waits, want) ||
@@ -107,7 +107,7 @@ func TestT43_AnExhaustedPoolIsRetriedAsAskedUntilTheTimeout(t *testing.T) {
 	}
 }
 
-func TestT43_AnUnreachableBrokerIsRetriedWithBackoff(t *testing.T) {
+func TestAnUnreachableBrokerIsRetriedWithBackoff(t *testing.T) {
 	w := newWorld(t)
 	w.Inject(brokertest.Fault{Effect: brokertest.Unreachable})
 	waits, err := w.acquireWithin(w.Client(), 90*time.Second)

@@ -31,7 +31,7 @@ func TestChunkedPayloads(t *testing.T) {
 	}
 }
 
-func TestT44_ChunksThatDoNotAddUpAreFinal(t *testing.T) {
+func TestChunksThatDoNotAddUpAreFinal(t *testing.T) {
 	w := newWorld(t)
 	id := w.AddJSON("telegram", []byte(payloadHead+strings.Repeat("a", 600_000)+`"}`))
 	grant := w.acquire("telegram", "lab")

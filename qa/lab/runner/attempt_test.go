@@ -142,11 +142,11 @@ func TestRestartIsNoCrash(t *testing.T) {
 	before := l.lab.gateway.Info().PID
 	expect(t, l.run("(await env.gateway.restartAfterStateMutation(async () => {}), true)"), verdict.Passed, "", "")
 	if l.lab.gateway.Info().PID == before || syscall.Kill(before, 0) == nil {
-		t.Error("T26: the first Gateway is still there")
+		t.Error("the first Gateway is still there")
 	}
 }
 
-func TestF8LossDuringANoReplyWaitIsAnError(t *testing.T) {
+func TestLossDuringANoReplyWaitIsAnError(t *testing.T) {
 	for name, c := range map[string]struct {
 		lose            func(*testLab)
 		reason, message string
@@ -168,14 +168,14 @@ func TestF8LossDuringANoReplyWaitIsAnError(t *testing.T) {
 	}
 }
 
-func TestF8LossInTheLastMomentIsAnError(t *testing.T) {
+func TestLossInTheLastMomentIsAnError(t *testing.T) {
 	for _, verdictOfFlow := range []string{"true", "false"} {
 		outcome := bootedLab(t).run("(await env.gateway.call('fake.do', {exit: true}).catch(() => {}), await sleep(20), " + verdictOfFlow + ")")
 		expect(t, outcome, verdict.Error, verdict.ReasonGatewayExited, "signal 9")
 	}
 }
 
-func TestF31NoSecretLeavesTheRunner(t *testing.T) {
+func TestNoSecretLeavesTheRunner(t *testing.T) {
 	const patchSecret = "canary-from-the-patch"
 	l := newLab(t, "").configure(labapi.Config{ConfigPatch: "x: {apiKey: " + patchSecret + "}"}).ready()
 	secrets := []string{envSecret, patchSecret, l.lab.gateway.Info().Token, l.lab.token, base64.StdEncoding.EncodeToString([]byte(envSecret))}

@@ -55,11 +55,11 @@ func TestOnlyTheFirstHandOverCountsAndOnlyBeforeTheBoot(t *testing.T) {
 	expectWords(t, newLab(t, "").HandOver(t.Context(), invalid), "sutBotToken")
 }
 
-func TestT42_ALabFencesItself(t *testing.T) {
+func TestALabFencesItself(t *testing.T) {
 	for name, c := range map[string]struct {
 		after time.Duration
 		cause error
-	}{"heartbeats cease": {20 * time.Millisecond, errLeaseUnconfirmed}, "F28 the lease is taken away": {0, errLeaseRevoked}} {
+	}{"heartbeats cease": {20 * time.Millisecond, errLeaseUnconfirmed}, "the lease is taken away": {0, errLeaseRevoked}} {
 		t.Run(name, func(t *testing.T) {
 			l, h := leasedLab(t)
 			id := l.start(scenario(say("slow"), silence))
@@ -84,7 +84,7 @@ func TestT42_ALabFencesItself(t *testing.T) {
 	}
 }
 
-func TestT42_TheSupervisorStopsTheGatewayOfAFrozenRunner(t *testing.T) {
+func TestTheSupervisorStopsTheGatewayOfAFrozenRunner(t *testing.T) {
 	t.Parallel()
 	l, h := leasedLab(t)
 	id := l.startSilence()
@@ -98,7 +98,7 @@ func TestT42_TheSupervisorStopsTheGatewayOfAFrozenRunner(t *testing.T) {
 	expect(t, l.outcome(id), verdict.Error, verdict.ReasonLeaseLost, "")
 }
 
-func TestT42_TheFenceEndsARunningHook(t *testing.T) {
+func TestTheFenceEndsARunningHook(t *testing.T) {
 	l, h := leasedLab(t)
 	ended := make(chan struct{})
 	h.during[release] = func(ctx context.Context) error {
@@ -111,7 +111,7 @@ func TestT42_TheFenceEndsARunningHook(t *testing.T) {
 	<-ended
 }
 
-func TestT42_ALabThatLostItsLeaseBeforeTheBootStartsNothing(t *testing.T) {
+func TestALabThatLostItsLeaseBeforeTheBootStartsNothing(t *testing.T) {
 	l := newLab(t, "")
 	must(t, l.HandOver(t.Context(), loanOf(0)))
 	expect(t, l.configure(labapi.Config{}).run(holds), verdict.Error, verdict.ReasonLeaseLost, "")
@@ -120,7 +120,7 @@ func TestT42_ALabThatLostItsLeaseBeforeTheBootStartsNothing(t *testing.T) {
 	}
 }
 
-func TestF28_HeartbeatsCarryALabPastItsDeadlineAndOneWithNoLeaseHasNone(t *testing.T) {
+func TestHeartbeatsCarryALabPastItsDeadlineAndOneWithNoLeaseHasNone(t *testing.T) {
 	t.Parallel()
 	l, _ := leasedLab(t)
 	unleased := bootedLab(t)
@@ -134,7 +134,7 @@ func TestF28_HeartbeatsCarryALabPastItsDeadlineAndOneWithNoLeaseHasNone(t *testi
 	expect(t, unleased.run(holds), verdict.Passed, "", "")
 }
 
-func TestF31_ALeasedValueIsMaskedEverywhere(t *testing.T) {
+func TestALeasedValueIsMaskedEverywhere(t *testing.T) {
 	l, h := leasedLab(t)
 	secret := leasedSecret()
 	encoded := base64.StdEncoding.EncodeToString([]byte(secret))

@@ -18,7 +18,7 @@ import (
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 
-func TestT1_T6_HooksRunOnceAndInOrderHoweverTheyAreAskedFor(t *testing.T) {
+func TestHooksRunOnceAndInOrderHoweverTheyAreAskedFor(t *testing.T) {
 	l, h := hookedLab(t)
 	for _, stage := range []labapi.Stage{labapi.Capture, labapi.Drain, labapi.StopGateway, labapi.Capture} {
 		l.tearDown(stage)
@@ -30,7 +30,7 @@ func TestT1_T6_HooksRunOnceAndInOrderHoweverTheyAreAskedFor(t *testing.T) {
 	}
 }
 
-func TestT2_CleanupRefusesNewWritesAndKeepsThoseInFlight(t *testing.T) {
+func TestCleanupRefusesNewWritesAndKeepsThoseInFlight(t *testing.T) {
 	l, h := hookedLab(t)
 	inFlight := make(chan error)
 	go func() { inFlight <- h.post(t.Context(), "slow") }()
@@ -42,7 +42,7 @@ func TestT2_CleanupRefusesNewWritesAndKeepsThoseInFlight(t *testing.T) {
 	h.expect(t, "POST /slow", cleanup)
 }
 
-func TestT3_T5_CaptureSeesWhatTheGatewayDidAsItStopped(t *testing.T) {
+func TestCaptureSeesWhatTheGatewayDidAsItStopped(t *testing.T) {
 	l, h := hookedLab(t)
 	l.tell(map[string]any{"farewell": []string{l.lab.model.url + "/v1/models", h.Adapter.(server).BaseURL() + "/v1/state"}})
 	var receipt []byte
@@ -57,7 +57,7 @@ func TestT3_T5_CaptureSeesWhatTheGatewayDidAsItStopped(t *testing.T) {
 
 const impatient = "title: t\nscenario: {id: t, surface: dm, execution: {timeoutMs: 1}}\nflow: {steps: [{name: s, actions: [{assert: %q}]}]}"
 
-func TestT4_F29_ADeadlineSettlesNoWriteAndTheAttemptOutlastsIt(t *testing.T) {
+func TestADeadlineSettlesNoWriteAndTheAttemptOutlastsIt(t *testing.T) {
 	t.Parallel()
 	l := newLimitedLab(t, "", limits{step: time.Minute, write: time.Minute})
 	h := l.bootHooked()
@@ -74,13 +74,13 @@ func TestT4_F29_ADeadlineSettlesNoWriteAndTheAttemptOutlastsIt(t *testing.T) {
 	h.expect(t, "POST /slow", cleanup, capture, release, "DELETE /slow", closed)
 }
 
-func TestT4_AWriteEndsAtItsOwnLimit(t *testing.T) {
+func TestAWriteEndsAtItsOwnLimit(t *testing.T) {
 	l := newLimitedLab(t, "", limits{step: time.Minute, write: 50 * time.Millisecond})
 	l.bootHooked()
 	expect(t, l.run(say("slow")), verdict.Error, verdict.ReasonWriteOutcomeUnknown, "message slow is unknown")
 }
 
-func TestT7_T11_EveryHookRunsAndTheErrorsAddUp(t *testing.T) {
+func TestEveryHookRunsAndTheErrorsAddUp(t *testing.T) {
 	l, h := hookedLab(t)
 	h.during["cleanup"] = failing(strings.Repeat("x", maxErrorBytes-15) + envSecret + strings.Repeat("y", 10))
 	h.during[capture] = func(context.Context) error { panic("no " + envSecret) }
@@ -99,7 +99,7 @@ func TestT7_T11_EveryHookRunsAndTheErrorsAddUp(t *testing.T) {
 	}
 }
 
-func TestT11_AHookThatHangsHoldsUpNoOther(t *testing.T) {
+func TestAHookThatHangsHoldsUpNoOther(t *testing.T) {
 	t.Parallel()
 	l := newLimitedLab(t, "", limits{step: 3 * time.Second, write: time.Minute})
 	h := l.bootHooked()
@@ -111,7 +111,7 @@ func TestT11_AHookThatHangsHoldsUpNoOther(t *testing.T) {
 	h.expect(t, cleanup, capture, release, closed)
 }
 
-func TestT8_ReleaseWaitsForAPendingWriteAndRemovesItsFixture(t *testing.T) {
+func TestReleaseWaitsForAPendingWriteAndRemovesItsFixture(t *testing.T) {
 	l, h := hookedLab(t)
 	abandoned, abandon := context.WithCancel(t.Context())
 	left := make(chan error)
@@ -128,7 +128,7 @@ func TestT8_ReleaseWaitsForAPendingWriteAndRemovesItsFixture(t *testing.T) {
 	h.expect(t, "POST /slow", cleanup, capture, release, "DELETE /slow", closed)
 }
 
-func TestT9_T32_T34_F27_ASurvivorHoldsBackTheHooksAndItsLogGrows(t *testing.T) {
+func TestASurvivorHoldsBackTheHooksAndItsLogGrows(t *testing.T) {
 	l, h := hookedLab(t)
 	l.makeUnkillable()
 	stages := l.tearDown(labapi.Capture)
@@ -146,14 +146,14 @@ func TestT9_T32_T34_F27_ASurvivorHoldsBackTheHooksAndItsLogGrows(t *testing.T) {
 	}
 }
 
-func TestT9_T19_ALostSupervisorIsNoProofOfAStop(t *testing.T) {
+func TestALostSupervisorIsNoProofOfAStop(t *testing.T) {
 	l, h := hookedLab(t)
 	h.during["cleanup"] = func(context.Context) error { return l.control.Close() }
 	expectWords(t, l.Close(), "stop-gateway: ", "release: "+errUnconfirmed.Error())
 	h.expect(t, cleanup, closed)
 }
 
-func TestT9_T17_F27_AGatewayThatIgnoresSIGTERMIsGoneBeforeTheLaterHooks(t *testing.T) {
+func TestAGatewayThatIgnoresSIGTERMIsGoneBeforeTheLaterHooks(t *testing.T) {
 	t.Parallel()
 	l, h := hookedLab(t)
 	l.tell(map[string]any{"ignoreTerm": true})
@@ -161,7 +161,7 @@ func TestT9_T17_F27_AGatewayThatIgnoresSIGTERMIsGoneBeforeTheLaterHooks(t *testi
 	h.expect(t, cleanup, capture, release, closed)
 }
 
-func TestT10_AnAdapterWithNoHooksIsTornDownAllTheSame(t *testing.T) {
+func TestAnAdapterWithNoHooksIsTornDownAllTheSame(t *testing.T) {
 	l := bootedLab(t)
 	skipped := labapi.StageState{Done: true, Skipped: true}
 	want := map[labapi.Stage]labapi.StageState{labapi.Drain: skipped, labapi.StopGateway: {Done: true}, labapi.Capture: skipped, labapi.Release: skipped}
@@ -170,7 +170,7 @@ func TestT10_AnAdapterWithNoHooksIsTornDownAllTheSame(t *testing.T) {
 	}
 }
 
-func TestT12_AnUnknownOutcomeIsRecordedAndNeitherReplayedNorOwned(t *testing.T) {
+func TestAnUnknownOutcomeIsRecordedAndNeitherReplayedNorOwned(t *testing.T) {
 	l, h := hookedLab(t)
 	outcome := l.run(say("refused"), say("refused"), say("fine"), say("dropped"))
 	expectWords(t, h.post(t.Context(), "dropped"), "it was sent before")
@@ -182,7 +182,7 @@ func TestT12_AnUnknownOutcomeIsRecordedAndNeitherReplayedNorOwned(t *testing.T) 
 	h.expect(t, "POST /refused", "POST /refused", "POST /fine", "POST /dropped", cleanup, capture, release, "DELETE /fine", closed)
 }
 
-func TestT13_AnUnhealthyAdapterEndsTheFlowAndStillSettles(t *testing.T) {
+func TestAnUnhealthyAdapterEndsTheFlowAndStillSettles(t *testing.T) {
 	l, h := hookedLab(t)
 	id := l.startSilence()
 	must(t, h.post(t.Context(), "fine"))
@@ -194,7 +194,7 @@ func TestT13_AnUnhealthyAdapterEndsTheFlowAndStillSettles(t *testing.T) {
 }
 
 // The fake Gateway takes no message, so the default adapter is a silent driver that reports no fault.
-func TestT14_ASilentDriverMeetsTheDeadlineAndTheHealthCheck(t *testing.T) {
+func TestASilentDriverMeetsTheDeadlineAndTheHealthCheck(t *testing.T) {
 	t.Parallel()
 	l := bootedLab(t)
 	expect(t, l.outcome(l.start(fmt.Sprintf(impatient, "("+say("hello")+", "+silence+")"))), verdict.Failed, verdict.ReasonFlowTimedOut, "")

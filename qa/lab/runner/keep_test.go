@@ -44,7 +44,7 @@ func listen(t *testing.T) net.Listener {
 	return listener
 }
 
-func TestT33_AKeptRuntimeIsScrubbedAndItsLogsOutliveTheRunner(t *testing.T) {
+func TestAKeptRuntimeIsScrubbedAndItsLogsOutliveTheRunner(t *testing.T) {
 	l, _ := leasedLab(t)
 	secret, private := leasedSecret(), filepath.Join(l.options.PrivateDir, "key")
 	l.plant(map[string]string{
@@ -97,7 +97,7 @@ func TestALabWithNoLeaseKeepsTheDatabasesThatHoldNoSecret(t *testing.T) {
 	expectWords(t, kept[keptLeftOut], "split.sqlite: it is not text, and holds a secret")
 }
 
-func TestT36_EachDirectoryIsWipedWhateverBecomesOfTheOther(t *testing.T) {
+func TestEachDirectoryIsWipedWhateverBecomesOfTheOther(t *testing.T) {
 	for _, name := range []string{"state", "private"} {
 		r := New(Options{StateDir: t.TempDir(), PrivateDir: t.TempDir(), Supervisor: func(context.Context) (net.Conn, error) { return nil, net.ErrClosed }})
 		must(t, r.HandOver(t.Context(), loanOf(1<<50)))
@@ -117,7 +117,7 @@ func TestT36_EachDirectoryIsWipedWhateverBecomesOfTheOther(t *testing.T) {
 }
 
 // The runner opens no database itself: a flow's reader is a process of the lab.
-func TestT37_ReadersAndTheAdapterCloseBeforeTheRuntimeIsRemoved(t *testing.T) {
+func TestReadersAndTheAdapterCloseBeforeTheRuntimeIsRemoved(t *testing.T) {
 	l, h := hookedLab(t)
 	ended := make(chan flow.Exit, 1)
 	go func() {
@@ -135,7 +135,7 @@ func TestT37_ReadersAndTheAdapterCloseBeforeTheRuntimeIsRemoved(t *testing.T) {
 	}
 }
 
-func TestT39_AFailedCloseKeepsTheRuntimeAndLetsTheReleaseGoAhead(t *testing.T) {
+func TestAFailedCloseKeepsTheRuntimeAndLetsTheReleaseGoAhead(t *testing.T) {
 	l, h := leasedLab(t)
 	must(t, h.post(t.Context(), "fine"))
 	h.during[closed] = failing("the store is busy")

@@ -25,7 +25,7 @@ func (l *testLab) awaitFile(name string) {
 
 func (l *testLab) boots() int { return strings.Count(l.captured(LogFile), "booting") }
 
-func TestT16_AStopThatRacesARestartLetsNothingStart(t *testing.T) {
+func TestAStopThatRacesARestartLetsNothingStart(t *testing.T) {
 	l := bootedLab(t)
 	err := l.lab.gateway.Restart(t.Context(), func(context.Context) error {
 		l.tearDown(labapi.StopGateway)
@@ -37,7 +37,7 @@ func TestT16_AStopThatRacesARestartLetsNothingStart(t *testing.T) {
 	}
 }
 
-func TestT17_StopEndsACommandThatIgnoresSIGTERM(t *testing.T) {
+func TestStopEndsACommandThatIgnoresSIGTERM(t *testing.T) {
 	t.Parallel()
 	l := bootedLab(t)
 	go func() { _ = l.shell(t.Context(), `trap '' TERM; echo $$ >pid.new; mv pid.new pid; sleep 1000`) }()
@@ -50,7 +50,7 @@ func TestT17_StopEndsACommandThatIgnoresSIGTERM(t *testing.T) {
 	}
 }
 
-func TestT20_T21_ACommandIsEndedAfterTwoMinutesAndTheGatewayGoesOn(t *testing.T) {
+func TestACommandIsEndedAfterTwoMinutesAndTheGatewayGoesOn(t *testing.T) {
 	l := bootedLab(t)
 	before := l.lab.gateway.Info().PID
 	l.control.edit.Store(strings.NewReplacer(fmt.Sprintf(`"timeout":%d`, 2*time.Minute), `"timeout":1000000`))
@@ -60,7 +60,7 @@ func TestT20_T21_ACommandIsEndedAfterTwoMinutesAndTheGatewayGoesOn(t *testing.T)
 	}
 }
 
-func TestT22_AFailedCommandCarriesTheRedactedEndOfBothStreams(t *testing.T) {
+func TestAFailedCommandCarriesTheRedactedEndOfBothStreams(t *testing.T) {
 	const (
 		lastWords = `trap 'echo "out $MY_TOKEN"; echo "err $MY_TOKEN" >&2; exit' TERM; `
 		idle      = `touch started; while :; do sleep 0.01; done`
@@ -89,7 +89,7 @@ func TestT22_AFailedCommandCarriesTheRedactedEndOfBothStreams(t *testing.T) {
 	}
 }
 
-func TestT23_PluginRepairTellsItsHelpFromItself(t *testing.T) {
+func TestPluginRepairTellsItsHelpFromItself(t *testing.T) {
 	for fake, c := range map[string]struct {
 		phase           verdict.Phase
 		reason, message string
@@ -105,7 +105,7 @@ func TestT23_PluginRepairTellsItsHelpFromItself(t *testing.T) {
 	}
 }
 
-func TestT24_T25_AFailedStartLeavesNoProcessAndItsEvidenceForTheStop(t *testing.T) {
+func TestAFailedStartLeavesNoProcessAndItsEvidenceForTheStop(t *testing.T) {
 	l := newLab(t, "").configure(labapi.Config{Driver: "hooked", ConfigPatch: "fake: reject"})
 	expect(t, l.run(holds), verdict.Error, verdict.ReasonConfigRejected, "")
 	left, err := l.supervisor.Descendants(t.Context())
@@ -119,7 +119,7 @@ func TestT24_T25_AFailedStartLeavesNoProcessAndItsEvidenceForTheStop(t *testing.
 	h.expect(t, "cleanup", capture, release, closed)
 }
 
-func TestT26_NoReplacementStartsBesideASurvivor(t *testing.T) {
+func TestNoReplacementStartsBesideASurvivor(t *testing.T) {
 	for name, config := range map[string]string{"restart": "", "second start": "fake: starve-once", "repair": "fake: repair"} {
 		t.Run(name, func(t *testing.T) {
 			l := newLab(t, "")
@@ -132,7 +132,7 @@ func TestT26_NoReplacementStartsBesideASurvivor(t *testing.T) {
 	}
 }
 
-func TestT27_F30_ASlowRestartIsAwaitedByReadinessAndACallWaitsForIt(t *testing.T) {
+func TestASlowRestartIsAwaitedByReadinessAndACallWaitsForIt(t *testing.T) {
 	l := bootedLab(t)
 	l.plant(map[string]string{"hold": ""})
 	done := make(chan error, 2)

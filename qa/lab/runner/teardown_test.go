@@ -15,7 +15,7 @@ import (
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 
-func TestT15TeardownDuringTheBootStopsTheGateway(t *testing.T) {
+func TestTeardownDuringTheBootStopsTheGateway(t *testing.T) {
 	l := newLab(t, "").configure(labapi.Config{ConfigPatch: "fake: hang"})
 	id := l.start(scenario(holds))
 	l.until(func(s labapi.State) bool { return s.OpenClawVersion != "" })

@@ -34,7 +34,7 @@ func (w *world) runToTheEnd(t *testing.T) {
 	}
 }
 
-func TestT50_LabsRunOneAtATimeUnlessTheirChannelIsIsolated(t *testing.T) {
+func TestLabsRunOneAtATimeUnlessTheirChannelIsIsolated(t *testing.T) {
 	for channel, want := range map[string]int{"shared": 1, "isolated": 2} {
 		synctest.Test(t, func(t *testing.T) {
 			w := hangingPair(t, channel, t.TempDir())
@@ -45,7 +45,7 @@ func TestT50_LabsRunOneAtATimeUnlessTheirChannelIsIsolated(t *testing.T) {
 	}
 }
 
-func TestT50_ARunWaitsForAnotherRunsTeardown(t *testing.T) {
+func TestARunWaitsForAnotherRunsTeardown(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		cache := t.TempDir()
 		first, second := hangingPair(t, "shared", cache), hangingPair(t, "shared", cache)

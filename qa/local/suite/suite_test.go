@@ -131,7 +131,7 @@ func TestRun(t *testing.T) {
 			"1:pass 1:close 2:pass 2:close", "Passed: 2 of 2 passed",
 		},
 		"a failure retires its lab": {titles: "fail pass", events: "1:fail 1:close 2:pass 2:close", verdict: "Failed: 1 of 2 passed, 1 failed"},
-		"F29 a retry waits for the old lab to go": {
+		"a retry waits for the old lab to go": {
 			"flaky", func(w *world) { w.Spec.Retries, w.Spec.Concurrency = 1, 4 },
 			"1:flaky 1:close 2:flaky 2:close", "Passed: 0 of 1 passed, 1 flaky (passed on a retry)",
 		},
@@ -152,7 +152,7 @@ func TestRun(t *testing.T) {
 			"1:hang 1:close", "Error: 0 of 2 passed, 2 errored",
 		},
 		"a rejected config is tried once": {titles: "reject pass", events: "1:reject 1:close", verdict: "Error: 0 of 2 passed, 2 errored"},
-		"F6 only skips":                   {titles: "skip", events: "1:skip 1:close", verdict: "Error: 0 of 1 passed, 1 skipped"},
+		"only skips":                   {titles: "skip", events: "1:skip 1:close", verdict: "Error: 0 of 1 passed, 1 skipped"},
 		"a failed teardown": {
 			"pass", func(w *world) { w.closeErr = errors.New("stuck") },
 			"1:pass 1:close", "Error: 1 of 1 passed; the teardown of lab 1 failed: stuck",

@@ -80,7 +80,7 @@ func (g *gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 const admin = "operator.admin"
 
-func TestT27UnsentCallWaitsForTheGateway(t *testing.T) {
+func TestUnsentCallWaitsForTheGateway(t *testing.T) {
 	g := &gateway{scope: admin}
 	g.starting.Store(3)
 	if payload, err := g.client(t, "token").Call(t.Context(), "large", nil, false); err != nil || len(payload) < 1<<20 {
@@ -88,7 +88,7 @@ func TestT27UnsentCallWaitsForTheGateway(t *testing.T) {
 	}
 }
 
-func TestT28SentCallIsNeverReplayed(t *testing.T) {
+func TestSentCallIsNeverReplayed(t *testing.T) {
 	g := &gateway{scope: admin}
 	client := g.client(t, "token")
 	if _, err := client.Call(t.Context(), "drop", nil, false); !errors.Is(err, rpc.ErrConnectionLost) {

@@ -94,7 +94,7 @@ func equal(t *testing.T, what string, want, got any) {
 	}
 }
 
-func TestF35_AToolCallIsNotRepeatedAfterItsResult(t *testing.T) {
+func TestAToolCallIsNotRepeatedAfterItsResult(t *testing.T) {
 	const call = `{"match":{"userMessage":"cargo"},"response":{"toolCalls":[{"name":"read","arguments":{"path":"a"}}]}}`
 	s, err := serve(t, provider.Setup{})
 	must(t, err, s.LoadRules(t.Context(), []byte(`{"fixtures":[`+call+`,{"match":{"userMessage":"cargo"},"response":{"content":"Twelve."}}]}`)))

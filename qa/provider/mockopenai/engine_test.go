@@ -17,7 +17,7 @@ rules:
     reply: 'The code is {{code}}.'
 `
 
-func TestF34_TheCurrentTurnIsAnsweredNotTheHistory(t *testing.T) {
+func TestTheCurrentTurnIsAnsweredNotTheHistory(t *testing.T) {
 	for current, want := range map[string]string{
 		"Use this exact marker: `B`":  "B",
 		"reply exactly B":             "B",
@@ -34,14 +34,14 @@ func TestF34_TheCurrentTurnIsAnsweredNotTheHistory(t *testing.T) {
 	}
 }
 
-func TestF34_AnEarlierTurnsResultDoesNotStandInForACall(t *testing.T) {
+func TestAnEarlierTurnsResultDoesNotStandInForACall(t *testing.T) {
 	c := newChat(t, noteRule)
 	c.outputs = map[string]string{"a.md": "code: A", "b.md": "code: B"}
 	c.say("the code in a.md")
 	equal(t, "reply", "The code is B.", c.say("continue with the code in b.md").Reply)
 }
 
-func TestF35_ACallIsMadeOnceWhateverItReturns(t *testing.T) {
+func TestACallIsMadeOnceWhateverItReturns(t *testing.T) {
 	for _, declared := range [][]string{{"read"}, {toolSearchCaller}} {
 		for output, want := range map[string]string{"code: 7": "The code is 7.", toolError: provider.Fallback, "": provider.Fallback} {
 			c := newChat(t, noteRule)

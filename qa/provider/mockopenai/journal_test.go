@@ -53,7 +53,7 @@ func heapInUse() int64 {
 	return int64(stats.HeapAlloc) //nolint:gosec // A heap is far smaller than 2^63.
 }
 
-func TestF36_TheJournalIsBoundedAndAReadOfDroppedEntriesErrors(t *testing.T) {
+func TestTheJournalIsBoundedAndAReadOfDroppedEntriesErrors(t *testing.T) {
 	for _, test := range []struct {
 		name              string
 		requests, padding int

@@ -173,7 +173,7 @@ func TestControl(t *testing.T) {
 	equal(t, "after a reset", []any{1, provider.Fallback}, []any{last.Cursor, last.Reply})
 }
 
-func TestF32_AControlCallToAStalledServerEndsWithItsContext(t *testing.T) {
+func TestAControlCallToAStalledServerEndsWithItsContext(t *testing.T) {
 	stalled := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }))
 	defer stalled.Close()
 	ctx, cancel := context.WithTimeout(t.Context(), 20*time.Millisecond)

@@ -10,7 +10,7 @@ import (
 	"github.com/clawqa/clawqa/qa/scenario/catalog"
 )
 
-func TestF9_AScenarioRunsOnlyOnAProviderThatCanServeIt(t *testing.T) {
+func TestAScenarioRunsOnlyOnAProviderThatCanServeIt(t *testing.T) {
 	for _, c := range []struct{ scenario, assertion, runsOn string }{
 		{"", "1 > 0", "aimock live-frontier mock-openai"},
 		{"runtimeParityTier: live-only", "1 > 0", "live-frontier"},

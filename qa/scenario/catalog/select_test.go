@@ -52,7 +52,7 @@ func TestSelect(t *testing.T) {
 		{"filters narrow each other", Selector{Risks: []string{"high"}, Categories: []string{"chat.*"}}, "chat-room"},
 		{"filters narrow packs", Selector{Packs: []string{"baseline"}, Capabilities: []string{"dm"}}, "chat-dm"},
 		{"lanes", Selector{Lanes: []string{"smoke", "tier=fast", "live-only"}}, "chat-room cron (live)"},
-		{"F9: unfit by glob is skipped", Selector{IDs: []string{"liv*"}}, "(live)"},
+		{"unfit by glob is skipped", Selector{IDs: []string{"liv*"}}, "(live)"},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
 			selected, err := c.Select(tc.selector, mockLane)
@@ -83,12 +83,12 @@ func wantRefusal(t *testing.T, selector Selector, reason, message string) {
 	}
 }
 
-func TestF6_SelectorThatMatchesNothingIsRefused(t *testing.T) {
+func TestSelectorThatMatchesNothingIsRefused(t *testing.T) {
 	wantRefusal(t, Selector{Exclude: []string{"*"}}, ReasonEmptySelection, "matches none of the sources' 5 scenarios")
 	wantRefusal(t, Selector{Themes: []string{"jobs"}, Risks: []string{"low"}}, ReasonEmptySelection, "matches none")
 }
 
-func TestF7_BlankAndUnknownNamesAreRefused(t *testing.T) {
+func TestBlankAndUnknownNamesAreRefused(t *testing.T) {
 	wantRefusal(t, Selector{IDs: []string{" "}}, ReasonInvalidSelection, "ids[0] is blank")
 	wantRefusal(t, Selector{Themes: []string{"chat", ""}}, ReasonInvalidSelection, "themes[1] is blank")
 	wantRefusal(t, Selector{IDs: []string{"chat-["}}, ReasonInvalidSelection, "not a valid glob")
@@ -101,6 +101,6 @@ func TestF7_BlankAndUnknownNamesAreRefused(t *testing.T) {
 	wantRefusal(t, Selector{Lanes: []string{"slow"}}, ReasonUnknownScenario, `lane "slow"`)
 }
 
-func TestF9_NamedScenarioThatDoesNotFitIsRefused(t *testing.T) {
+func TestNamedScenarioThatDoesNotFitIsRefused(t *testing.T) {
 	wantRefusal(t, Selector{IDs: []string{"cron", "live"}}, ReasonScenarioUnfit, `scenario "live" cannot run: needs a live model`)
 }

@@ -28,7 +28,7 @@ func mustParse(t *testing.T, text string) *catalog.Scenario {
 	return s
 }
 
-func TestF37_MistakesAreRefusedNamingStepAndKey(t *testing.T) {
+func TestMistakesAreRefusedNamingStepAndKey(t *testing.T) {
 	for _, tc := range []struct{ text, want string }{
 		{actions("{call: sleep, saveas: x}"), `a.yaml:10: step "one": unknown key "saveas"; did you mean "saveAs"?`},
 		{actions("{call: sleep, arguments: [1]}"), `unknown key "arguments"`},

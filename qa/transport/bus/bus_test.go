@@ -150,7 +150,7 @@ func TestSearch(t *testing.T) {
 	}
 }
 
-func TestF33_ADeletedMessageIsNoMatch(t *testing.T) {
+func TestADeletedMessageIsNoMatch(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		b := bus.New()
 		must(b.Delete(bus.MessageRef{MessageID: must(b.AddOutbound(bus.Outbound{To: "a", Text: "done (preview)"})).ID}))

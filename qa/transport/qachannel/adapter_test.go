@@ -204,7 +204,7 @@ func TestStartNeedsTwoSecrets(t *testing.T) {
 	}
 }
 
-func TestF38_TheBusURLBracketsAnIPv6Host(t *testing.T) {
+func TestTheBusURLBracketsAnIPv6Host(t *testing.T) {
 	probe, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "[::1]:0")
 	if err != nil {
 		t.Skipf("no IPv6 loopback: %v", err)
