@@ -10,7 +10,8 @@ import (
 // Credentials says where each lab leases a chat account from.
 // +kubebuilder:validation:XValidation:rule="(self.source == 'secret') == has(self.secretRef)",message="secretRef goes with source: secret, and with no other"
 type Credentials struct {
-	// source is pool for the operator's labelled Secrets, convex for its broker, or secret for one of your own.
+	// source is pool for the labelled Secrets in the operator's namespace, convex for the operator's Convex broker, or
+	// secret for the Secret that secretRef names.
 	// +kubebuilder:validation:Enum=secret;pool;convex
 	Source string `json:"source"`
 
@@ -19,20 +20,22 @@ type Credentials struct {
 	// +optional
 	Kind string `json:"kind,omitempty"`
 
-	// secretRef names a Secret in this namespace with the kind's OPENCLAW_QA_* keys.
-	// A change to their values starts a new run.
+	// secretRef names a Secret in this namespace with the kind's OPENCLAW_QA_* keys. A change to their values starts a
+	// new run. It is required with source: secret, and must be unset otherwise.
 	// +optional
 	SecretRef *LocalReference `json:"secretRef,omitempty"`
 }
 
-// Keep says when a lab's runtime stays for inspection. Its Gateway is stopped and its credential released all the same.
+// Keep says when a lab's runtime (its pod and the Gateway's files) stays for inspection after the teardown. The Gateway
+// is still stopped, and the credential is still released.
 type Keep struct {
-	// when is TeardownFailed; Failed, which adds labs in which a scenario did not pass; or Always.
+	// when is TeardownFailed to keep a runtime whose teardown failed, Failed to also keep one in which a scenario did
+	// not pass, or Always. Unset means Failed.
 	// +kubebuilder:default=Failed
 	// +optional
 	When KeepWhen `json:"when,omitempty"`
 
-	// for is how long a runtime stays, such as 30m. Only the latest three of a suite are kept.
+	// for is how long a runtime stays, such as 30m. Unset means 1h. Only a suite's latest three runtimes are kept.
 	// +kubebuilder:default="1h"
 	// +kubebuilder:validation:Type=string
 	// +kubebuilder:validation:MaxLength=32
@@ -46,14 +49,14 @@ type Keep struct {
 // +kubebuilder:validation:Enum=TeardownFailed;Failed;Always
 type KeepWhen string
 
-// The choices of what to keep, each of which includes those before it.
+// The values of KeepWhen. Each keeps all that those before it keep.
 const (
 	KeepTeardownFailed KeepWhen = "TeardownFailed"
 	KeepFailed         KeepWhen = "Failed"
 	KeepAlways         KeepWhen = "Always"
 )
 
-// GetWhen returns the choice, or that of a lab with a credential and no keep.
+// GetWhen returns When, or KeepTeardownFailed for a nil Keep, which is the default for a lab with a credential.
 func (k *Keep) GetWhen() KeepWhen {
 	if k == nil {
 		return KeepTeardownFailed
@@ -61,7 +64,7 @@ func (k *Keep) GetWhen() KeepWhen {
 	return k.When
 }
 
-// GetFor returns the retention or its default.
+// GetFor returns For, or its default.
 func (k *Keep) GetFor() time.Duration {
 	if k == nil || k.For == nil {
 		return time.Hour
@@ -69,21 +72,24 @@ func (k *Keep) GetFor() time.Duration {
 	return k.For.Duration
 }
 
-// LabCredential is a lab's claim on a credential.
+// LabCredential is the state of a lab's request for a credential.
 type LabCredential struct {
-	// claim is the UID of the lab's record in the operator's namespace.
+	// claim is the UID of the Secret, in the operator's namespace, that records this lab's lease request.
 	Claim types.UID `json:"claim"`
 
-	// name is the pool entry, the Secret, or the fingerprint of the broker's credential. It is empty while the lab waits.
+	// name identifies the leased credential: a pool entry's name, a Secret's name, or the fingerprint of the broker's
+	// credential. It is unset while the lab waits for one.
 	// +optional
 	Name string `json:"name,omitempty"`
 
-	// override is the word of the administrator who released the credential without the kubelet's proof.
+	// override says which administrator released the credential, and why, although the kubelet had not confirmed that
+	// the Gateway stopped. It is unset if nobody did.
 	// +optional
 	Override string `json:"override,omitempty"`
 }
 
-// Export is where a lab's logs and receipts went. Once it is set, nothing rewrites them.
+// Export identifies the artifact with a lab's logs and its receipts, the record of what it wrote to the chat service.
+// Once it is set, the artifact is never rewritten.
 type Export struct {
 	// bundle is the name of the artifact.
 	Bundle string `json:"bundle"`

@@ -13,20 +13,21 @@ type GitRepository struct {
 	// +kubebuilder:validation:XValidation:rule=`self.matches(r'^(https?://[^@/?#\s]+(/[^?#\s]*)?|ssh://([^:@/\s]+@)?[^@/\s]+/\S+|[\w.-]+@[\w.-]+:\S+)$')`,message="must be https://host/path, http://host/path, ssh://user@host/path or user@host:path; credentials go in the Secret that secretRef names"
 	URL string `json:"url"`
 
-	// ref is a branch, a tag, a full ref name or a full commit id; unset means the default branch.
-	// A run resolves it once.
+	// ref is a branch, a tag, a full ref name or a full commit id. Unset means the default branch. A run resolves it to
+	// a commit once, at its start.
 	// +kubebuilder:validation:MaxLength=256
 	// +kubebuilder:validation:Pattern=`^\S+$`
 	// +optional
 	Ref string `json:"ref,omitempty"`
 
-	// secretRef names a Secret in this namespace. For HTTP its keys are username and password, or bearerToken,
-	// and optionally ca.crt, tls.crt and tls.key. For SSH they are identity, known_hosts and optionally password.
+	// secretRef names a Secret in this namespace. For HTTP its keys are username and password, or bearerToken, and
+	// optionally ca.crt, tls.crt and tls.key. For SSH they are identity, known_hosts and optionally password. Unset
+	// means anonymous access.
 	// +optional
 	SecretRef *LocalReference `json:"secretRef,omitempty"`
 }
 
-// GitSource is the scenario files of a git repository. Its checkout is their repoRoot.
+// GitSource takes scenario files from a git repository. Their flows see its checkout as repoRoot.
 type GitSource struct {
 	GitRepository `json:",inline"`
 
@@ -35,8 +36,8 @@ type GitSource struct {
 	// +optional
 	Path string `json:"path,omitempty"`
 
-	// interval is the time between two looks for a new commit of the ref, each of which takes a short-lived pod.
-	// A new commit starts a run. Unset means 5m, and 0s never. Changing it starts no new run.
+	// interval is the time between two polls for a new commit of the ref. Each poll runs a short-lived pod, and a new
+	// commit starts a run. Unset means 5m, and 0s turns polling off. Changing it starts no new run.
 	// +kubebuilder:validation:Type=string
 	// +kubebuilder:validation:MaxLength=32
 	// +kubebuilder:validation:Pattern=`^([0-9]+(\.[0-9]+)?(ms|s|m|h))+$`
@@ -53,23 +54,23 @@ func (s *GitSource) GetInterval() time.Duration {
 	return s.Interval.Duration
 }
 
-// Checkout records the commit that a ref stood for.
+// Checkout records the commit that a ref was resolved to.
 type Checkout struct {
 	// url of the repository.
 	URL string `json:"url"`
 
-	// ref as it was given.
+	// ref is the ref that the spec gave. Unset means the default branch.
 	// +optional
 	Ref string `json:"ref,omitempty"`
 
-	// commit is the full id.
+	// commit is the full commit id.
 	Commit string `json:"commit"`
 }
 
 // Tests describes where vitest, playwright and script scenarios run.
 type Tests struct {
-	// image needs sh and node, and for playwright a browser. It runs as UID 1000 with a read-only root.
-	// It defaults to the Gateway's image.
+	// image is the container image that runs them. It needs sh and node, and for playwright a browser. It runs as UID
+	// 1000 with a read-only root. Unset means the Gateway's image.
 	// +kubebuilder:validation:MaxLength=512
 	// +kubebuilder:validation:Pattern=`^\S+$`
 	// +optional
@@ -81,14 +82,15 @@ type Tests struct {
 	// +optional
 	Install string `json:"install,omitempty"`
 
-	// env holds extra environment variables. They are stored in the clear, so keep secrets out.
+	// env holds extra environment variables. They are stored in the clear, so keep secrets out. Unset means none.
 	// +kubebuilder:validation:MaxItems=64
 	// +listType=map
 	// +listMapKey=name
 	// +optional
 	Env []EnvVar `json:"env,omitempty"`
 
-	// resources of the container. With none given, it requests 500m of CPU and 512Mi of memory, and has no limit.
+	// resources are the container's requests and limits. Unset means requests of 500m of CPU and 512Mi of memory, and
+	// no limits.
 	// +optional
 	Resources Resources `json:"resources,omitzero"`
 }

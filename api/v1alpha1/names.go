@@ -19,7 +19,8 @@ const (
 	LabelArtifact = Prefix + "artifact"
 )
 
-// PodServer is the name of the pod that stands in for a channel's service, whichever driver serves there.
+// PodServer is the name of the pod that runs a local stand-in for a chat service. It is "crabline" for the WhatsApp
+// relay too, since users' patches select the pod by that name.
 const PodServer = "crabline"
 
 // Annotations that users set.
@@ -38,7 +39,7 @@ const AnnotationID = Prefix + "id"
 // LabelBaseline marks a QAScenario that runs on the Gateway of compareWith.
 const LabelBaseline = Prefix + "baseline"
 
-// The finalizers of a QALab, which are its teardown.
+// The finalizers of a QALab, one for each stage of its teardown.
 const (
 	FinalizerDrain       = Prefix + "drain"
 	FinalizerStopGateway = Prefix + "stop-gateway"
@@ -47,7 +48,8 @@ const (
 	FinalizerRuntime     = Prefix + "runtime"
 )
 
-// FinalizerStopProof keeps a Gateway pod, and so the kubelet's word on its containers, until its lab has read it.
+// FinalizerStopProof keeps a deleted Gateway pod until its lab has read, in the pod's status, that the containers
+// ended.
 const FinalizerStopProof = Prefix + "stop-proof"
 
 // LabFinalizers returns a lab's finalizers in the order that they are removed.

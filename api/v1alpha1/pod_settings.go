@@ -7,35 +7,35 @@ import (
 
 // PodSettings are the fields of a Pod that most clusters need set. Each means what it means on a Pod.
 type PodSettings struct {
-	// imagePullSecrets name Secrets in this namespace that hold registry credentials.
+	// imagePullSecrets name Secrets in this namespace that hold registry credentials. Unset means none.
 	// +kubebuilder:validation:MaxItems=16
 	// +listType=atomic
 	// +optional
 	ImagePullSecrets []LocalReference `json:"imagePullSecrets,omitempty"`
 
-	// nodeSelector holds the labels that a node must have.
+	// nodeSelector holds the labels that a node must have. Unset means any node.
 	// +kubebuilder:validation:MaxProperties=32
 	// +optional
 	NodeSelector map[string]string `json:"nodeSelector,omitempty"`
 
-	// tolerations let the pods run on tainted nodes.
+	// tolerations let the pods run on tainted nodes. Unset means none.
 	// +kubebuilder:validation:MaxItems=32
 	// +listType=atomic
 	// +optional
 	Tolerations []Toleration `json:"tolerations,omitempty"`
 
-	// priorityClassName is the pods' PriorityClass.
+	// priorityClassName is the pods' PriorityClass. Unset means the cluster's default.
 	// +kubebuilder:validation:MaxLength=253
 	// +optional
 	PriorityClassName string `json:"priorityClassName,omitempty"`
 
-	// labels are added to the pods. The prefix clawqa.dev/ is reserved.
+	// labels are added to the pods. The prefix clawqa.dev/ is reserved. Unset means none.
 	// +kubebuilder:validation:MaxProperties=32
 	// +kubebuilder:validation:XValidation:rule="self.all(key, !key.startsWith('clawqa.dev/'))",message="the prefix clawqa.dev/ is reserved"
 	// +optional
 	Labels map[string]string `json:"labels,omitempty"`
 
-	// annotations are added to the pods.
+	// annotations are added to the pods. Unset means none.
 	// +kubebuilder:validation:MaxProperties=32
 	// +optional
 	Annotations map[string]string `json:"annotations,omitempty"`
@@ -60,7 +60,7 @@ type Toleration struct {
 	// +optional
 	Operator string `json:"operator,omitempty"`
 
-	// value of the taint, for the operator Equal.
+	// value of the taint, for the operator Equal. Unset means the empty value.
 	// +optional
 	Value string `json:"value,omitempty"`
 
@@ -92,7 +92,7 @@ type EgressRule struct {
 // EgressPeer is a range of addresses or a set of pods.
 // +kubebuilder:validation:XValidation:rule="has(self.ipBlock) != (has(self.podSelector) || has(self.namespaceSelector))",message="give either ipBlock or selectors"
 type EgressPeer struct {
-	// ipBlock is a range of addresses.
+	// ipBlock is a range of addresses. It must be unset if a selector is set.
 	// +optional
 	IPBlock *IPBlock `json:"ipBlock,omitempty"`
 
@@ -105,14 +105,14 @@ type EgressPeer struct {
 	PodSelector *metav1.LabelSelector `json:"podSelector,omitempty"`
 }
 
-// IPBlock is a range of addresses with holes.
+// IPBlock is a range of addresses, less some ranges inside it.
 type IPBlock struct {
 	// cidr is the range, such as 203.0.113.0/24.
 	// +kubebuilder:validation:MaxLength=64
 	// +kubebuilder:validation:XValidation:rule="isCIDR(self)",message="must be a CIDR, such as 203.0.113.0/24"
 	CIDR string `json:"cidr"`
 
-	// except lists ranges inside cidr that stay closed.
+	// except lists ranges inside cidr that stay closed. Unset means none.
 	// +kubebuilder:validation:MaxItems=32
 	// +listType=atomic
 	// +optional
@@ -136,7 +136,7 @@ type EgressPort struct {
 	// +optional
 	Port *intstr.IntOrString `json:"port,omitempty"`
 
-	// endPort makes a range that starts at port.
+	// endPort is the last port of a range that starts at port. Unset means only port.
 	// +kubebuilder:validation:Minimum=1
 	// +kubebuilder:validation:Maximum=65535
 	// +optional

@@ -32,20 +32,20 @@ type QAScenario struct {
 // QAScenarioSpec says which scenario to run, and in what lab.
 // +kubebuilder:validation:ExactlyOneOf=id;definition
 type QAScenarioSpec struct {
-	// id names a built-in scenario. `clawqa list` shows them.
+	// id names a built-in scenario. `clawqa list` shows them. Exactly one of id and definition must be set.
 	// +kubebuilder:validation:MaxLength=253
 	// +kubebuilder:validation:Pattern=`^\S+$`
 	// +optional
 	ID string `json:"id,omitempty"`
 
-	// definition is the text of a scenario file.
+	// definition is the text of a scenario file. Exactly one of id and definition must be set.
 	// +kubebuilder:validation:MinLength=1
 	// +kubebuilder:validation:MaxLength=262144
 	// +optional
 	Definition string `json:"definition,omitempty"`
 
-	// checkout is the scenario's repoRoot, which a vitest, playwright or script scenario needs.
-	// Unset means a small fixture tree.
+	// checkout is the repository that the scenario sees as repoRoot. A vitest, playwright or script scenario needs one.
+	// Unset means a small built-in tree of files.
 	// +optional
 	Checkout *GitRepository `json:"checkout,omitempty"`
 
@@ -57,40 +57,46 @@ type QAScenarioSpec struct {
 type QAScenarioStatus struct {
 	RunStatus `json:",inline"`
 
-	// attempts lists every attempt of this run, oldest first.
+	// attempts lists every attempt of this run, oldest first. It is empty until the scenario has a lab.
 	// +listType=atomic
 	// +optional
 	Attempts []Attempt `json:"attempts,omitempty"`
 
-	// diagnosis is one more try, alone in a new lab, of a scenario that failed after others in a shared lab and has
-	// no retry, or that failed only once on the baseline of an upgrade check. It never changes the scenario's verdict.
-	// It is Pending until it has a lab.
+	// diagnosis is an extra attempt, alone in a new lab, that shows whether a failure repeats. It is made for a
+	// scenario that failed after others in a shared lab and has no retry, or that failed only once on the baseline of
+	// an upgrade check, and is unset otherwise. It never changes the scenario's verdict. It is Pending until it has a
+	// lab.
 	// +optional
 	Diagnosis *Attempt `json:"diagnosis,omitempty"`
 
-	// orderDependent is true if the scenario failed after others in a shared lab, and then passed in a new one.
+	// orderDependent is true if the scenario failed after others in a shared lab, and then passed in a new one. Unset
+	// or false means that this was not seen.
 	// +optional
 	OrderDependent bool `json:"orderDependent,omitempty"`
 
-	// step is the step that ended the latest attempt, unless it passed.
+	// step is the name of the step that ended the latest attempt. It is unset if the attempt passed or no step had
+	// started.
 	// +optional
 	Step string `json:"step,omitempty"`
 
 	// steps are the steps that the latest attempt ran. Long lists and texts are cut here; the artifacts have them all.
+	// It is empty if no step ran.
 	// +listType=atomic
 	// +optional
 	Steps []Step `json:"steps,omitempty"`
 
-	// transcript is the end of the conversation with the bot, unless the latest attempt passed.
+	// transcript is the last part of the conversation with the bot. It is unset if the latest attempt passed.
 	// +optional
 	Transcript string `json:"transcript,omitempty"`
 
-	// trace is the end of what was said in the latest attempt, in the chat and to the model. The HTML report draws it.
+	// trace holds the last messages of the latest attempt, in the chat and to and from the model. The HTML report draws
+	// it. It is empty if there were none.
 	// +listType=atomic
 	// +optional
 	Trace []Moment `json:"trace,omitempty"`
 
-	// notes help to explain a failure: a model request that no rule answered, for example.
+	// notes help to explain a failure: a model request that no rule answered, for example. It is empty if there are
+	// none.
 	// +listType=atomic
 	// +optional
 	Notes []string `json:"notes,omitempty"`
@@ -109,67 +115,74 @@ type Attempt struct {
 
 	Cause `json:",inline"`
 
-	// step is the step that ended the attempt, unless it passed.
+	// step is the name of the step that ended the attempt. It is unset if the attempt passed or no step had started.
 	// +optional
 	Step string `json:"step,omitempty"`
 
-	// failurePoint says where and how the attempt went wrong, so that an upgrade check can tell two failures apart.
+	// failurePoint says where and how the attempt went wrong, so that an upgrade check can tell two failures apart. It
+	// is unset for a pass.
 	// +optional
 	FailurePoint FailurePoint `json:"failurePoint,omitzero"`
 
-	// posture says what a pass proves, on a lane that states it. With user-path, a chat user's messages caused all that
-	// was checked. With direct-gateway or native-approval the flow called the Gateway, and no agent chose the action.
+	// posture says how much of a user's path a pass covers. user-path means that a chat user's messages caused
+	// everything that was checked. direct-gateway and native-approval mean that the flow called the Gateway itself, so
+	// no agent chose the action. It is unset on a lane that does not report it.
 	// +optional
 	Posture string `json:"posture,omitempty"`
 
-	// liveChannel is true if the attempt talked to a real chat service.
+	// liveChannel is true if the attempt talked to a real chat service. Unset or false means a local stand-in.
 	// +optional
 	LiveChannel bool `json:"liveChannel,omitempty"`
 
-	// roundTripMs is the time from the first stimulus to its answer, in milliseconds. It is unset if none was awaited.
+	// roundTripMs is the time from the flow's first message to the bot's answer, in milliseconds. Unset or 0 means that
+	// the flow waited for no answer.
 	// +optional
 	RoundTripMs int64 `json:"roundTripMs,omitempty"`
 
-	// startTime is when the flow started.
+	// startTime is when the flow started. It is unset until then.
 	// +optional
 	StartTime *metav1.MicroTime `json:"startTime,omitempty"`
 
-	// completionTime is when the attempt ended.
+	// completionTime is when the attempt ended. It is unset until then.
 	// +optional
 	CompletionTime *metav1.MicroTime `json:"completionTime,omitempty"`
 
-	// afterOthers is true if other scenarios ran before this attempt in its lab.
+	// afterOthers is true if other scenarios ran before this attempt in its lab. Unset or false means that it was the
+	// first.
 	// +optional
 	AfterOthers bool `json:"afterOthers,omitempty"`
 
-	// retiresLab is true if no other scenario may follow this attempt in its lab.
+	// retiresLab is true if the attempt left its lab unfit for another scenario, so that the lab is torn down. Unset or
+	// false means that the lab may be reused.
 	// +optional
 	RetiresLab bool `json:"retiresLab,omitempty"`
 
-	// retried is true if another attempt is to follow this one.
+	// retried is true if another attempt is to follow this one. Unset or false means that none is.
 	// +optional
 	Retried bool `json:"retried,omitempty"`
 
-	// evidence names the artifact that holds the attempt's whole result and its logs, if it needed one.
+	// evidence is the name of the artifact that holds the attempt's whole result and its logs. It is unset if none was
+	// stored.
 	// +optional
 	Evidence string `json:"evidence,omitempty"`
 }
 
 // FailurePoint is where and how an attempt went wrong.
 type FailurePoint struct {
-	// step counts the steps that began. It is unset if none did.
+	// step is the number of steps that had begun. Unset or 0 means none.
 	// +optional
 	Step int32 `json:"step,omitempty"`
 
-	// sent counts the messages that the flow had sent. It is unset if there were none, or too many to count.
+	// sent is the number of messages that the flow had sent. Unset or 0 means none, or too many to count.
 	// +optional
 	Sent int32 `json:"sent,omitempty"`
 
-	// line is the line of the scenario's file at which the flow stopped, if that is known.
+	// line is the line of the scenario's file at which the flow stopped. Unset or 0 means that it is not known.
 	// +optional
 	Line int32 `json:"line,omitempty"`
 
-	// fingerprint is equal for two failures at one place, with the same message and the same replies from the bot.
+	// fingerprint is a hash of the failure's place, its message and the bot's replies. Two failures with the same
+	// fingerprint are the same failure. Unset means that it is not known.
 	// +optional
 	Fingerprint string `json:"fingerprint,omitempty"`
 }
@@ -182,11 +195,11 @@ type Step struct {
 	// status is pass, fail or skip.
 	Status string `json:"status"`
 
-	// details are the step's own notes, or the reason that it failed.
+	// details are the step's own notes, or the reason that it failed. It is unset if there are none.
 	// +optional
 	Details string `json:"details,omitempty"`
 
-	// durationMs is how long the step took, in milliseconds.
+	// durationMs is how long the step took, in milliseconds. Unset means 0.
 	// +optional
 	DurationMs int64 `json:"durationMs,omitempty"`
 }
@@ -199,7 +212,7 @@ func (s *QAScenarioStatus) LastAttempt() *Attempt {
 	return &s.Attempts[len(s.Attempts)-1]
 }
 
-// Tries is the number of attempts, with the diagnosis once that has a lab.
+// Tries returns the number of attempts. A diagnosis counts once it has a lab.
 func (s *QAScenarioStatus) Tries() int {
 	if s.Diagnosis != nil && s.Diagnosis.Lab != "" {
 		return len(s.Attempts) + 1
@@ -207,7 +220,7 @@ func (s *QAScenarioStatus) Tries() int {
 	return len(s.Attempts)
 }
 
-// Try returns one of those, counted from 1, or nil.
+// Try returns the attempt or diagnosis with this number, counted from 1 as in Tries, or nil if there is none.
 func (s *QAScenarioStatus) Try(number int) *Attempt {
 	switch {
 	case number < 1 || number > s.Tries():

@@ -56,33 +56,35 @@ type QASuiteSpec struct {
 	Recurrence  `json:",inline"`
 
 	// compareWith makes the suite an upgrade check. Each scenario runs on this baseline and on spec.gateway, the
-	// candidate, and a regression fails the suite.
+	// candidate, and a regression fails the suite. Unset means no comparison.
 	// +optional
 	CompareWith *CompareWith `json:"compareWith,omitempty"`
 
-	// artifacts adds a bucket to the ConfigMaps that hold them. Changing it starts no new run.
+	// artifacts names a bucket that receives reports and logs, in addition to the ConfigMaps. Unset means ConfigMaps
+	// only. Changing it starts no new run.
 	// +optional
 	Artifacts *ArtifactSettings `json:"artifacts,omitempty"`
 
-	// concurrency is the most labs that exist at once. Changing it starts no new run.
+	// concurrency is the largest number of labs that exist at once. Unset means 4. Changing it starts no new run.
 	// +kubebuilder:default=4
 	// +kubebuilder:validation:Minimum=1
 	// +kubebuilder:validation:Maximum=128
 	// +optional
 	Concurrency int32 `json:"concurrency,omitempty"`
 
-	// isolation is Auto, where scenarios with the same Gateway set-up share a lab that is reset between them,
-	// or PerScenario, where each gets a new lab.
+	// isolation is Auto, where scenarios with the same Gateway set-up share a lab that is reset between them, or
+	// PerScenario, where each gets a new lab. Unset means Auto.
 	// +kubebuilder:default=Auto
 	// +optional
 	Isolation Isolation `json:"isolation,omitempty"`
 
-	// failFast cancels the rest of the run once a scenario has failed or errored.
+	// failFast cancels the rest of the run once a scenario has failed or errored. Unset or false means that every
+	// scenario runs.
 	// +optional
 	FailFast bool `json:"failFast,omitempty"`
 
-	// suspend starts no more scenarios, and lets those that run finish. The timeout starts afresh when the
-	// suite resumes. Changing it starts no new run.
+	// suspend, if true, stops new scenarios from starting and lets running ones finish. The timeout starts again from
+	// zero when the suite resumes. Unset means false. Changing it starts no new run.
 	// +optional
 	Suspend bool `json:"suspend,omitempty"`
 }
@@ -97,7 +99,7 @@ const (
 	IsolationPerScenario Isolation = "PerScenario"
 )
 
-// Source is one place that scenario files come from.
+// Source is one place that scenario files come from. Exactly one of its fields must be set.
 // +kubebuilder:validation:ExactlyOneOf=builtin;configMap;inline;git
 type Source struct {
 	// builtin is the set of scenarios that comes with clawqa. Write it as `builtin: {}`.
@@ -115,8 +117,8 @@ type Source struct {
 	// +optional
 	Inline string `json:"inline,omitempty"`
 
-	// git is the scenario files of a repository. Its checkout is their repoRoot, and that of the suite's
-	// inline and ConfigMap scenarios unless a later git source follows.
+	// git takes scenario files from a repository. They see its checkout as repoRoot. So do the suite's inline and
+	// ConfigMap scenarios, unless a later git source follows.
 	// +optional
 	Git *GitSource `json:"git,omitempty"`
 }
@@ -135,35 +137,36 @@ type Names []string
 
 // Selector picks scenarios: those that ids or packs name, narrowed by each of the other fields that is set.
 type Selector struct {
-	// ids are scenario ids or globs such as "thread-*". One that matches nothing is an error.
+	// ids are scenario ids or globs such as "thread-*". One that matches nothing is an error. If ids and packs are both
+	// unset, the default selection applies: see select.
 	// +optional
 	IDs Names `json:"ids,omitempty"`
 
-	// packs are named lists of scenarios, such as baseline.
+	// packs are named lists of scenarios, such as baseline. Unset adds none.
 	// +optional
 	Packs Names `json:"packs,omitempty"`
 
-	// exclude removes scenarios by id or glob.
+	// exclude removes scenarios by id or glob. Unset removes none.
 	// +optional
 	Exclude Names `json:"exclude,omitempty"`
 
-	// themes keeps the scenarios in these directories of their source.
+	// themes keeps the scenarios in these directories of their source. Unset keeps all.
 	// +optional
 	Themes Names `json:"themes,omitempty"`
 
-	// categories keeps the scenarios with one of these as scenario.category.
+	// categories keeps the scenarios with one of these as scenario.category. Unset keeps all.
 	// +optional
 	Categories Names `json:"categories,omitempty"`
 
-	// capabilities keeps the scenarios with one of these in scenario.capabilities.
+	// capabilities keeps the scenarios with one of these in scenario.capabilities. Unset keeps all.
 	// +optional
 	Capabilities Names `json:"capabilities,omitempty"`
 
-	// lanes keeps the scenarios with one of these in scenario.lane.
+	// lanes keeps the scenarios with one of these in scenario.lane. Unset keeps all.
 	// +optional
 	Lanes Names `json:"lanes,omitempty"`
 
-	// risks keeps the scenarios with one of these as scenario.risk.
+	// risks keeps the scenarios with one of these as scenario.risk. Unset keeps all.
 	// +optional
 	Risks Names `json:"risks,omitempty"`
 }
@@ -189,11 +192,11 @@ type QASuiteStatus struct {
 	// +optional
 	Failed int32 `json:"failed"`
 
-	// errored counts the scenarios that gave no verdict.
+	// errored counts the scenarios that ended in Error: clawqa could not find out whether the Gateway behaved.
 	// +optional
 	Errored int32 `json:"errored"`
 
-	// skipped counts the scenarios that do not apply to this lane.
+	// skipped counts the scenarios that cannot run with this provider and transport.
 	// +optional
 	Skipped int32 `json:"skipped"`
 
@@ -201,16 +204,16 @@ type QASuiteStatus struct {
 	// +optional
 	Cancelled int32 `json:"cancelled"`
 
-	// comparison is the outcome of compareWith. The other counts are the candidate's.
+	// comparison is the outcome of compareWith, and is unset without it. The other counts are the candidate's.
 	// +optional
 	Comparison *Comparison `json:"comparison,omitempty"`
 
-	// failures describes the first ten scenarios that failed or errored.
+	// failures describes the first ten scenarios that failed or errored. It is empty if none did.
 	// +listType=atomic
 	// +optional
 	Failures []Failure `json:"failures,omitempty"`
 
-	// overrides lists the first ids that a later source took over from an earlier one.
+	// overrides lists the scenario ids that a later source redefined. A long list is cut, and an empty one means none.
 	// +listType=atomic
 	// +optional
 	Overrides []string `json:"overrides,omitempty"`
@@ -233,11 +236,12 @@ type Failure struct {
 
 	Cause `json:",inline"`
 
-	// orderDependent is true if the scenario failed after others in a shared lab, and then passed in a new one.
+	// orderDependent is true if the scenario failed after others in a shared lab, and then passed in a new one. Unset
+	// or false means that this was not seen.
 	// +optional
 	OrderDependent bool `json:"orderDependent,omitempty"`
 
-	// transcript is the end of the conversation with the bot.
+	// transcript is the last part of the conversation with the bot. It is unset if there was none.
 	// +optional
 	Transcript string `json:"transcript,omitempty"`
 }

@@ -10,15 +10,15 @@ import (
 
 // RunSettings govern a run, of a suite or of a scenario on its own.
 type RunSettings struct {
-	// retries is how often a scenario that fails or errors runs again, in a new lab. It also caps a file's
-	// retryCount. A pass that took a retry counts as flaky.
+	// retries is how many more times a scenario that fails or errors may run, each time in a new lab. Unset or 0 means
+	// never. It also caps a scenario file's retryCount. A pass that took a retry counts as flaky.
 	// +kubebuilder:default=0
 	// +kubebuilder:validation:Minimum=0
 	// +kubebuilder:validation:Maximum=5
 	// +optional
 	Retries int32 `json:"retries,omitempty"`
 
-	// timeout limits the whole run, such as 30m or 1h30m. A run that reaches it ends in Error.
+	// timeout limits the whole run, such as 30m or 1h30m. A run that reaches it ends in Error. Unset means 1h.
 	// +kubebuilder:default="1h"
 	// +kubebuilder:validation:Type=string
 	// +kubebuilder:validation:MaxLength=32
@@ -27,7 +27,8 @@ type RunSettings struct {
 	// +optional
 	Timeout *metav1.Duration `json:"timeout,omitempty"`
 
-	// rerun starts a new run whenever it changes, as a new value of the clawqa.dev/rerun annotation does.
+	// rerun is any text. Changing it starts a new run, as a new value of the clawqa.dev/rerun annotation does. Unset is
+	// a value like any other.
 	// +kubebuilder:validation:MaxLength=256
 	// +optional
 	Rerun string `json:"rerun,omitempty"`
@@ -59,13 +60,13 @@ const (
 // Final says whether the phase is a verdict.
 func (p Phase) Final() bool { return p != "" && p != PhasePending && p != PhaseRunning }
 
-// Cause says why something is as it is.
+// Cause explains a phase or a failure.
 type Cause struct {
-	// reason is one CamelCase word for programs to match.
+	// reason is one CamelCase word for programs to match. It is unset if there is nothing to explain.
 	// +optional
 	Reason string `json:"reason,omitempty"`
 
-	// message is for people.
+	// message is the explanation for people. It is unset if there is nothing to explain.
 	// +optional
 	Message string `json:"message,omitempty"`
 }
@@ -88,53 +89,56 @@ type RunStatus struct {
 	// +optional
 	Conditions []metav1.Condition `json:"conditions,omitempty"`
 
-	// run identifies the current run. A scenario of a suite has none of its own.
+	// run identifies the current run. It is unset before the first, and on a scenario that belongs to a suite.
 	// +optional
 	Run *Run `json:"run,omitempty"`
 
-	// startTime is when the run started.
+	// startTime is when the run started. It is unset until then.
 	// +optional
 	StartTime *metav1.Time `json:"startTime,omitempty"`
 
-	// completionTime is when the verdict was reached.
+	// completionTime is when the verdict was reached. It is unset until then.
 	// +optional
 	CompletionTime *metav1.Time `json:"completionTime,omitempty"`
 
-	// gateway is what was tested.
+	// gateway identifies the Gateway that was tested. It is unset until one has started.
 	// +optional
 	Gateway TestedGateway `json:"gateway,omitzero"`
 
-	// baselineGateway is what it was compared with.
+	// baselineGateway identifies the Gateway of compareWith. It is unset without a comparison, and until that Gateway
+	// has started.
 	// +optional
 	BaselineGateway TestedGateway `json:"baselineGateway,omitzero"`
 
-	// untested lists the first parts of gateway.configFrom that the run does not exercise, and the references
-	// in it that are unresolved.
+	// untested lists the parts of gateway.configFrom that the run does not exercise, and the references in it that
+	// could not be resolved. A long list is cut, and an empty one means none.
 	// +listType=atomic
 	// +optional
 	Untested []string `json:"untested,omitempty"`
 
-	// checkouts are the commits that the run has pinned.
+	// checkouts are the commits that the run's git refs were resolved to. It is empty if the run uses no git
+	// repository.
 	// +listType=atomic
 	// +optional
 	Checkouts []Checkout `json:"checkouts,omitempty"`
 
-	// labs are the labs that exist now.
+	// labs are the labs that exist now. It is empty if there are none.
 	// +listType=atomic
 	// +optional
 	Labs []LabSummary `json:"labs,omitempty"`
 
-	// spans date the lives of the run's first 64 labs.
+	// spans holds the start and end times of the run's first 64 labs. It is empty until a lab is created.
 	// +listType=atomic
 	// +optional
 	Spans []LabSpan `json:"spans,omitempty"`
 
-	// teardownErrors are the first errors from tearing down this run's labs. Any of them rules out a pass.
+	// teardownErrors are the first errors from tearing down this run's labs. Any of them rules out a pass. It is empty
+	// if there were none.
 	// +listType=atomic
 	// +optional
 	TeardownErrors []string `json:"teardownErrors,omitempty"`
 
-	// artifacts says where the reports and logs are.
+	// artifacts says where the reports and logs are. It is unset until some are stored.
 	// +optional
 	Artifacts Artifacts `json:"artifacts,omitzero"`
 }
@@ -152,7 +156,7 @@ type Run struct {
 	// id is a hash of the fields that affect the verdict and of the content that they refer to.
 	ID string `json:"id"`
 
-	// rerunAnnotation is the latest value seen in the clawqa.dev/rerun annotation.
+	// rerunAnnotation is the latest value seen in the clawqa.dev/rerun annotation. It is unset if there was none.
 	// +optional
 	RerunAnnotation string `json:"rerunAnnotation,omitempty"`
 
@@ -163,7 +167,7 @@ type Run struct {
 	// +optional
 	Deadline *metav1.Time `json:"deadline,omitempty"`
 
-	// stop says why the run is ending early.
+	// stop says why the run is ending early. It is unset unless it is.
 	// +optional
 	Stop *Cause `json:"stop,omitempty"`
 }
@@ -176,40 +180,43 @@ type Images struct {
 	// harness is clawqa's own image, for the runner and the provider.
 	Harness string `json:"harness"`
 
-	// browser is the Chromium image, for labs that need one.
+	// browser is the Chromium image, which only labs with a browser use. Unset means that the manager has none.
 	// +optional
 	Browser string `json:"browser,omitempty"`
 
-	// servers is the image with Node and the npm packages of mock servers, for labs that need one.
+	// servers is the image with Node and the npm packages of the mock servers, which only labs with such a server use.
+	// Unset means that the manager has none.
 	// +optional
 	Servers string `json:"servers,omitempty"`
 
-	// plugins is the image with the channel plugins of one OpenClaw version, for labs that need one.
+	// plugins is the image with the channel plugins of one OpenClaw version, which only labs with such a plugin use.
+	// Unset means that the manager has none.
 	// +optional
 	Plugins string `json:"plugins,omitempty"`
 }
 
 // TestedGateway identifies the Gateway that really ran.
 type TestedGateway struct {
-	// digest of the image, as the kubelet reported it.
+	// digest is the digest of the image, as the kubelet reported it. It is unset until then, and in a local run.
 	// +optional
 	Digest string `json:"digest,omitempty"`
 
-	// version of OpenClaw, as the Gateway reported it.
+	// version is the version of OpenClaw, as the Gateway reported it. It is unset until then.
 	// +optional
 	Version string `json:"version,omitempty"`
 
-	// plugins gives the version of each of the transport's channel plugins, by id.
+	// plugins gives the version of each of the transport's channel plugins, by id. It is unset if none was reported.
 	// +optional
 	Plugins map[string]string `json:"plugins,omitempty"`
 
-	// confined is true if its labs were shown to reach nothing outside. If it is false, whatever in your files could reach
-	// outside was turned off, and untested says why and what. It is unset for a Gateway with none of your files.
+	// confined is true if the Gateway's labs were shown to have no network access to the outside. False means that they
+	// were not, so everything in your files that could reach outside was turned off; untested says what and why. It is
+	// unset for a Gateway that has none of your files.
 	// +optional
 	Confined *bool `json:"confined,omitempty"`
 }
 
-// LabSummary is a lab as its owner sees it.
+// LabSummary is the copy of a lab's state that its suite or scenario keeps.
 type LabSummary struct {
 	// name of the QALab.
 	Name string `json:"name"`
@@ -220,28 +227,29 @@ type LabSummary struct {
 	// run is the number of the run that the lab belongs to.
 	Run int64 `json:"run"`
 
-	// phase of the lab. The lab keeps its last finalizer until this reads TornDown.
+	// phase is the lab's phase. The lab keeps its last finalizer until TornDown is stored here. Unset means Pending.
 	// +optional
 	Phase LabPhase `json:"phase,omitempty"`
 
 	Cause `json:",inline"`
 
-	// keptUntil is when a lab that is Kept or Quarantined goes at the latest.
+	// keptUntil is the latest time at which a Kept or Quarantined lab is removed. It is unset for other labs.
 	// +optional
 	KeptUntil *metav1.Time `json:"keptUntil,omitempty"`
 }
 
 // Artifacts says where a run's reports and logs are.
 type Artifacts struct {
-	// configMaps is the label selector of the ConfigMaps that hold them. `clawqa artifacts` unpacks these.
+	// configMaps is the label selector of the ConfigMaps that hold the artifacts. `clawqa artifacts` unpacks them. It
+	// is unset until some are stored.
 	// +optional
 	ConfigMaps string `json:"configMaps,omitempty"`
 
-	// bucket is the run's directory in spec.artifacts.bucket.
+	// bucket is the run's directory in spec.artifacts.bucket. It is unset without a bucket.
 	// +optional
 	Bucket string `json:"bucket,omitempty"`
 
-	// error says why some could not be stored. It does not change the verdict.
+	// error says why some artifacts could not be stored, and is unset if all were. It does not change the verdict.
 	// +optional
 	Error string `json:"error,omitempty"`
 }

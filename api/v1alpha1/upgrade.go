@@ -2,26 +2,30 @@ package v1alpha1
 
 import "cmp"
 
-// OwnSetup is what a user brings of their own Gateway. Its content is part of the run's identity.
+// OwnSetup is the user's own config, workspace files and plugins. A change to their content starts a new run.
 type OwnSetup struct {
-	// configFrom is your openclaw.json. Its secrets are stripped, and the lab replaces its endpoints.
+	// configFrom is your openclaw.json. Its secrets are stripped, and the lab replaces its endpoints. Unset means
+	// clawqa's own config, or on a baseline the candidate's.
 	// +optional
 	ConfigFrom *ConfigSource `json:"configFrom,omitempty"`
 
-	// workspaceFrom puts files, such as AGENTS.md and skills, in the default agent's workspace.
+	// workspaceFrom puts files, such as AGENTS.md and skills, in the default agent's workspace. Unset means none, or on
+	// a baseline the candidate's.
 	// +kubebuilder:validation:MaxItems=32
 	// +listType=atomic
 	// +optional
 	WorkspaceFrom []WorkspaceSource `json:"workspaceFrom,omitzero"`
 
-	// plugins are your own plugins. A Gateway that fails to load one runs no scenario.
+	// plugins are your own plugins. A Gateway that fails to load one runs no scenario. Unset means none, or on a
+	// baseline the candidate's.
 	// +kubebuilder:validation:MaxItems=32
 	// +listType=atomic
 	// +optional
 	Plugins []PluginSource `json:"plugins,omitzero"`
 }
 
-// ConfigSource is an openclaw.json, as JSON5. The object's other keys are the files that it may $include.
+// ConfigSource names an openclaw.json, in JSON5, in exactly one ConfigMap or Secret. The object's other keys are the
+// files that the config may $include.
 // +kubebuilder:validation:ExactlyOneOf=configMap;secret
 type ConfigSource struct {
 	// configMap names a ConfigMap in this namespace.
@@ -32,7 +36,7 @@ type ConfigSource struct {
 	// +optional
 	Secret *LocalReference `json:"secret,omitempty"`
 
-	// key holds the config. Unset means openclaw.json, or else the only key.
+	// key is the key that holds the config. Unset means openclaw.json, or else the only key.
 	// +kubebuilder:validation:MaxLength=253
 	// +optional
 	Key string `json:"key,omitempty"`
@@ -44,7 +48,7 @@ type ConfigSource struct {
 	Channel string `json:"channel,omitempty"`
 }
 
-// WorkspaceSource is a set of files for the workspace.
+// WorkspaceSource is a set of files for the workspace, from exactly one ConfigMap or Secret.
 // +kubebuilder:validation:ExactlyOneOf=configMap;secret
 type WorkspaceSource struct {
 	// configMap names a ConfigMap in this namespace whose keys are files. A double underscore in a key stands for
@@ -62,7 +66,7 @@ type WorkspaceSource struct {
 	Path string `json:"path,omitempty"`
 }
 
-// PluginSource is one plugin.
+// PluginSource is one plugin. Exactly one of configMap, secret and path must be set.
 // +kubebuilder:validation:ExactlyOneOf=configMap;secret;path
 // +kubebuilder:validation:XValidation:rule="has(self.path) == has(self.id)",message="id goes with path"
 type PluginSource struct {
@@ -79,7 +83,7 @@ type PluginSource struct {
 	// +optional
 	Path string `json:"path,omitempty"`
 
-	// id is the id of the plugin at path.
+	// id is the id of the plugin at path. It is required with path, and must be unset otherwise.
 	// +kubebuilder:validation:MaxLength=128
 	// +optional
 	ID string `json:"id,omitempty"`
@@ -94,19 +98,19 @@ type CompareWith struct {
 // BaselineGateway replaces fields of spec.gateway, each as a whole. The baseline shares those that are unset.
 // +kubebuilder:validation:MinProperties=1
 type BaselineGateway struct {
-	// image is the baseline's image.
+	// image is the baseline's image. Unset means the candidate's.
 	// +kubebuilder:validation:MaxLength=512
 	// +kubebuilder:validation:Pattern=`^\S+$`
 	// +optional
 	Image string `json:"image,omitempty"`
 
-	// pluginsImage holds the channel plugins for the baseline's version of OpenClaw.
+	// pluginsImage holds the channel plugins for the baseline's version of OpenClaw. Unset means the candidate's.
 	// +kubebuilder:validation:MaxLength=512
 	// +kubebuilder:validation:Pattern=`^\S+$`
 	// +optional
 	PluginsImage string `json:"pluginsImage,omitempty"`
 
-	// installDir is the directory of the baseline's image that holds openclaw.mjs.
+	// installDir is the directory of the baseline's image that holds openclaw.mjs. Unset means the candidate's.
 	// +kubebuilder:validation:MaxLength=256
 	// +kubebuilder:validation:XValidation:rule="self.startsWith('/')",message="must be an absolute path"
 	// +optional
@@ -114,12 +118,12 @@ type BaselineGateway struct {
 
 	OwnSetup `json:",inline"`
 
-	// configPatch is the baseline's patch; "" means none.
+	// configPatch is the baseline's config patch. Unset means the candidate's, and "" means none.
 	// +kubebuilder:validation:MaxLength=131072
 	// +optional
 	ConfigPatch *string `json:"configPatch,omitempty"`
 
-	// env is the baseline's extra environment; [] means none.
+	// env is the baseline's extra environment. Unset means the candidate's, and [] means none.
 	// +kubebuilder:validation:MaxItems=64
 	// +listType=map
 	// +listMapKey=name
@@ -156,13 +160,13 @@ type Comparison struct {
 	// regressed counts the scenarios that the candidate broke. Any of them fails the suite.
 	Regressed int32 `json:"regressed"`
 
-	// fixed counts the scenarios that pass on the candidate alone.
+	// fixed counts the scenarios that failed on the baseline and passed on the candidate.
 	Fixed int32 `json:"fixed"`
 
 	// stillFailing counts the scenarios that fail on both, at the same step and for the same cause.
 	StillFailing int32 `json:"stillFailing"`
 
-	// flaky counts the scenarios that passed on both, but needed a retry on the candidate alone.
+	// flaky counts the scenarios that passed on both, but needed a retry only on the candidate. Unset means 0.
 	// +optional
 	Flaky int32 `json:"flaky,omitempty"`
 
@@ -173,13 +177,14 @@ type Comparison struct {
 	// Any of them rules out a pass, unless the candidate passed what the baseline skipped.
 	Undecided int32 `json:"undecided"`
 
-	// changes lists the first twenty scenarios that are not unchanged, regressions first.
+	// changes lists the first twenty scenarios that are not unchanged, regressions first. It is empty if all are
+	// unchanged.
 	// +listType=atomic
 	// +optional
 	Changes []Change `json:"changes,omitempty"`
 }
 
-// Change is one scenario on both sides.
+// Change holds one scenario's verdicts on the baseline and on the candidate.
 type Change struct {
 	// id of the scenario.
 	ID string `json:"id"`
@@ -187,7 +192,7 @@ type Change struct {
 	// change is Regressed, Undecided, StillFailing, Flaky or Fixed.
 	Change string `json:"change"`
 
-	// why explains a change that the two verdicts alone do not.
+	// why explains the change. It is unset if the two verdicts explain it.
 	// +optional
 	Why string `json:"why,omitempty"`
 
