@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/clawqa/clawqa/internal/pause"
-	"github.com/clawqa/clawqa/qa/report"
+	"github.com/clawqa/clawqa/internal/text"
 )
 
 // awaitNone waits until pending names nothing, and says what it waits for.
@@ -37,5 +37,5 @@ func firstFew(names []string) string {
 	if len(names) > few {
 		return fmt.Sprintf("%s and %d more", firstFew(names[:few]), len(names)-few)
 	}
-	return report.TerminalLine(strings.Join(names, ", "))
+	return text.Line(strings.Join(names, ", "))
 }

@@ -11,9 +11,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/clawqa/clawqa/internal/redact"
+	"github.com/clawqa/clawqa/internal/text"
 	"github.com/clawqa/clawqa/qa/labapi"
 	"github.com/clawqa/clawqa/qa/provider"
-	"github.com/clawqa/clawqa/qa/report"
 	"github.com/clawqa/clawqa/qa/report/artifact"
 	"github.com/clawqa/clawqa/qa/report/bucket"
 )
@@ -63,8 +63,8 @@ func uploadLocalRun(ctx context.Context, out io.Writer, bucketURL string, files 
 		err = upload(ctx, location, artifact.Upload{Files: files})
 	}
 	if err != nil {
-		fmt.Fprintln(out, "Some artifacts were not stored:", report.TerminalLine(err.Error()))
+		fmt.Fprintln(out, "Some artifacts were not stored:", text.Line(err.Error()))
 		return
 	}
-	fmt.Fprintln(out, "QA suite bucket:", report.TerminalLine(location))
+	fmt.Fprintln(out, "QA suite bucket:", text.Line(location))
 }

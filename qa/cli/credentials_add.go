@@ -12,11 +12,11 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/clawqa/clawqa/internal/redact"
+	"github.com/clawqa/clawqa/internal/text"
 	"github.com/clawqa/clawqa/qa/cli/inventory"
 	"github.com/clawqa/clawqa/qa/credential"
 	"github.com/clawqa/clawqa/qa/credential/convex"
 	"github.com/clawqa/clawqa/qa/credential/ledger"
-	"github.com/clawqa/clawqa/qa/report"
 )
 
 type addOptions struct {
@@ -141,12 +141,12 @@ func (o *addOptions) addToBroker(cmd *cobra.Command) error {
 		fmt.Fprintln(cmd.ErrOrStderr(), "warning: clawqa cannot lease it:", err)
 	}
 	warnOfSharing(cmd, inventory.OfBroker(others), added)
-	fmt.Fprintf(cmd.OutOrStdout(), "Added %s to the broker.\n", report.TerminalLine(row.CredentialID))
+	fmt.Fprintf(cmd.OutOrStdout(), "Added %s to the broker.\n", text.Line(row.CredentialID))
 	return nil
 }
 
 func warnOfSharing(cmd *cobra.Command, others []inventory.Item, added credential.Credential) {
 	for _, other := range inventory.Sharing(others, added) {
-		fmt.Fprintf(cmd.ErrOrStderr(), "warning: it shares an account with %s, so only one can be in use at a time\n", report.TerminalLine(other.String()))
+		fmt.Fprintf(cmd.ErrOrStderr(), "warning: it shares an account with %s, so only one can be in use at a time\n", text.Line(other.String()))
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
+	"github.com/clawqa/clawqa/internal/text"
 	"github.com/clawqa/clawqa/qa/cli/progress"
 	"github.com/clawqa/clawqa/qa/report"
 	"github.com/clawqa/clawqa/qa/verdict/compare"
@@ -148,6 +149,6 @@ func (f *follower) once(line string) {
 	defer f.mu.Unlock()
 	if !f.printed[line] {
 		f.printed[line] = true
-		fmt.Fprintf(f.out, "%5.0fs  %s\n", time.Since(f.started).Seconds(), report.TerminalLine(line))
+		fmt.Fprintf(f.out, "%5.0fs  %s\n", time.Since(f.started).Seconds(), text.Line(line))
 	}
 }

@@ -17,8 +17,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/clawqa/clawqa/config"
+	"github.com/clawqa/clawqa/internal/text"
 	"github.com/clawqa/clawqa/qa/cli/release"
-	"github.com/clawqa/clawqa/qa/report"
 )
 
 const (
@@ -156,15 +156,15 @@ func unready(ctx context.Context, c client.Client, objects []*unstructured.Unstr
 }
 
 // managerTrouble quotes the kubelet on a manager that does not start, as when its image cannot be pulled.
-func managerTrouble(ctx context.Context, c client.Client, namespace string) (text string) {
+func managerTrouble(ctx context.Context, c client.Client, namespace string) (why string) {
 	var pods corev1.PodList
 	_ = c.List(ctx, &pods, client.InNamespace(namespace), client.MatchingLabels{"app.kubernetes.io/name": "clawqa"}) // The caller has the error that counts.
 	for _, pod := range pods.Items {
 		for _, container := range pod.Status.ContainerStatuses {
 			if waiting := container.State.Waiting; waiting != nil {
-				text += report.TerminalLine(fmt.Sprintf("; pod %s: %s: %s", pod.Name, waiting.Reason, waiting.Message))
+				why += text.Line(fmt.Sprintf("; pod %s: %s: %s", pod.Name, waiting.Reason, waiting.Message))
 			}
 		}
 	}
-	return text
+	return why
 }

@@ -17,9 +17,9 @@ import (
 	typedcorev1 "k8s.io/client-go/kubernetes/typed/core/v1"
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
+	"github.com/clawqa/clawqa/internal/text"
 	"github.com/clawqa/clawqa/qa/cli/progress"
 	"github.com/clawqa/clawqa/qa/lab/runner"
-	"github.com/clawqa/clawqa/qa/report"
 )
 
 // maxLogLineBytes is more than a runner lets through.
@@ -84,7 +84,7 @@ func printStoredLogs(out io.Writer, files map[string][]byte) (found bool) {
 }
 
 func printLogLine(out io.Writer, source, line string) {
-	fmt.Fprintln(out, report.TerminalSafe("["+source+"] "+line))
+	fmt.Fprintln(out, text.Safe("["+source+"] "+line))
 }
 
 // labLogs prints what labs' runners print, which is their Gateways' output once it is redacted.
@@ -105,7 +105,7 @@ func (l *labLogs) open(ctx context.Context, labs []v1alpha1.LabSummary) {
 		l.streams.Go(func() {
 			// A lab that only fetches has no such pod, and one that is ending may have lost it.
 			if err := l.stream(ctx, lab.Name); err != nil && ctx.Err() == nil && !apierrors.IsNotFound(err) {
-				fmt.Fprintf(l.errOut, "The log of lab %s: %s\n", lab.Name, report.TerminalLine(err.Error()))
+				fmt.Fprintf(l.errOut, "The log of lab %s: %s\n", lab.Name, text.Line(err.Error()))
 			}
 		})
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/clawqa/clawqa/internal/text"
 	"github.com/clawqa/clawqa/qa/cli/progress"
 	"github.com/clawqa/clawqa/qa/local"
 	"github.com/clawqa/clawqa/qa/local/suite"
@@ -93,12 +94,12 @@ func prove(cmd *cobra.Command, options runOptions) error {
 func outcomeOf(proof suite.Proof) string { return cmp.Or(string(proof.Proof), string(proof.Phase)) }
 
 func printProof(out io.Writer, proof suite.Proof) {
-	line := fmt.Sprintf("%-9s %s", outcomeOf(proof), report.TerminalLine(proof.ID))
+	line := fmt.Sprintf("%-9s %s", outcomeOf(proof), text.Line(proof.ID))
 	if proof.Caught > 0 {
 		line += fmt.Sprintf(" (%d caught)", proof.Caught)
 	}
 	fmt.Fprintln(out, line)
-	for text := range strings.Lines(report.TerminalSafe(strings.Join(append([]string{proof.Message}, proof.Gaps...), "\n"))) {
+	for text := range strings.Lines(text.Safe(strings.Join(append([]string{proof.Message}, proof.Gaps...), "\n"))) {
 		if text = strings.TrimSpace(text); text != "" {
 			fmt.Fprintf(out, "%10s%s\n", "", text)
 		}
@@ -125,7 +126,7 @@ func concludeProofs(out io.Writer, proofs []suite.Proof) error {
 	if skipped := len(ids[string(verdict.Skipped)]); skipped > 0 {
 		summary += fmt.Sprintf("; %d skipped", skipped)
 	}
-	switch summary = report.TerminalSafe(summary); {
+	switch summary = text.Safe(summary); {
 	case has(found...):
 		return fmt.Errorf("%w: %s", errFailed, summary)
 	case has(open...) || !has(string(sabotage.Proven)):

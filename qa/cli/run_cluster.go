@@ -13,7 +13,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
-	"github.com/clawqa/clawqa/qa/report"
+	"github.com/clawqa/clawqa/internal/text"
 	"github.com/clawqa/clawqa/qa/report/artifact"
 )
 
@@ -54,9 +54,9 @@ func followToVerdict(ctx context.Context, c client.WithWatch, suite *v1alpha1.QA
 		files, err = fetchArtifacts(ctx, c, tell.display, final, status.Run.Number, tell.outputDir)
 	}
 	if problem := status.Artifacts.Error; problem != "" {
-		fmt.Fprintln(tell.display, "Some artifacts were not stored:", report.TerminalLine(problem))
+		fmt.Fprintln(tell.display, "Some artifacts were not stored:", text.Line(problem))
 	} else if status.Artifacts.Bucket != "" && len(files) > 0 {
-		fmt.Fprintln(tell.display, "QA suite bucket:", report.TerminalLine(status.Artifacts.Bucket))
+		fmt.Fprintln(tell.display, "QA suite bucket:", text.Line(status.Artifacts.Bucket))
 	}
 	ready := cmp.Or(meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionReady), &metav1.Condition{})
 	return tell.conclude(conclusion{

@@ -10,10 +10,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
+	"github.com/clawqa/clawqa/internal/text"
 	"github.com/clawqa/clawqa/qa/credential"
 	"github.com/clawqa/clawqa/qa/credential/convex"
 	"github.com/clawqa/clawqa/qa/local/loan"
-	"github.com/clawqa/clawqa/qa/report"
 	"github.com/clawqa/clawqa/qa/run/prepare"
 )
 
@@ -55,7 +55,7 @@ func (f *credentialFlags) apply(cmd *cobra.Command, spec *v1alpha1.QASuiteSpec, 
 	}
 	spec.Concurrency = 1 // A second lab would only wait for the first one's accounts.
 	lender := &loan.Lender{Kind: kind, Waiting: func(why string) {
-		fmt.Fprintf(cmd.OutOrStdout(), "Waiting for a %s credential: %s\n", kind, report.TerminalLine(why))
+		fmt.Fprintf(cmd.OutOrStdout(), "Waiting for a %s credential: %s\n", kind, text.Line(why))
 	}}
 	if chosen.Source == sourceEnv {
 		lender.Given, err = f.read(kind)

@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/clawqa/clawqa/internal/text"
 	"github.com/clawqa/clawqa/qa/local"
 	"github.com/clawqa/clawqa/qa/local/suite"
-	"github.com/clawqa/clawqa/qa/report"
 	"github.com/clawqa/clawqa/qa/run/prepare"
 	"github.com/clawqa/clawqa/qa/scenario/catalog"
 )
@@ -58,10 +58,10 @@ func runLocal(cmd *cobra.Command, options runOptions) error {
 		return err
 	}
 	if spec.Gateway.Image != "" && !cmd.Flags().Changed(openclawFlag) {
-		fmt.Fprintf(out, "A local run does not use the image %s. Choose the Gateway with --openclaw.\n", report.TerminalLine(spec.Gateway.Image))
+		fmt.Fprintf(out, "A local run does not use the image %s. Choose the Gateway with --openclaw.\n", text.Line(spec.Gateway.Image))
 	}
 	if spec.Tests.Image != "" {
-		fmt.Fprintf(out, "A local run does not use the image %s. Tests get this machine's programs.\n", report.TerminalLine(spec.Tests.Image))
+		fmt.Fprintf(out, "A local run does not use the image %s. Tests get this machine's programs.\n", text.Line(spec.Tests.Image))
 	}
 	if session.Install, err = local.Find(ctx, openclaw, out); err != nil {
 		return err
@@ -122,7 +122,7 @@ func (o runOptions) localRun(readGit prepare.ReadGit) (prepare.Run, error) {
 	}
 	run, refusal := prepare.Suite(&o.suite.Spec, sources)
 	if refusal != nil {
-		return prepare.Run{}, fmt.Errorf("%s: %s", refusal.Reason, report.TerminalSafe(refusal.Message))
+		return prepare.Run{}, fmt.Errorf("%s: %s", refusal.Reason, text.Safe(refusal.Message))
 	}
 	return run.WithInputs(&o.suite.Spec, o.read)
 }

@@ -17,8 +17,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
+	"github.com/clawqa/clawqa/internal/text"
 	"github.com/clawqa/clawqa/qa/openclaw/userconfig"
-	"github.com/clawqa/clawqa/qa/report"
 )
 
 // ownSecrets packs the files of each flag into a Secret, and makes the suite refer to it. The names are random, since
@@ -29,7 +29,7 @@ func ownSecrets(suite *v1alpha1.QASuite, own []ownFiles, out io.Writer) (secrets
 		for _, name := range slices.Sorted(maps.Keys(files.keys)) {
 			if strings.Contains(name, "/") && userconfig.IsCredentialFile(name, files.keys[name]) {
 				delete(files.keys, name)
-				fmt.Fprintln(out, report.TerminalLine(files.reference.Name+": "+path.Clean(name)+" is not uploaded, since it holds credentials"))
+				fmt.Fprintln(out, text.Line(files.reference.Name+": "+path.Clean(name)+" is not uploaded, since it holds credentials"))
 			}
 		}
 		secret := &corev1.Secret{TypeMeta: secretType, ObjectMeta: metav1.ObjectMeta{

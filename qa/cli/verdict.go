@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/clawqa/clawqa/internal/text"
 	"github.com/clawqa/clawqa/qa/cli/progress"
 	"github.com/clawqa/clawqa/qa/report"
 	"github.com/clawqa/clawqa/qa/report/artifact"
@@ -78,13 +79,13 @@ func (t *telling) conclude(c conclusion, files artifact.Files) error {
 	}
 	switch {
 	case c.Phase == verdict.Passed:
-		fmt.Fprintf(t.display, "Passed: %s\n", report.TerminalLine(c.Message))
+		fmt.Fprintf(t.display, "Passed: %s\n", text.Line(c.Message))
 	case c.Phase == verdict.Failed && t.allowFailures && c.unsaved == nil:
-		fmt.Fprintf(t.display, "Failed, which --allow-failures lets through: %s\n", report.TerminalLine(c.Message))
+		fmt.Fprintf(t.display, "Failed, which --allow-failures lets through: %s\n", text.Line(c.Message))
 	case c.Phase == verdict.Failed:
-		return fmt.Errorf("%w (%s): %s", errFailed, c.Reason, report.TerminalSafe(c.Message))
+		return fmt.Errorf("%w (%s): %s", errFailed, c.Reason, text.Safe(c.Message))
 	default:
-		return fmt.Errorf("%s (%s): %s", c.Phase, c.Reason, report.TerminalSafe(c.Message))
+		return fmt.Errorf("%s (%s): %s", c.Phase, c.Reason, text.Safe(c.Message))
 	}
 	return nil
 }

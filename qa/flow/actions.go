@@ -125,7 +125,7 @@ func (s *session) runAssert(ctx context.Context, a *catalog.Assert) error {
 		// The assertion's failure stands, so the message's own error is only quoted.
 		return fmt.Errorf("qa flow assertion failed: %s (and so did its message: %s)", a.Expr.Source, err.Error())
 	}
-	if own, ok := text(message); ok {
+	if own, ok := textOf(message); ok {
 		return errors.New(own)
 	}
 	return fmt.Errorf("qa flow assertion failed: %s", a.Expr.Source)
@@ -148,8 +148,8 @@ func (s *session) runThrow(ctx context.Context, a *catalog.Throw) error {
 		_, err := s.loop.Await(ctx, func() goja.Value { panic(thrown) })
 		return err
 	}
-	first, _ := text(thrown)
-	second, _ := text(message)
+	first, _ := textOf(thrown)
+	second, _ := textOf(message)
 	return errors.New(cmp.Or(first, second, "qa flow throw"))
 }
 

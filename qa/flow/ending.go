@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/clawqa/clawqa/internal/text"
 	"github.com/clawqa/clawqa/qa/transport"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
@@ -143,7 +144,7 @@ func (s *session) gatewaysAccount() (lines []string) {
 	first := lastIndex(sent[:len(sent)-1], func(earlier stimulus) bool { return earlier.checked }) + 1
 	for line := range strings.Lines(logs[min(sent[first].logLength, len(logs)):]) {
 		if refusalLine.MatchString(line) || toolErrorLine.MatchString(line) && !transport.HidesContent(s.Transport) {
-			lines = append(lines, "The Gateway logged: "+shorten(s.Redact(strings.Join(strings.Fields(logClutter.ReplaceAllString(line, "")), " ")), maxTranscriptLine))
+			lines = append(lines, "The Gateway logged: "+text.Ends(s.Redact(strings.Join(strings.Fields(logClutter.ReplaceAllString(line, "")), " ")), maxTranscriptLine))
 		}
 	}
 	return lines[max(0, len(lines)-maxAccountLines):]

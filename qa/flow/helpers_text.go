@@ -55,7 +55,7 @@ func ofText[T any](read func(string) T) func(required) T {
 func fold(text string) string { return strings.ToLower(strings.TrimSpace(text)) }
 
 func foldValue(value goja.Value) string {
-	own, _ := text(value)
+	own, _ := textOf(value)
 	return fold(own)
 }
 

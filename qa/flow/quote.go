@@ -6,31 +6,19 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/clawqa/clawqa/internal/text"
 	"github.com/clawqa/clawqa/qa/transport"
 	"github.com/clawqa/clawqa/qa/transport/bus"
 )
 
-// shorten cuts out the middle of a long text, since messages tend to end with what was seen.
-// Redact first: a secret that is cut in two is no longer found.
-func shorten(text string, limit int) string {
-	if len(text) <= limit {
-		return text
-	}
-	return strings.ToValidUTF8(text[:limit/2]+" [cut] "+text[len(text)-limit/2:], "")
-}
-
 // excerpt is a text from the Gateway, redacted and shortened, for a message.
-func (s *session) excerpt(text string) string {
-	return shorten(s.Redact(strings.TrimSpace(text)), 1000)
+func (s *session) excerpt(raw string) string {
+	return text.Ends(s.Redact(strings.TrimSpace(raw)), 1000)
 }
 
 // ending is the redacted end of a text from the Gateway, for a message.
-func (s *session) ending(text string) string {
-	const limit = 1500
-	if text = s.Redact(strings.TrimSpace(text)); len(text) > limit {
-		return "[cut] " + strings.ToValidUTF8(text[len(text)-limit:], "")
-	}
-	return text
+func (s *session) ending(raw string) string {
+	return text.Tail(s.Redact(strings.TrimSpace(raw)), 1500)
 }
 
 // compactJSON shows a value in a message.

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/clawqa/clawqa/internal/text"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 
@@ -56,7 +57,7 @@ func (s *session) result(err error) verdict.Result {
 			status = verdict.StepSkip
 		}
 		result.Step = s.record.finish(status, err.Error())
-		result.Message = shorten(s.Redact(err.Error()), maxMessage)
+		result.Message = text.Ends(s.Redact(err.Error()), maxMessage)
 		result.Transcript = s.transcriptTail()
 	}
 
@@ -70,13 +71,13 @@ func (s *session) result(err error) verdict.Result {
 		result.Notes = append(result.Notes, fmt.Sprintf("stopped at %s:%d", s.record.source, s.record.line))
 	}
 	for _, note := range s.record.notes {
-		result.Notes = append(result.Notes, shorten(s.Redact(note), maxMessage))
+		result.Notes = append(result.Notes, text.Ends(s.Redact(note), maxMessage))
 	}
 	for _, step := range s.record.steps {
 		if result.Step == "" && result.Phase == verdict.Skipped && step.Status == verdict.StepSkip {
 			result.Step = step.Name
 		}
-		step.Name, step.Details = s.Redact(step.Name), shorten(s.Redact(step.Details), maxDetails)
+		step.Name, step.Details = s.Redact(step.Name), text.Ends(s.Redact(step.Details), maxDetails)
 		result.Steps = append(result.Steps, step)
 	}
 	result.Step = s.Redact(result.Step)
@@ -96,7 +97,7 @@ func (s *session) transcriptTail() string {
 		if message.Deleted {
 			place += ", deleted"
 		}
-		line := shorten(s.Redact("["+place+"] "+s.transcriptLine(message)), maxTranscriptLine)
+		line := text.Ends(s.Redact("["+place+"] "+s.transcriptLine(message)), maxTranscriptLine)
 		if size += len(line); size > maxTranscript {
 			lines = append(lines, "[earlier messages cut]")
 			break

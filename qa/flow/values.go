@@ -108,8 +108,8 @@ func isArray(value goja.Value) bool {
 	return ok && object.ClassName() == "Array"
 }
 
-// text returns value if it is a string that is not blank.
-func text(value goja.Value) (string, bool) {
+// textOf returns value if it is a string that is not blank.
+func textOf(value goja.Value) (string, bool) {
 	if script.IsNullish(value) || !goja.IsString(value) || strings.TrimSpace(value.String()) == "" {
 		return "", false
 	}

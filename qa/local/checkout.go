@@ -10,9 +10,9 @@ import (
 	"strconv"
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
+	"github.com/clawqa/clawqa/internal/text"
 	"github.com/clawqa/clawqa/qa/lab/checkout"
 	"github.com/clawqa/clawqa/qa/lab/checkout/gitfetch"
-	"github.com/clawqa/clawqa/qa/report"
 	"github.com/clawqa/clawqa/qa/run/prepare"
 	"github.com/clawqa/clawqa/qa/scenario/catalog"
 )
@@ -64,7 +64,7 @@ func (c *Checkouts) fetch(ctx context.Context, repository catalog.Checkout) (err
 		return errors.Join(err, os.RemoveAll(dir))
 	}
 	c.commits[repository], c.dirs[commit] = commit, dir
-	_, _ = fmt.Fprintf(c.Progress, "Fetched commit %s of %s\n", commit, report.TerminalLine(repository.URL))
+	_, _ = fmt.Fprintf(c.Progress, "Fetched commit %s of %s\n", commit, text.Line(repository.URL))
 	return nil
 }
 

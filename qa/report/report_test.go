@@ -174,13 +174,6 @@ func TestInline(t *testing.T) {
 	}
 }
 
-func TestTerminalSafe(t *testing.T) {
-	const want = "red\n\tok 👩‍💻\\u001b[2J\\u000d\n : :x\ufffd"
-	if got := TerminalSafe("\x1b[31mred\x1b[0m\r\n\tok 👩‍💻\x1b[2J\r\r\n ::x\xff"); got != want {
-		t.Errorf("got %q, want %q", got, want)
-	}
-}
-
 func TestLongTextIsCutWithAMark(t *testing.T) {
 	long := "first" + strings.Repeat("é", 1<<19) + "last"
 	files := mustRender(t, runOf(scenario("a", verdict.Result{Phase: verdict.Failed, Message: long, Transcript: long})))

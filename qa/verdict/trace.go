@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
+	"github.com/clawqa/clawqa/internal/text"
 )
 
 // Trace is what was said during an attempt, oldest first.
@@ -20,9 +21,10 @@ func (t Trace) LostItsStart() bool { return len(t) > 0 && strings.HasSuffix(t[0]
 func (t Trace) Bounded(moments, bytes int) Trace {
 	cut := slices.Clone(t[max(0, len(t)-moments):])
 	for i := range cut {
-		for _, text := range []*string{&cut[i].Who, &cut[i].Where, &cut[i].Text, &cut[i].Note} {
-			if len(*text) > bytes {
-				*text = strings.ToValidUTF8((*text)[:bytes], "") + "… [cut]"
+		for _, field := range []*string{&cut[i].Who, &cut[i].Where, &cut[i].Text, &cut[i].Note} {
+			// The mark has no count, since a trace is cut more than once and then compared with another.
+			if len(*field) > bytes {
+				*field = text.First(*field, bytes) + "… [cut]"
 			}
 		}
 	}

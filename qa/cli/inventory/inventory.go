@@ -13,10 +13,10 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/clawqa/clawqa/internal/redact"
+	"github.com/clawqa/clawqa/internal/text"
 	"github.com/clawqa/clawqa/qa/credential"
 	"github.com/clawqa/clawqa/qa/credential/convex"
 	"github.com/clawqa/clawqa/qa/credential/ledger"
-	"github.com/clawqa/clawqa/qa/report"
 )
 
 // Item is a pool entry or a broker's row.
@@ -107,5 +107,5 @@ func Cleaner(items []Item) func(string) string {
 		secrets = append(secrets, item.Credential.SecretValues()...)
 	}
 	redactor := redact.New(secrets...)
-	return func(text string) string { return report.TerminalLine(redactor.String(text)) }
+	return func(s string) string { return text.Line(redactor.String(s)) }
 }

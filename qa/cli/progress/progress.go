@@ -11,7 +11,7 @@ import (
 	"golang.org/x/term"
 	"golang.org/x/text/width"
 
-	"github.com/clawqa/clawqa/qa/report"
+	"github.com/clawqa/clawqa/internal/text"
 )
 
 const clearLine = "\r\x1b[K"
@@ -51,7 +51,7 @@ func (d *Display) Write(lines []byte) (int, error) {
 }
 
 // Status replaces the line that is redrawn, and reports whether there is one. An empty text removes it.
-func (d *Display) Status(text string) (shown bool) {
+func (d *Display) Status(status string) (shown bool) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	if d.columns == nil {
@@ -60,7 +60,7 @@ func (d *Display) Status(text string) (shown bool) {
 	if d.status == "" {
 		d.started = time.Now()
 	}
-	d.status = report.TerminalLine(text)
+	d.status = text.Line(status)
 	_, _ = io.WriteString(d.out, clearLine)
 	d.draw()
 	return true

@@ -8,6 +8,7 @@ import (
 	"os"
 	"time"
 
+	"github.com/clawqa/clawqa/internal/text"
 	"github.com/clawqa/clawqa/qa/flow"
 	"github.com/clawqa/clawqa/qa/labapi"
 	"github.com/clawqa/clawqa/qa/provider"
@@ -186,7 +187,7 @@ func (r *Runner) runFlow(ctx context.Context, attempt labapi.Attempt, scenario *
 // stepReporter returns the function that shows an attempt's progress in the state.
 func (r *Runner) stepReporter(attemptID string) func(step string) {
 	return func(step string) {
-		step = cut(r.redactor.String(step), maxNameBytes)
+		step = text.Head(r.redactor.String(step), maxNameBytes)
 		r.update(func() { r.state.Attempts[attemptID] = labapi.AttemptState{Step: step} })
 	}
 }

@@ -7,8 +7,8 @@ import (
 	"net/http"
 	"os"
 	"path"
-	"strings"
 
+	"github.com/clawqa/clawqa/internal/text"
 	"github.com/clawqa/clawqa/internal/untrusted"
 	"github.com/clawqa/clawqa/qa/transport"
 	"github.com/clawqa/clawqa/qa/verdict"
@@ -85,9 +85,9 @@ func collectOutput(result *verdict.Result, outputDir string) {
 // redacted masks every text of a result, and only then cuts it.
 func (r *Runner) redacted(result verdict.Result) verdict.Result {
 	left := maxTotalText
-	clean := func(text *string, limit int) {
-		*text = cut(r.redactor.String(*text), min(limit, max(left, maxNameBytes)))
-		left -= len(*text)
+	clean := func(field *string, limit int) {
+		*field = text.Head(r.redactor.String(*field), min(limit, max(left, maxNameBytes)))
+		left -= len(*field)
 	}
 	clean(&result.Message, maxTextBytes)
 	clean(&result.Step, maxNameBytes)
@@ -101,8 +101,8 @@ func (r *Runner) redacted(result verdict.Result) verdict.Result {
 	}
 	for i := range result.Findings {
 		finding := &result.Findings[i]
-		for _, text := range []*string{&finding.Kind, &finding.ID, &finding.Title, &finding.Reason} {
-			clean(text, maxNameBytes)
+		for _, field := range []*string{&finding.Kind, &finding.ID, &finding.Title, &finding.Reason} {
+			clean(field, maxNameBytes)
 		}
 		for _, ids := range [][]string{finding.Primary, finding.Secondary} {
 			for j := range ids {
@@ -127,11 +127,4 @@ func (r *Runner) redactedFiles(files map[string][]byte) map[string][]byte {
 		masked[r.redactor.String(name)] = data
 	}
 	return masked
-}
-
-func cut(text string, limit int) string {
-	if len(text) <= limit {
-		return text
-	}
-	return fmt.Sprintf("%s… [%d bytes cut]", strings.ToValidUTF8(text[:limit], ""), len(text)-limit)
 }

@@ -87,7 +87,7 @@ func TestEveryHookRunsAndTheErrorsAddUp(t *testing.T) {
 	h.during[release] = func(context.Context) error { return errors.Join(errors.New("one"), errors.New("two")) }
 	h.during[closed] = failing("three")
 	want := strings.Join([]string{
-		"drain: " + strings.Repeat("x", maxErrorBytes-15) + "<redacted>yyyyy… [5 bytes cut]",
+		"drain: " + strings.Repeat("x", maxErrorBytes-15) + "<redacted>yyyyy… [5 more bytes cut]",
 		"capture: it panicked: no <redacted>", "release: one", "release: two", "release: three",
 	}, "\n")
 	if diff := cmp.Diff(want, fmt.Sprint(l.Close())); diff != "" {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/clawqa/clawqa/internal/text"
 	"github.com/clawqa/clawqa/qa/labapi"
 	"github.com/clawqa/clawqa/qa/supervisor"
 	"github.com/clawqa/clawqa/qa/transport"
@@ -98,7 +99,7 @@ func (r *Runner) errorLines(err error) (lines []string) {
 	case err == nil:
 		return nil
 	case !ok || errors.Join(joined.Unwrap()...).Error() != err.Error():
-		return []string{cut(r.redactor.String(err.Error()), maxErrorBytes)}
+		return []string{text.Head(r.redactor.String(err.Error()), maxErrorBytes)}
 	}
 	for _, part := range joined.Unwrap() {
 		lines = append(lines, r.errorLines(part)...)

@@ -12,8 +12,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
+	"github.com/clawqa/clawqa/internal/text"
 	"github.com/clawqa/clawqa/qa/labapi"
-	"github.com/clawqa/clawqa/qa/report"
 	"github.com/clawqa/clawqa/qa/report/artifact"
 	"github.com/clawqa/clawqa/qa/run/plan"
 	"github.com/clawqa/clawqa/qa/run/prepare"
@@ -257,7 +257,7 @@ func (r *run) record(j *job, result verdict.Result) {
 	if result.Phase != verdict.Passed {
 		details = append([]string{result.Message, result.Transcript}, details...)
 	}
-	for text := range strings.Lines(report.TerminalSafe(strings.Join(details, "\n"))) {
+	for text := range strings.Lines(text.Safe(strings.Join(details, "\n"))) {
 		if text = strings.TrimRight(text, " \n"); text != "" {
 			_, _ = fmt.Fprintf(r.Progress, "%18s%s\n", "", text)
 		}
@@ -275,5 +275,5 @@ func (r *run) showStatus(doing string) (shown bool) {
 }
 
 func (r *run) printf(format string, args ...any) {
-	_, _ = fmt.Fprintf(r.Progress, "%5.0fs  %s\n", time.Since(r.started).Seconds(), report.TerminalLine(fmt.Sprintf(format, args...)))
+	_, _ = fmt.Fprintf(r.Progress, "%5.0fs  %s\n", time.Since(r.started).Seconds(), text.Line(fmt.Sprintf(format, args...)))
 }

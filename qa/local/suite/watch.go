@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/clawqa/clawqa/internal/pause"
-	"github.com/clawqa/clawqa/qa/report"
+	"github.com/clawqa/clawqa/internal/text"
 	"github.com/clawqa/clawqa/qa/run/prepare"
 	"github.com/clawqa/clawqa/qa/scenario/catalog"
 )
@@ -38,7 +38,7 @@ func (s *Session) Watch(ctx context.Context, paths []string, load func() ([]prep
 			break
 		}
 		if err != nil {
-			_, _ = fmt.Fprintln(s.Progress, report.TerminalSafe(err.Error()))
+			_, _ = fmt.Fprintln(s.Progress, text.Safe(err.Error()))
 		}
 		_, _ = fmt.Fprintln(s.Progress, "Watching for saves. Ctrl-C ends.")
 	}
@@ -80,7 +80,7 @@ func (s *Session) readySpare(ctx context.Context, next prepare.Entry) (err error
 			if ctx.Err() != nil {
 				return nil
 			}
-			_, _ = fmt.Fprintln(s.Progress, "The lab is replaced, because it could not be reset:", report.TerminalSafe(refusal.Error()))
+			_, _ = fmt.Fprintln(s.Progress, "The lab is replaced, because it could not be reset:", text.Safe(refusal.Error()))
 			err = s.dropSpare()
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/clawqa/clawqa/internal/text"
 	"github.com/clawqa/clawqa/qa/provider"
 )
 
@@ -58,7 +59,7 @@ func (j *journal) noteMiss(t *turn, d decision) {
 	}
 	if d.unanswered != "" {
 		task := t.task()
-		j.keepMiss(provider.Miss{Task: strings.ToValidUTF8(task[max(0, len(task)-maxTaskBytes):], ""), Why: d.unanswered, ByGateway: d.byGateway})
+		j.keepMiss(provider.Miss{Task: text.Last(task, maxTaskBytes), Why: d.unanswered, ByGateway: d.byGateway})
 	}
 }
 

@@ -3,9 +3,8 @@ package runstatus
 import (
 	"fmt"
 	"slices"
-	"strings"
 
-	"github.com/clawqa/clawqa/qa/report"
+	"github.com/clawqa/clawqa/internal/text"
 )
 
 // The bounds that keep a status small however much a run has to say.
@@ -18,18 +17,9 @@ const (
 	MaxLines = 10
 )
 
-const cutMark = " [cut] "
-
 // Cut makes text safe to print and shortens it to limit bytes. It takes out the middle, because
 // a message leads with what was expected and a log or a transcript ends with what happened.
-func Cut(text string, limit int) string {
-	text = report.TerminalSafe(text)
-	if len(text) <= limit {
-		return text
-	}
-	half := (limit - len(cutMark)) / 2
-	return strings.ToValidUTF8(text[:half]+cutMark+text[len(text)-half:], "")
-}
+func Cut(s string, limit int) string { return text.Ends(text.Safe(s), limit) }
 
 // AddLines adds the lines that a bounded list does not have yet, so that repeating a step adds nothing.
 func AddLines(list []string, lines ...string) []string {

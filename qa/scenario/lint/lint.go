@@ -13,7 +13,7 @@ import (
 
 	"github.com/clawqa/clawqa/internal/pattern"
 	"github.com/clawqa/clawqa/internal/spelling"
-	"github.com/clawqa/clawqa/qa/report"
+	"github.com/clawqa/clawqa/internal/text"
 	"github.com/clawqa/clawqa/qa/scenario/catalog"
 )
 
@@ -34,7 +34,7 @@ type Finding struct {
 
 // String returns one line that is safe for a terminal, in the form that editors link to the file.
 func (f Finding) String() string {
-	return report.TerminalLine(fmt.Sprintf("%s: %s: %s", f.Position(), f.Severity, f.Detail()))
+	return text.Line(fmt.Sprintf("%s: %s: %s", f.Position(), f.Severity, f.Detail()))
 }
 
 // Run checks scenarios that are read together, and whose patterns therefore share a budget.

@@ -25,7 +25,7 @@ import (
 	"github.com/go-git/go-git/v5/storage/filesystem"
 
 	"github.com/clawqa/clawqa/internal/redact"
-	"github.com/clawqa/clawqa/qa/report"
+	"github.com/clawqa/clawqa/internal/text"
 )
 
 const (
@@ -69,7 +69,7 @@ func Fetch(ctx context.Context, options Options, dir string) (commit string, err
 	}
 	if err != nil {
 		// A server's refusal can be a whole page, and can quote the request.
-		cause := report.TerminalLine(redactor.String(explain(cmp.Or(context.Cause(ctx), err), options)))
+		cause := text.Line(redactor.String(explain(cmp.Or(context.Cause(ctx), err), options)))
 		return "", fmt.Errorf("fetch %s: %.600s", options.URL, strings.TrimRight(cause, ": "))
 	}
 	return commit, nil
