@@ -12,6 +12,9 @@ export CGO_ENABLED := 0
 
 DEMO_DIR := .artifacts/demo
 GO_TEST_FLAGS ?=
+ifdef UPSTREAM
+export CLAWQA_UPSTREAM := $(UPSTREAM)
+endif
 
 .PHONY: help
 help: ## Show this list
@@ -83,19 +86,32 @@ push: ## Build dist/ for REGISTRY=..., and publish its images there
 
 ##@ Test
 
-.PHONY: test test-unit test-envtest test-gateway test-e2e test-full conformance stability
-test: test-unit test-envtest test-gateway test-e2e ## Run the four tiers below
+# `make lint` has vetted the code.
+test-flags = -vet=off $(GO_TEST_FLAGS)
+# The race detector needs cgo, and a second build of every dependency. Both tiers that use it share that build,
+# and a program that a test builds goes without cgo, so that it shares the first.
+race-tools = $(if $(RACE),gcc)
+race-env = $(if $(RACE),CGO_ENABLED=1)
+race-flags = $(if $(RACE),-race -exec 'env CGO_ENABLED=0')
 
-test-unit: go ## Tests that need nothing installed
-	go test $(if $(EXTRA_TAGS),-tags $(EXTRA_TAGS)) $(GO_TEST_FLAGS) ./...
+.PHONY: test test-unit test-envtest test-gateway test-e2e test-full envtest-tools conformance stability
+test: RACE ?= 1
+test: test-unit test-envtest test-gateway test-e2e ## Run the four tiers below, the first two with the race detector
 
-test-envtest: go ## Tests against a real API server
-	@hack/tools kubernetes oldest-kubernetes etcd kubectl helm $(if $(EXTRA_TAGS),prometheus kustomize-controller)
-	KUBEBUILDER_ASSETS="$(CLAWQA_CACHE)/bin" KUBEBUILDER_CONTROLPLANE_START_TIMEOUT=2m hack/test-tier envtest $(GO_TEST_FLAGS)
+test-unit: ## Tests that need nothing installed
+	@hack/tools go $(race-tools)
+	@test -n "$${CLAWQA_UPSTREAM-}" -o -d ../shared/upstream || echo "The tests of OpenClaw's own scenarios skip: set UPSTREAM to run them"
+	$(race-env) go test $(if $(EXTRA_TAGS),-tags $(EXTRA_TAGS) -timeout 30m) $(race-flags) $(test-flags) ./...
+
+envtest-tools:
+	@hack/tools go kubernetes oldest-kubernetes etcd kubectl helm $(race-tools) $(if $(EXTRA_TAGS),prometheus kustomize-controller)
+
+test-envtest: envtest-tools ## Tests against a real API server
+	$(race-env) KUBEBUILDER_ASSETS="$(CLAWQA_CACHE)/bin" KUBEBUILDER_CONTROLPLANE_START_TIMEOUT=2m hack/test-tier envtest $(race-flags) $(test-flags)
 
 test-gateway: go ## Tests against a real Gateway, as local processes
 	@hack/tools openclaw $(if $(EXTRA_TAGS),chromium)
-	hack/test-tier gateway $(GO_TEST_FLAGS)
+	hack/test-tier gateway $(test-flags)
 
 # The cluster's network reaches no module proxy, so the modules are fetched first.
 test-e2e: cluster-check go ## Tests in the local cluster, which is stopped afterwards unless it was running
@@ -104,7 +120,7 @@ test-e2e: cluster-check go ## Tests in the local cluster, which is stopped after
 	@hack/cluster status &>/dev/null || trap 'hack/cluster down' EXIT; \
 	$(MAKE) --no-print-directory cluster-up cluster-browser $(if $(EXTRA_TAGS),clone-build); \
 	hack/cluster load tests $(if $(EXTRA_TAGS),servers plugins adapter); \
-	hack/cluster exec hack/test-tier e2e $(GO_TEST_FLAGS)
+	hack/cluster exec hack/test-tier e2e $(test-flags)
 
 # For the tests that install clawqa as its users do. Only what is committed gets in.
 .PHONY: clone-build
@@ -113,16 +129,23 @@ clone-build:
 	git clone --quiet . .artifacts/clone
 	$(MAKE) -C .artifacts/clone dist build PLATFORMS=linux/$$(go env GOHOSTARCH) IMAGES=clawqa DIST_GO_FLAGS= REGISTRY= VERSION=
 
+# The cluster's tests leave about a core idle, which the two lowest tiers use. The Gateway's keep both cores busy.
+# Every tier runs, whatever another has found.
 test-full: export EXTRA_TAGS := full
-test-full: test ## The same, with the slow tests
+test-full: cluster-check envtest-tools ## All four tiers with the slow tests, some side by side
+	@status=0; \
+	printf '%s\n' test-e2e 'test-unit test-envtest' | xargs -P 2 -L 1 $(MAKE) --no-print-directory --keep-going || status=1; \
+	echo "==> Three tiers took $${SECONDS}s"; \
+	$(MAKE) --no-print-directory test-gateway || status=1; \
+	echo "==> All tiers took $${SECONDS}s"; exit $$status
 
-conformance: go ## Run OpenClaw's own scenarios against a real Gateway
+conformance: go ## Run OpenClaw's own scenarios, from UPSTREAM=DIR, against a real Gateway
 	@hack/tools openclaw chromium
-	go test -tags gateway,conformance -count 1 -timeout 0 -v -run '^TestEveryFile|^TestThePage' $(GO_TEST_FLAGS) ./hack/conformance
+	go test -tags gateway,conformance -count 1 -timeout 0 -v -run '^TestEveryFile|^TestThePage' ./hack/conformance $(GO_TEST_FLAGS)
 
 stability: go ## Check that sharing labs, the order and load change no verdict
 	@hack/tools openclaw chromium
-	go test -tags gateway,conformance -count 1 -timeout 0 -v -run '^TestStability' $(GO_TEST_FLAGS) ./hack/conformance
+	go test -tags gateway,conformance -count 1 -timeout 0 -v -run '^TestStability' ./hack/conformance $(GO_TEST_FLAGS)
 
 ##@ Measure
 

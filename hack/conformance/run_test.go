@@ -5,7 +5,10 @@ package conformance
 import (
 	"encoding/json"
 	"flag"
+	"fmt"
+	"maps"
 	"os"
+	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -13,9 +16,11 @@ import (
 	"testing"
 	"time"
 
+	"github.com/google/go-cmp/cmp"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
+	"github.com/clawqa/clawqa/internal/testing/upstreamtest"
 	"github.com/clawqa/clawqa/qa/local"
 	"github.com/clawqa/clawqa/qa/local/suite"
 	"github.com/clawqa/clawqa/qa/provider/mockopenai"
@@ -52,12 +57,18 @@ type selection struct {
 	expected map[string]expectation
 }
 
-// selectFrom takes what a source runs by default, on the mock lane, two labs at a time and with no retries.
-func selectFrom(t *testing.T, source catalog.Source, isolation v1alpha1.Isolation) selection {
-	t.Helper()
+// mockLane runs two labs at a time, with no retries.
+func mockLane(isolation v1alpha1.Isolation) *v1alpha1.QASuiteSpec {
 	spec := &v1alpha1.QASuiteSpec{Concurrency: 2, Isolation: isolation}
 	spec.Provider.Mode, spec.Transport.Driver = mockopenai.Mode, transport.DefaultDriver
-	spec.Timeout = &metav1.Duration{Duration: 2 * time.Hour}
+	spec.Timeout = &metav1.Duration{Duration: 6 * time.Hour}
+	return spec
+}
+
+// selectFrom takes what a source runs by default.
+func selectFrom(t *testing.T, source catalog.Source, isolation v1alpha1.Isolation) selection {
+	t.Helper()
+	spec := mockLane(isolation)
 	run, refusal := prepare.Suite(spec, []catalog.Source{source})
 	if refusal != nil {
 		t.Fatal(refusal)
@@ -65,18 +76,46 @@ func selectFrom(t *testing.T, source catalog.Source, isolation v1alpha1.Isolatio
 	return selection{spec: spec, entries: run.Entries}
 }
 
-func (s sample) selection(t *testing.T, isolation v1alpha1.Isolation) selection {
+// selectUpstream takes OpenClaw's files, but for any that would have the whole run refused, which it reports.
+func selectUpstream(t *testing.T, isolation v1alpha1.Isolation) selection {
 	t.Helper()
-	all := selectFrom(t, s.source, isolation)
-	if all.expected = s.expected; len(all.entries) != len(s.expected) {
-		t.Fatalf("%d files loaded, and scenarios.tsv lists %d", len(all.entries), len(s.expected))
-	}
+	source := must[catalog.Source](t)(catalog.ReadPaths(upstreamtest.Path(t, "scenarios")))
+	paths := map[string]string{}
+	source.Files = slices.DeleteFunc(source.Files, func(file catalog.File) bool {
+		if path.Base(file.Path) == "index.yaml" {
+			return true // It defines packs, and every file is selected.
+		}
+		scenario, err := catalog.Parse(file.Origin, file.Data)
+		if err == nil && paths[scenario.ID] != "" {
+			err = fmt.Errorf("%s has the same id", paths[scenario.ID])
+		}
+		if err == nil {
+			alone := catalog.Source{Name: source.Name, Files: []catalog.File{file}}
+			if _, refusal := prepare.Suite(mockLane(isolation), []catalog.Source{alone}); refusal != nil && refusal.Reason == verdict.ReasonScenarioInvalid {
+				err = refusal
+			}
+		}
+		if err != nil {
+			t.Logf("%s is left out: %v", file.Path, err)
+			return true
+		}
+		paths[scenario.ID] = file.Path
+		return false
+	})
+	all := selectFrom(t, source, isolation)
+	_, all.expected = readPage(t)
 	return all
 }
 
 func (s selection) keeping(keeps func(id string) bool) selection {
 	s.entries = slices.DeleteFunc(slices.Clone(s.entries), func(e prepare.Entry) bool { return !keeps(e.Scenario.ID) })
 	return s
+}
+
+// asked keeps what the flag -only names.
+func (s selection) asked(t *testing.T) selection {
+	t.Helper()
+	return s.keeping(must[*regexp.Regexp](t)(regexp.Compile(*only)).MatchString)
 }
 
 func (s selection) ids() (ids []string) {
@@ -87,11 +126,11 @@ func (s selection) ids() (ids []string) {
 }
 
 // check runs the scenarios, and fails for each that ends otherwise than expected or depends on the order.
+// Of a scenario with no expectation it only reports the end.
 func (s selection) check(t *testing.T) {
 	t.Helper()
-	wanted := must[*regexp.Regexp](t)(regexp.Compile(*only))
-	if s = s.keeping(wanted.MatchString); len(s.entries) == 0 {
-		t.Fatalf("no id matches %s", wanted)
+	if s = s.asked(t); len(s.entries) == 0 {
+		t.Fatalf("no id matches %s", *only)
 	}
 	t.Logf("%d files, in this order: %s", len(s.entries), strings.Join(s.ids(), " "))
 	session := suite.Session{Spec: s.spec, Install: must[local.Install](t)(local.Find(t.Context(), "", os.Stdout)), Progress: os.Stdout}
@@ -109,7 +148,11 @@ func (s selection) check(t *testing.T) {
 	}
 	for _, entry := range found.Entries {
 		id, got, message := entry.Test.ID, phases[entry.Result.Status], entry.Result.Failure.Reason
-		want := s.expected[id]
+		want, listed := s.expected[id]
+		if !listed && slices.Contains(s.ids(), id) {
+			t.Logf("%s is not on the page, and ended %s: %s", id, got, message)
+			continue
+		}
 		if got != want.phase {
 			t.Errorf("%s ended %s, want %s: %s", id, got, want.phase, message)
 			continue
@@ -121,7 +164,7 @@ func (s selection) check(t *testing.T) {
 		}
 	}
 	for _, scenario := range outcome.Report.Scenarios {
-		if scenario.OrderDependent {
+		if _, listed := s.expected[scenario.Scenario.ID]; listed && scenario.OrderDependent {
 			t.Errorf("%s depends on the order: it failed after others, and passed in a fresh lab", scenario.Scenario.ID)
 		}
 	}
@@ -129,5 +172,29 @@ func (s selection) check(t *testing.T) {
 }
 
 func TestEveryFileEndsAsThePageSays(t *testing.T) {
-	readSample(t).selection(t, v1alpha1.IsolationAuto).check(t)
+	all := selectUpstream(t, v1alpha1.IsolationAuto)
+	if absent := slices.DeleteFunc(slices.Sorted(maps.Keys(all.expected)), func(id string) bool { return slices.Contains(all.ids(), id) }); len(absent) > 0 {
+		t.Logf("%d files of the page are not here: %s", len(absent), strings.Join(absent, " "))
+	}
+	if all = all.asked(t); len(all.entries) == 0 {
+		t.Fatalf("no id matches %s", *only)
+	}
+	// The others have a run of their own, so that none can spoil the lab of a file that is judged.
+	for _, name := range []string{"listed", "unlisted"} {
+		part := all.keeping(func(id string) bool {
+			_, listed := all.expected[id]
+			return listed == (name == "listed")
+		})
+		if len(part.entries) > 0 {
+			t.Run(name, part.check)
+		}
+	}
+}
+
+// A file of the sample that stopped loading would otherwise only be reported.
+func TestEveryFileOfTheSampleIsSelected(t *testing.T) {
+	want := slices.Sorted(maps.Keys(readPortable(t)))
+	if diff := cmp.Diff(want, slices.Sorted(slices.Values(selectUpstream(t, v1alpha1.IsolationAuto).ids()))); diff != "" {
+		t.Errorf("files (-sample +selected):\n%s", diff)
+	}
 }

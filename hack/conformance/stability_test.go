@@ -39,9 +39,9 @@ func TestStabilityOfTheBaselinePack(t *testing.T) {
 }
 
 func TestStabilityOfThePortableFiles(t *testing.T) {
-	s := readSample(t)
-	auto := s.selection(t, v1alpha1.IsolationAuto).keeping(func(id string) bool { return s.portable[id] })
-	t.Run("per-scenario", s.selection(t, v1alpha1.IsolationPerScenario).keeping(auto.canShare).check)
+	portable := readPortable(t)
+	auto := selectUpstream(t, v1alpha1.IsolationAuto).keeping(func(id string) bool { return portable[id] })
+	t.Run("per-scenario", selectUpstream(t, v1alpha1.IsolationPerScenario).keeping(auto.canShare).check)
 	auto.keeping(auto.canShare).checkShuffled(t)
 	// These start on a new Gateway, or on none, in either mode and any order, so there is nothing to compare.
 	t.Run("alone", auto.keeping(func(id string) bool { return !auto.canShare(id) }).check)

@@ -2,22 +2,23 @@
 package conformance
 
 import (
+	"bytes"
 	"encoding/csv"
 	"fmt"
+	"maps"
 	"os"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
-	"github.com/clawqa/clawqa/qa/scenario/catalog"
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/clawqa/clawqa/internal/testing/upstreamtest"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 
-const (
-	upstream = "../../../shared/upstream"
-	page     = "../../docs/conformance.md"
-)
+const page = "../../docs/conformance.md"
 
 // expectation is how a file ends, and words that its message holds.
 type expectation struct {
@@ -25,18 +26,10 @@ type expectation struct {
 	words []string
 }
 
-// sample is the upstream files with what the page says of them.
-type sample struct {
-	source   catalog.Source
-	page     string
-	portable map[string]bool
-	// expected has every file. Those without a row on the page must pass.
-	expected map[string]expectation
-}
-
 var (
-	tableRow = regexp.MustCompile("(?m)^\\| (`.+?`) \\| (Failed|Error|Skipped) \\| (`.+?`) \\| \\S.*\\|$")
-	codeSpan = regexp.MustCompile("`([^`]+)`")
+	passingRow = regexp.MustCompile("(?m)^\\| (`.+?`) \\| Passed \\|$")
+	otherRow   = regexp.MustCompile("(?m)^\\| (`.+?`) \\| (Failed|Error|Skipped) \\| (`.+?`) \\| \\S.*\\|$")
+	codeSpan   = regexp.MustCompile("`([^`]+)`")
 )
 
 func spans(cell string) (texts []string) {
@@ -56,51 +49,58 @@ func must[T any](t *testing.T) func(T, error) T {
 	}
 }
 
-func readSample(t *testing.T) sample {
+// readPage returns the page, and how it says that each file ends, by id.
+func readPage(t *testing.T) (text string, expected map[string]expectation) {
 	t.Helper()
-	list, err := os.ReadFile(upstream + "/scenarios.tsv")
-	if err != nil {
-		t.Skip("OpenClaw's sample files are absent:", err)
-	}
-	s := sample{
-		source:   must[catalog.Source](t)(catalog.ReadPaths(upstream + "/scenarios")),
-		page:     string(must[[]byte](t)(os.ReadFile(page))),
-		portable: map[string]bool{}, expected: map[string]expectation{},
-	}
-	reader := csv.NewReader(strings.NewReader(string(list)))
-	reader.Comma = '\t'
-	rows := must[[][]string](t)(reader.ReadAll())
-	id, portable := slices.Index(rows[0], "id"), slices.Index(rows[0], "portable")
-	for _, row := range rows[1:] {
-		s.portable[row[id]], s.expected[row[id]] = row[portable] == "yes", expectation{phase: verdict.Passed}
-	}
-	for _, row := range tableRow.FindAllStringSubmatch(s.page, -1) {
-		for _, id := range spans(row[1]) {
-			if s.expected[id].phase != verdict.Passed {
-				t.Fatalf("%s: %s is not in the sample, or has two rows", page, id)
+	text, expected = string(must[[]byte](t)(os.ReadFile(page))), map[string]expectation{}
+	add := func(cell string, want expectation) {
+		for _, id := range spans(cell) {
+			if _, twice := expected[id]; twice {
+				t.Fatalf("%s: %s has two rows", page, id)
 			}
-			s.expected[id] = expectation{verdict.Phase(row[2]), spans(row[3])}
+			expected[id] = want
 		}
 	}
-	return s
+	for _, row := range passingRow.FindAllStringSubmatch(text, -1) {
+		add(row[1], expectation{phase: verdict.Passed})
+	}
+	for _, row := range otherRow.FindAllStringSubmatch(text, -1) {
+		add(row[1], expectation{verdict.Phase(row[2]), spans(row[3])})
+	}
+	return text, expected
+}
+
+// readPortable says of each file of the sample whether it is marked portable. A checkout of OpenClaw has no such list.
+func readPortable(t *testing.T) map[string]bool {
+	t.Helper()
+	reader := csv.NewReader(bytes.NewReader(must[[]byte](t)(os.ReadFile(upstreamtest.Path(t, "scenarios.tsv")))))
+	reader.Comma = '\t'
+	rows := must[[][]string](t)(reader.ReadAll())
+	id, mark := slices.Index(rows[0], "id"), slices.Index(rows[0], "portable")
+	portable := map[string]bool{}
+	for _, row := range rows[1:] {
+		portable[row[id]] = row[mark] == "yes"
+	}
+	return portable
 }
 
 func TestThePageCountsItsRows(t *testing.T) {
-	s := readSample(t)
-	for label, includes := range map[string]func(id string) bool{
-		"Marked portable": func(id string) bool { return s.portable[id] },
-		"The others":      func(id string) bool { return !s.portable[id] },
-	} {
+	text, expected := readPage(t)
+	portable := readPortable(t)
+	if diff := cmp.Diff(slices.Sorted(maps.Keys(portable)), slices.Sorted(maps.Keys(expected))); diff != "" {
+		t.Errorf("files (-sample +page):\n%s", diff)
+	}
+	for label, marked := range map[string]bool{"Marked portable": true, "The others": false} {
 		total, counts := 0, map[verdict.Phase]int{}
-		for id, want := range s.expected {
-			if includes(id) {
+		for id, want := range expected {
+			if portable[id] == marked {
 				total++
 				counts[want.phase]++
 			}
 		}
 		row := fmt.Sprintf("| %s | %d | %d | %d | %d | %d |", label, total,
 			counts[verdict.Passed], counts[verdict.Failed], counts[verdict.Error], counts[verdict.Skipped])
-		if !strings.Contains(s.page, row) {
+		if !strings.Contains(text, row) {
 			t.Errorf("%s lacks the row\n%s", page, row)
 		}
 	}

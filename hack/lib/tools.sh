@@ -95,6 +95,7 @@ install_tools() {
       link_commands "$prefix/bin" "$tool"
       ;;
     bubblewrap) install_bubblewrap ;;
+    gcc) apt_install gcc:gcc libc6-dev:/usr/include/stdio.h ;;
     # These stay off PATH, where they would shadow the machine's own container runtime.
     chromium) apt_install chromium:chromium ;;
     cni | runc) conda_install "$tool" ;;

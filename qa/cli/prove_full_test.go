@@ -7,6 +7,8 @@ import (
 	"os"
 	"strings"
 	"testing"
+
+	"github.com/clawqa/clawqa/internal/testing/upstreamtest"
 )
 
 func expectProof(t *testing.T, exit int, args string, words ...string) {
@@ -37,10 +39,9 @@ func TestProveNamesTheScenariosThatPassWhateverHappens(t *testing.T) {
 
 // With `false` taken for the end of a wait, this file passed with every reply wrong.
 func TestOpenClawsTwentyTurnsFailOnWrongReplies(t *testing.T) {
-	const file = "../../../shared/upstream/scenarios/runtime/first-hour-20-turn.yaml"
-	text, err := os.ReadFile(file)
+	text, err := os.ReadFile(upstreamtest.Path(t, "scenarios/runtime/first-hour-20-turn.yaml"))
 	if err != nil {
-		t.Skipf("OpenClaw's scenarios are absent: %v", err)
+		t.Fatal(err)
 	}
 	wrong := t.TempDir() + "/wrong.yaml"
 	scripted := strings.Replace(string(text), "\nscenario:\n", "\nscenario:\n  mock: {rules: [{match: {prompt: marker check}, reply: WRONG}]}\n", 1)

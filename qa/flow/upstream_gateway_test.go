@@ -3,13 +3,12 @@
 package flow_test
 
 import (
-	"errors"
-	"io/fs"
 	"os"
 	"strings"
 	"testing"
 
 	"github.com/clawqa/clawqa/internal/testing/labtest"
+	"github.com/clawqa/clawqa/internal/testing/upstreamtest"
 	"github.com/clawqa/clawqa/qa/local"
 	"github.com/clawqa/clawqa/qa/scenario/catalog"
 	"github.com/clawqa/clawqa/qa/verdict"
@@ -17,10 +16,7 @@ import (
 
 func upstreamFile(t *testing.T, name string) string {
 	t.Helper()
-	text, err := os.ReadFile("../../../shared/upstream/" + name + ".yaml")
-	if errors.Is(err, fs.ErrNotExist) {
-		t.Skipf("OpenClaw's scenario files are not here: %v", err)
-	}
+	text, err := os.ReadFile(upstreamtest.Path(t, name+".yaml"))
 	must(t, err)
 	return string(text)
 }

@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+
+	"github.com/clawqa/clawqa/internal/testing/upstreamtest"
 )
 
 func TestLaterSourceOverrides(t *testing.T) {
@@ -104,14 +106,13 @@ func TestBuiltinBaselineRunsOnTheDefaultLane(t *testing.T) {
 	}
 }
 
-const upstream = "../../../../shared/upstream"
-
 func TestUpstreamSampleLoads(t *testing.T) {
-	table, err := os.ReadFile(upstream + "/scenarios.tsv")
+	table, err := os.ReadFile(upstreamtest.Path(t, "scenarios.tsv"))
 	if err != nil {
-		t.Skip("OpenClaw's sample files are absent:", err)
+		t.Fatal(err)
 	}
-	s, err := ReadPaths(upstream + "/scenarios")
+	dir := upstreamtest.Path(t, "scenarios")
+	s, err := ReadPaths(dir)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -125,7 +126,7 @@ func TestUpstreamSampleLoads(t *testing.T) {
 		want[cells[1]] = cells[0] + " " + cells[2]
 	}
 	for _, s := range c.Scenarios {
-		got[s.ID] = strings.TrimPrefix(s.Source, upstream+"/scenarios/") + " " + string(s.Execution.Kind)
+		got[s.ID] = strings.TrimPrefix(s.Source, dir+"/") + " " + string(s.Execution.Kind)
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)

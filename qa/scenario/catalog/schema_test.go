@@ -9,6 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
+	"github.com/clawqa/clawqa/internal/testing/upstreamtest"
 	"github.com/clawqa/clawqa/internal/yamldoc"
 )
 
@@ -46,9 +47,9 @@ func TestSchemaAcceptsRealFiles(t *testing.T) {
 	t.Run("every field", func(t *testing.T) { accepts(t, source("test", "a.yaml", everyField(t))) })
 	t.Run("built-in", func(t *testing.T) { accepts(t, Builtin()) })
 	t.Run("upstream", func(t *testing.T) {
-		s, err := ReadPaths(upstream + "/scenarios")
+		s, err := ReadPaths(upstreamtest.Path(t, "scenarios"))
 		if err != nil {
-			t.Skip("OpenClaw's sample files are absent:", err)
+			t.Fatal(err)
 		}
 		accepts(t, s)
 	})

@@ -8,6 +8,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/clawqa/clawqa/internal/testing/upstreamtest"
 	"github.com/clawqa/clawqa/qa/scenario/catalog"
 )
 
@@ -181,9 +182,10 @@ func TestBuiltinScenariosAreClean(t *testing.T) {
 }
 
 func TestUpstreamSampleIsNotRefused(t *testing.T) {
-	source, err := catalog.ReadPaths("../../../../shared/upstream/scenarios")
+	upstreamtest.Path(t, "scenarios.tsv") // Only the sample has this, and the count below.
+	source, err := catalog.ReadPaths(upstreamtest.Path(t, "scenarios"))
 	if err != nil {
-		t.Skip("OpenClaw's sample files are absent:", err)
+		t.Fatal(err)
 	}
 	findings, parsed := Source(source)
 	for _, finding := range findings {
