@@ -15,7 +15,7 @@ import (
 
 	"github.com/clawqa/clawqa/controllers/pods"
 	"github.com/clawqa/clawqa/qa/credential/convex"
-	"github.com/clawqa/clawqa/qa/credential/ledger"
+	"github.com/clawqa/clawqa/qa/credential/leasestore"
 )
 
 // Command returns `clawqa manager`.
@@ -37,7 +37,7 @@ func Command() *cobra.Command {
 				}
 				options.Leases.Broker = convex.New(settings, nil)
 			}
-			options.Leases.BrokerNamespaces = ledger.ParseNamespaces(brokerNamespaces)
+			options.Leases.BrokerNamespaces = leasestore.ParseNamespaces(brokerNamespaces)
 			cluster, err := config.GetConfig()
 			if err != nil {
 				return err

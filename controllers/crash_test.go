@@ -14,7 +14,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
-	"github.com/clawqa/clawqa/qa/credential/ledger"
+	"github.com/clawqa/clawqa/qa/credential/leasestore"
 	"github.com/clawqa/clawqa/qa/labapi"
 	"github.com/clawqa/clawqa/qa/report"
 	"github.com/clawqa/clawqa/qa/verdict"
@@ -66,7 +66,7 @@ func TestACrashAfterAnyWriteChangesNothing(t *testing.T) {
 		"no lease":        {plain: true, every: 7},
 	} {
 		begin := func(t *testing.T, crashAfter int32) *world {
-			w, spec := newLeaseWorld(t), leased(ledger.SourcePool, "good", "bad")
+			w, spec := newLeaseWorld(t), leased(leasestore.SourcePool, "good", "bad")
 			if test.plain {
 				spec.Credentials = nil
 			}

@@ -123,7 +123,7 @@ func (n *fakeNode) serve(pod *corev1.Pod, ip string) error {
 	n.mutex.Lock()
 	n.runners[pod.Name] = runner
 	n.mutex.Unlock()
-	err = n.listen(pod.Name, ip, runnerPort, keys[string(labapi.RoleRunner)], labapi.WithBorrower(labapi.Handler(runner), runner))
+	err = n.listen(pod.Name, ip, runnerPort, keys[string(labapi.RoleRunner)], labapi.WithLeaseHolder(labapi.Handler(runner), runner))
 	if err == nil && slices.ContainsFunc(pod.Spec.Containers, func(c corev1.Container) bool { return c.Name == pods.Keeper }) {
 		err = n.listen(pod.Name+pods.Keeper, ip, pods.KeeperPort(runnerPort), keys[string(labapi.RoleKeeper)],
 			labapi.KeeperHandler(func(context.Context) (map[string][]byte, error) {

@@ -19,7 +19,7 @@ import (
 	"github.com/clawqa/clawqa/api/v1alpha1"
 	"github.com/clawqa/clawqa/internal/testing/brokertest"
 	"github.com/clawqa/clawqa/internal/testing/credentialtest"
-	"github.com/clawqa/clawqa/qa/credential/ledger"
+	"github.com/clawqa/clawqa/qa/credential/leasestore"
 	"github.com/clawqa/clawqa/qa/labapi"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
@@ -35,7 +35,7 @@ func hangIn(id string) func(call) labapi.Outcome {
 }
 
 func TestARunsLabsTakeTurnsWithOneCredentialAndNothingShowsIt(t *testing.T) {
-	for _, source := range []string{ledger.SourcePool, ledger.SourceSecret, ledger.SourceConvex} {
+	for _, source := range []string{leasestore.SourcePool, leasestore.SourceSecret, leasestore.SourceConvex} {
 		t.Run(source, func(t *testing.T) {
 			w, gate := newLeaseWorld(t), make(chan struct{})
 			broker := w.useBroker()
@@ -51,7 +51,7 @@ func TestARunsLabsTakeTurnsWithOneCredentialAndNothingShowsIt(t *testing.T) {
 			if made := w.node.podsCreated(); len(made) != 2 {
 				t.Errorf("a lab that waits has pods: %v", made)
 			}
-			if to := w.tenureOf(lab).Leases[0].HandOver; to == nil || to.Pod != lab+"-gateway" || to.Node != "node-1" {
+			if to := w.leaseOf(lab).Locks[0].HandOver; to == nil || to.Pod != lab+"-gateway" || to.Node != "node-1" {
 				t.Errorf("the lease's hand-over is %+v", to)
 			}
 			w.expectNoLeak()
@@ -89,7 +89,7 @@ func TestManyRunsShareOneCredentialUnderTwoLeaders(t *testing.T) {
 		w.expect(status(), v1alpha1.PhasePassed, "Passed")
 	}
 	w.awaitNothingLeft()
-	w.await("the ledger to empty", func() bool { return len(w.book().Tenures) == 0 })
+	w.await("the ledger to empty", func() bool { return len(w.snapshot().Leases) == 0 })
 	if ids, _ := w.started(); len(ids) != runs {
 		t.Errorf("the runners ran %v", ids)
 	}
@@ -100,7 +100,7 @@ func TestAfterARestartADeletedHoldersLeaseGoesToTheNextWaiter(t *testing.T) {
 	broker := w.useBroker()
 	broker.Add(canary)
 	w.script = hangIn("a")
-	w.startManager().apply(leased(ledger.SourceConvex, "a"))
+	w.startManager().apply(leased(leasestore.SourceConvex, "a"))
 	lab := w.awaitStart(1)
 	waiter := w.rival("waiter")
 	w.awaitMessage(waiter, "bots is held by lab "+lab)
@@ -114,12 +114,12 @@ func TestAfterARestartADeletedHoldersLeaseGoesToTheNextWaiter(t *testing.T) {
 }
 
 func TestARunWhoseLeaseIsTakenAwayStopsAsLeaseLost(t *testing.T) {
-	for name, takeAway := range map[string]func(*world, *ledger.Tenure, *brokertest.Broker){
-		"deleted": func(w *world, _ *ledger.Tenure, _ *brokertest.Broker) {
-			w.must(admin.DeleteAllOf(w.ctx, &corev1.Secret{}, client.InNamespace(w.options.Namespace), client.HasLabels{ledger.LabelLease}))
+	for name, takeAway := range map[string]func(*world, *leasestore.Lease, *brokertest.Broker){
+		"deleted": func(w *world, _ *leasestore.Lease, _ *brokertest.Broker) {
+			w.must(admin.DeleteAllOf(w.ctx, &corev1.Secret{}, client.InNamespace(w.options.Namespace), client.HasLabels{leasestore.LabelLock}))
 		},
-		"expired": func(_ *world, tenure *ledger.Tenure, broker *brokertest.Broker) {
-			broker.Expire(tenure.Claim.Loan.CredentialID)
+		"expired": func(_ *world, lease *leasestore.Lease, broker *brokertest.Broker) {
+			broker.Expire(lease.Request.Broker.CredentialID)
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -127,11 +127,11 @@ func TestARunWhoseLeaseIsTakenAwayStopsAsLeaseLost(t *testing.T) {
 			w.options.Leases.Heartbeat, w.script = 500*time.Millisecond, hangIn("a")
 			broker := w.useBroker()
 			broker.Add(canary)
-			w.startManager().apply(leased(ledger.SourceConvex, "a"))
+			w.startManager().apply(leased(leasestore.SourceConvex, "a"))
 			lab := w.awaitStart(1)
 			runner, waiter := w.node.runner(lab+"-gateway"), w.rival("waiter")
 			w.await("a heartbeat", func() bool { return len(runner.heard()) > 0 })
-			takeAway(w, w.tenureOf(lab), broker)
+			takeAway(w, w.leaseOf(lab), broker)
 			w.expect(w.finished(1).Status.RunStatus, v1alpha1.PhaseError, verdict.ReasonLeaseLost)
 			if heard := runner.heard(); heard[0].FenceAfterMs == 0 || !slices.Contains(heard, labapi.Heartbeat{}) {
 				t.Errorf("the runner heard %v", heard)
@@ -147,7 +147,7 @@ func TestARunWithNoUsableCredentialIsAnErrorAndMakesNoPod(t *testing.T) {
 		change       func(*v1alpha1.Credentials)
 		reason, word string
 	}{
-		"an empty pool":   {func(c *v1alpha1.Credentials) { c.Source, c.Kind = ledger.SourcePool, "slack" }, verdict.ReasonCredentialUnavailable, "no slack credential"},
+		"an empty pool":   {func(c *v1alpha1.Credentials) { c.Source, c.Kind = leasestore.SourcePool, "slack" }, verdict.ReasonCredentialUnavailable, "no slack credential"},
 		"a bad payload":   {func(*v1alpha1.Credentials) {}, verdict.ReasonCredentialInvalid, "sutToken is missing"},
 		"no kind to take": {func(c *v1alpha1.Credentials) { c.Kind = "" }, verdict.ReasonSpecInvalid, "spec.credentials.kind"},
 	} {
@@ -156,7 +156,7 @@ func TestARunWithNoUsableCredentialIsAnErrorAndMakesNoPod(t *testing.T) {
 			w.options.Leases.Acquire = time.Second
 			broker := w.useBroker()
 			broker.AddJSON(canary.Kind(), fmt.Appendf(nil, `{"groupId":"1","driverToken":%q}`, canary.Get("driverToken")))
-			spec := leased(ledger.SourceConvex, "a", "b")
+			spec := leased(leasestore.SourceConvex, "a", "b")
 			test.change(spec.Credentials)
 			w.startManager().apply(spec)
 			w.expect(w.finished(1).Status.RunStatus, v1alpha1.PhaseError, test.reason, test.word)
@@ -171,7 +171,7 @@ func TestARunWithNoUsableCredentialIsAnErrorAndMakesNoPod(t *testing.T) {
 func TestASuitesOwnSecretIsPartOfItsRun(t *testing.T) {
 	w := newLeaseWorld(t)
 	w.options.Leases.Heartbeat = 300 * time.Millisecond
-	w.startManager().apply(leased(ledger.SourceSecret, "a"))
+	w.startManager().apply(leased(leasestore.SourceSecret, "a"))
 	w.expect(w.finished(1).Status.RunStatus, v1alpha1.PhaseError, verdict.ReasonCredentialUnavailable, `"own" does not exist`)
 	secret := w.ownSecret(canary)
 	w.must(admin.Create(w.ctx, secret))
@@ -179,7 +179,7 @@ func TestASuitesOwnSecretIsPartOfItsRun(t *testing.T) {
 	w.expect(second.RunStatus, v1alpha1.PhasePassed, "Passed")
 
 	// The same content gives another owner another id, so an id cannot confirm a guess.
-	twin := &v1alpha1.QASuite{ObjectMeta: metav1.ObjectMeta{Namespace: w.namespace, Name: "twin"}, Spec: leased(ledger.SourceSecret, "a")}
+	twin := &v1alpha1.QASuite{ObjectMeta: metav1.ObjectMeta{Namespace: w.namespace, Name: "twin"}, Spec: leased(leasestore.SourceSecret, "a")}
 	twin.Spec.Suspend = true
 	w.must(admin.Create(w.ctx, twin))
 	w.await("the twin's run", func() bool { return admin.Get(w.ctx, w.key("twin"), twin) == nil && twin.Status.Run != nil })
@@ -237,7 +237,7 @@ func TestUnrelatedSecretsNeverReachTheManager(t *testing.T) {
 			return response, err
 		})
 	}
-	w.startManager().apply(leased(ledger.SourceSecret, "a"))
+	w.startManager().apply(leased(leasestore.SourceSecret, "a"))
 	w.awaitMessage(w.rival("pooled"), "1 of 1 passed")
 	w.expect(w.finished(1).Status.RunStatus, v1alpha1.PhasePassed, "Passed")
 	w.stopManager()
@@ -246,7 +246,7 @@ func TestUnrelatedSecretsNeverReachTheManager(t *testing.T) {
 func TestAScenarioOnItsOwnLeasesAndReachesItsVerdictWhileItsLabIsKept(t *testing.T) {
 	w := newLeaseWorld(t)
 	scenario := &v1alpha1.QAScenario{ObjectMeta: metav1.ObjectMeta{Namespace: w.namespace, Name: "alone"}}
-	scenario.Spec.Definition, scenario.Spec.LabSettings = definition("a"), leased(ledger.SourceSecret).LabSettings
+	scenario.Spec.Definition, scenario.Spec.LabSettings = definition("a"), leased(leasestore.SourceSecret).LabSettings
 	scenario.Spec.Keep = &v1alpha1.Keep{When: v1alpha1.KeepAlways}
 	w.must(admin.Create(w.ctx, w.ownSecret(canary)))
 	w.must(admin.Create(w.ctx, scenario))
@@ -263,8 +263,8 @@ func TestAScenarioOnItsOwnLeasesAndReachesItsVerdictWhileItsLabIsKept(t *testing
 func TestAManagerWithoutItsRightsSaysSoAndItsLabStillGoes(t *testing.T) {
 	w := newLeaseWorld(t)
 	w.options.Limits.Start = time.Second
-	w.network = refuse(http.StatusForbidden, func(r *http.Request) bool { return r.URL.Query().Get("labelSelector") == ledger.LabelRecord })
-	w.startManager().apply(leased(ledger.SourcePool, "a"))
+	w.network = refuse(http.StatusForbidden, func(r *http.Request) bool { return r.URL.Query().Get("labelSelector") == leasestore.LabelRecord })
+	w.startManager().apply(leased(leasestore.SourcePool, "a"))
 	w.expect(w.finished(1).Status.RunStatus, v1alpha1.PhaseError, verdict.ReasonAdmissionRefused, "read the ledger")
 	w.expectNothingLeft()
 }

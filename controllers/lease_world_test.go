@@ -26,7 +26,7 @@ import (
 	"github.com/clawqa/clawqa/internal/testing/brokertest"
 	"github.com/clawqa/clawqa/internal/testing/credentialtest"
 	"github.com/clawqa/clawqa/qa/credential"
-	"github.com/clawqa/clawqa/qa/credential/ledger"
+	"github.com/clawqa/clawqa/qa/credential/leasestore"
 	"github.com/clawqa/clawqa/qa/labapi"
 	"github.com/clawqa/clawqa/qa/report/artifact"
 )
@@ -60,7 +60,7 @@ func newLeaseWorld(t *testing.T) *world {
 		right.SetResourceVersion("")
 		w.must(admin.Create(w.ctx, right))
 	}
-	entry := ledger.Entry{Name: "bots", Kind: canary.Kind(), Namespaces: ledger.Namespaces{w.namespace}}.Secret(w.options.Namespace)
+	entry := leasestore.Entry{Name: "bots", Kind: canary.Kind(), Namespaces: leasestore.Namespaces{w.namespace}}.Secret(w.options.Namespace)
 	entry.Data = canary.Fields()
 	w.must(admin.Create(w.ctx, entry))
 	return w
@@ -74,14 +74,14 @@ func (w *world) hurry() *world {
 
 func (w *world) useBroker() *brokertest.Broker {
 	broker := brokertest.New(time.Now)
-	w.options.Leases.Broker, w.options.Leases.BrokerNamespaces = broker.Client(), ledger.Namespaces{w.namespace}
+	w.options.Leases.Broker, w.options.Leases.BrokerNamespaces = broker.Client(), leasestore.Namespaces{w.namespace}
 	return broker
 }
 
 func leased(source string, ids ...string) v1alpha1.QASuiteSpec {
 	spec := specOf(ids...)
 	spec.Credentials = &v1alpha1.Credentials{Source: source, Kind: canary.Kind()}
-	if source == ledger.SourceSecret {
+	if source == leasestore.SourceSecret {
 		spec.Credentials.SecretRef = &v1alpha1.LocalReference{Name: "own"}
 	}
 	return spec
@@ -94,7 +94,7 @@ func (w *world) ownSecret(of credential.Credential) *corev1.Secret {
 // rival applies another suite that wants the pool's credential.
 func (w *world) rival(name string) (status func() v1alpha1.RunStatus) {
 	w.t.Helper()
-	w.must(admin.Create(w.ctx, &v1alpha1.QASuite{ObjectMeta: metav1.ObjectMeta{Namespace: w.namespace, Name: name}, Spec: leased(ledger.SourcePool, name)}))
+	w.must(admin.Create(w.ctx, &v1alpha1.QASuite{ObjectMeta: metav1.ObjectMeta{Namespace: w.namespace, Name: name}, Spec: leased(leasestore.SourcePool, name)}))
 	return func() v1alpha1.RunStatus {
 		var suite v1alpha1.QASuite
 		w.must(admin.Get(w.ctx, w.key(name), &suite))
@@ -127,17 +127,17 @@ func (w *world) giveUp(lab string) {
 	maps.DeleteFunc(w.holders, func(_, holder string) bool { return holder == lab })
 }
 
-func (w *world) book() *ledger.Book {
+func (w *world) snapshot() *leasestore.Snapshot {
 	w.t.Helper()
 	var list corev1.SecretList
-	w.must(admin.List(w.ctx, &list, client.InNamespace(w.options.Namespace), client.HasLabels{ledger.LabelRecord}))
-	return ledger.Read(list.Items)
+	w.must(admin.List(w.ctx, &list, client.InNamespace(w.options.Namespace), client.HasLabels{leasestore.LabelRecord}))
+	return leasestore.Read(list.Items)
 }
 
-// tenureOf returns nil if the ledger has nothing on the lab.
-func (w *world) tenureOf(lab string) *ledger.Tenure {
-	tenures := w.book().Tenures
-	if i := slices.IndexFunc(tenures, func(t *ledger.Tenure) bool { return t.Holder.Lab == lab }); i >= 0 {
+// leaseOf returns nil if the ledger has nothing on the lab.
+func (w *world) leaseOf(lab string) *leasestore.Lease {
+	tenures := w.snapshot().Leases
+	if i := slices.IndexFunc(tenures, func(t *leasestore.Lease) bool { return t.Holder.Lab == lab }); i >= 0 {
 		return tenures[i]
 	}
 	return nil
@@ -145,8 +145,8 @@ func (w *world) tenureOf(lab string) *ledger.Tenure {
 
 func (w *world) expectNoLease() {
 	w.t.Helper()
-	for _, tenure := range w.book().Tenures {
-		w.t.Errorf("lab %s still has a claim or a lease", tenure.Holder.Lab)
+	for _, lease := range w.snapshot().Leases {
+		w.t.Errorf("lab %s still has a claim or a lease", lease.Holder.Lab)
 	}
 }
 
@@ -154,11 +154,11 @@ func (w *world) expectNoLease() {
 func (w *world) expectHeartbeats(lab string) {
 	w.t.Helper()
 	beats := func() int64 {
-		tenure := w.tenureOf(lab)
-		if tenure == nil || len(tenure.Leases) == 0 {
+		lease := w.leaseOf(lab)
+		if lease == nil || len(lease.Locks) == 0 {
 			w.t.Fatalf("lab %s has no lease", lab)
 		}
-		return tenure.Leases[0].Heartbeats
+		return lease.Locks[0].Heartbeats
 	}
 	before := beats()
 	w.await("heartbeats", func() bool { return beats() >= before+2 })
@@ -167,9 +167,9 @@ func (w *world) expectHeartbeats(lab string) {
 func (w *world) vouchFor(lab string) {
 	w.t.Helper()
 	w.giveUp(lab)
-	override, err := w.tenureOf(lab).Override("alice", "the node is powered off", time.Now())
+	override, err := w.leaseOf(lab).Override("alice", "the node is powered off", time.Now())
 	w.must(err)
-	secret, err := ledger.Encode(w.options.Namespace, override)
+	secret, err := leasestore.Encode(w.options.Namespace, override)
 	w.must(err)
 	w.must(admin.Create(w.ctx, secret))
 }

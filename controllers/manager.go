@@ -83,11 +83,11 @@ func Run(ctx context.Context, cluster *rest.Config, options Options) error {
 		Client: c, Reader: reader, Identity: links.Identity, ManagerNamespace: options.Namespace, Port: options.RunnerPort, StartLimit: options.Limits.Start,
 	}}
 	dispatcher := dispatch.New(c, reader, capacity.New(options.MaxLabs, c, options.Clock))
-	lessor := lease.New(c, reader, options.Namespace, lab.Lessees{Client: c, Reader: reader, Links: links}, options.Leases)
+	leases := lease.New(c, reader, options.Namespace, lab.LeaseHolders{Client: c, Reader: reader, Links: links}, options.Leases)
 	secrets := lease.Digester{Reader: reader, Key: key, Poll: 3 * options.Leases.Heartbeat}
 	referenced := inputs.Store{Client: c, Reader: reader, Key: key, Poll: secrets.Poll}
 	if err := errors.Join(
-		mgr.Add(lessor),
+		mgr.Add(leases),
 		children.Index(ctx, mgr.GetFieldIndexer()),
 		(&suite.Reconciler{
 			Client: c, Reader: reader, Recorder: recorder, Artifacts: store, Dispatcher: dispatcher, Images: options.Images,
@@ -98,7 +98,7 @@ func Run(ctx context.Context, cluster *rest.Config, options Options) error {
 			Secrets: secrets, Inputs: referenced,
 		}).Register(mgr),
 		(&lab.Reconciler{
-			Client: c, Reader: reader, Recorder: recorder, Links: links, Leases: lessor, Artifacts: store, Inputs: referenced, Cap: dispatcher.Cap,
+			Client: c, Reader: reader, Recorder: recorder, Links: links, Leases: leases, Artifacts: store, Inputs: referenced, Cap: dispatcher.Cap,
 			ManagerNamespace: options.Namespace, Limits: options.Limits, RunnerPort: options.RunnerPort,
 		}).Register(mgr),
 		mgr.AddHealthzCheck("ping", healthz.Ping),
@@ -107,7 +107,7 @@ func Run(ctx context.Context, cluster *rest.Config, options Options) error {
 		return fmt.Errorf("set up the controllers: %w", err)
 	}
 	if options.MetricsAddress != "0" {
-		if err := metrics.Register(ctx, mgr, lessor.Census); err != nil {
+		if err := metrics.Register(ctx, mgr, leases.Counts); err != nil {
 			return fmt.Errorf("set up the metrics: %w", err)
 		}
 	}

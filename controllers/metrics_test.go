@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
-	"github.com/clawqa/clawqa/qa/credential/ledger"
+	"github.com/clawqa/clawqa/qa/credential/leasestore"
 	"github.com/clawqa/clawqa/qa/labapi"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
@@ -61,7 +61,7 @@ func (w *world) runMetered() {
 		}
 		return fail(c)
 	}
-	spec := leased(ledger.SourcePool, "good", "shaky", "bad")
+	spec := leased(leasestore.SourcePool, "good", "shaky", "bad")
 	spec.Retries, spec.Concurrency = 1, 1
 	w.apply(spec)
 	w.awaitMetrics(`clawqa_labs{phase="Booting"} 1`, `clawqa_leases{kind="telegram",state="held"} 1`, `clawqa_suites{phase="Passed"} 0`)

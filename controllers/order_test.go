@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
-	"github.com/clawqa/clawqa/qa/credential/ledger"
+	"github.com/clawqa/clawqa/qa/credential/leasestore"
 	"github.com/clawqa/clawqa/qa/labapi"
 	"github.com/clawqa/clawqa/qa/report"
 	"github.com/clawqa/clawqa/qa/run/runstatus"
@@ -83,7 +83,7 @@ func TestAFailureStandsWhateverBecomesOfItsDiagnosis(t *testing.T) {
 	t.Run("none on a leased account", func(t *testing.T) {
 		w := newLeaseWorld(t)
 		w.script = thenTouchy(pass)
-		w.startManager().apply(leased(ledger.SourcePool, "first", "touchy"))
+		w.startManager().apply(leased(leasestore.SourcePool, "first", "touchy"))
 		w.expect(w.finished(1).Status.RunStatus, v1alpha1.PhaseFailed, verdict.ReasonScenariosFailed, "1 failed")
 		w.expectStarts("first", "touchy")
 	})

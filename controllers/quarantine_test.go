@@ -16,7 +16,7 @@ import (
 	"github.com/clawqa/clawqa/api/v1alpha1"
 	"github.com/clawqa/clawqa/controllers/pods"
 	"github.com/clawqa/clawqa/internal/testing/standin"
-	"github.com/clawqa/clawqa/qa/credential/ledger"
+	"github.com/clawqa/clawqa/qa/credential/leasestore"
 	"github.com/clawqa/clawqa/qa/labapi"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
@@ -25,7 +25,7 @@ import (
 func (w *world) loseNode() (lab string) {
 	w.t.Helper()
 	w.script = hangIn("a")
-	w.hurry().startManager().apply(leased(ledger.SourcePool, "a"))
+	w.hurry().startManager().apply(leased(leasestore.SourcePool, "a"))
 	lab = w.awaitStart(1)
 	// Neither the phase nor the readiness that the control plane then sets is proof.
 	w.node.report(lab+"-gateway", func(pod *corev1.Pod) {
@@ -41,8 +41,8 @@ func (w *world) loseNode() (lab string) {
 func (w *world) expectQuarantine(lab string) {
 	w.t.Helper()
 	w.expectHeartbeats(lab)
-	if tenure := w.tenureOf(lab); !tenure.Quarantined() || tenure.Leases[0].Quarantine == nil {
-		w.t.Errorf("the custody is %+v", tenure.Custody())
+	if lease := w.leaseOf(lab); !lease.Quarantined() || lease.Locks[0].Quarantine == nil {
+		w.t.Errorf("the custody is %+v", lease.HandOverState())
 	}
 }
 
@@ -94,8 +94,8 @@ func TestAQuarantineOutlivesItsLabUntilAnOverride(t *testing.T) {
 			w.awaitNothingLeft()
 			w.expectQuarantine(lab)
 			w.vouchFor(lab)
-			w.await("the release", func() bool { return w.tenureOf(lab) == nil })
-			if len(w.book().Overrides) != 1 {
+			w.await("the release", func() bool { return w.leaseOf(lab) == nil })
+			if len(w.snapshot().Overrides) != 1 {
 				t.Error("the override is not on record")
 			}
 		})
@@ -105,7 +105,7 @@ func TestAQuarantineOutlivesItsLabUntilAnOverride(t *testing.T) {
 func TestAnErasedPodIsNoProofAndAnOverrideEndsItsTeardown(t *testing.T) {
 	w := newLeaseWorld(t)
 	w.script = hang
-	w.hurry().startManager().apply(leased(ledger.SourcePool, "a"))
+	w.hurry().startManager().apply(leased(leasestore.SourcePool, "a"))
 	lab, pod := w.awaitStart(1), &corev1.Pod{}
 	w.patch(pod, lab+"-gateway", `{"metadata":{"finalizers":null}}`)
 	w.must(admin.Delete(w.ctx, pod, client.GracePeriodSeconds(0)))
@@ -119,7 +119,7 @@ func TestAnErasedPodIsNoProofAndAnOverrideEndsItsTeardown(t *testing.T) {
 func TestASurvivingGatewayBlocksTheLaterHooksAndItsLogsAreRefreshed(t *testing.T) {
 	w := newLeaseWorld(t)
 	w.node.survivor.Store(new(pods.Gateway))
-	w.hurry().startManager().apply(leased(ledger.SourcePool, "a"))
+	w.hurry().startManager().apply(leased(leasestore.SourcePool, "a"))
 	lab := w.awaitStart(1)
 	status := w.finished(1).Status.RunStatus
 	w.expect(status, v1alpha1.PhaseError, verdict.ReasonTeardownFailed, "1 of 1 passed", "unconfirmed")
@@ -150,7 +150,7 @@ func TestAPodThatNeverStartedNeedsNoProof(t *testing.T) {
 	w := newLeaseWorld(t)
 	w.options.Limits.Start = time.Second
 	w.node.waiting.Store(new("ImagePullBackOff"))
-	w.startManager().apply(leased(ledger.SourcePool, "a"))
+	w.startManager().apply(leased(leasestore.SourcePool, "a"))
 	status := w.finished(1).Status.RunStatus
 	if w.expect(status, v1alpha1.PhaseError, verdict.ReasonImageUnavailable); len(status.TeardownErrors) > 0 {
 		t.Errorf("teardown errors: %q", status.TeardownErrors)
@@ -178,7 +178,7 @@ func TestARetryStartsOnlyOnceItsPredecessorIsProvenStopped(t *testing.T) {
 		w.expect(w.finished(1).Status.RunStatus, v1alpha1.PhasePassed, "Passed", "flaky")
 	})
 	t.Run("unproven", func(t *testing.T) {
-		w, spec := newLeaseWorld(t), leased(ledger.SourcePool, "a")
+		w, spec := newLeaseWorld(t), leased(leasestore.SourcePool, "a")
 		spec.Retries = 1
 		w.script = fail
 		w.node.survivor.Store(new(pods.Gateway))
@@ -191,7 +191,7 @@ func TestARetryStartsOnlyOnceItsPredecessorIsProvenStopped(t *testing.T) {
 }
 
 func TestARunDoesNotWaitForTheCredentialThatItsOwnLabHasQuarantined(t *testing.T) {
-	w, spec := newLeaseWorld(t), leased(ledger.SourcePool, "a", "b")
+	w, spec := newLeaseWorld(t), leased(leasestore.SourcePool, "a", "b")
 	spec.Isolation = v1alpha1.IsolationPerScenario
 	w.node.survivor.Store(new(pods.Runner))
 	w.hurry().startManager().apply(spec)
@@ -201,7 +201,7 @@ func TestARunDoesNotWaitForTheCredentialThatItsOwnLabHasQuarantined(t *testing.T
 func TestAGatewayThatTheKubeletLostTrackOfKeepsItsCredentialUntilItsPodHasEnded(t *testing.T) {
 	w := newLeaseWorld(t)
 	w.script = hangIn("a")
-	w.hurry().startManager().apply(leased(ledger.SourcePool, "a"))
+	w.hurry().startManager().apply(leased(leasestore.SourcePool, "a"))
 	lab := w.awaitStart(1)
 	w.node.report(lab+"-gateway", func(pod *corev1.Pod) {
 		w.node.survivor.Store(new(pods.Gateway))
@@ -219,7 +219,7 @@ func TestAGatewayThatTheKubeletLostTrackOfKeepsItsCredentialUntilItsPodHasEnded(
 		pod.Status.Phase = corev1.PodFailed
 		pod.Status.Conditions = []corev1.PodCondition{{Type: corev1.PodReadyToStartContainers, Status: corev1.ConditionFalse}}
 	})
-	w.await("the release", func() bool { return w.tenureOf(lab) == nil })
+	w.await("the release", func() bool { return w.leaseOf(lab) == nil })
 	w.node.survivor.Store(nil)
 	w.node.end(lab + "-gateway")
 	w.awaitNothingLeft()

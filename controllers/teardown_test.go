@@ -21,7 +21,7 @@ import (
 	"github.com/clawqa/clawqa/api/v1alpha1"
 	"github.com/clawqa/clawqa/controllers/pods"
 	"github.com/clawqa/clawqa/internal/testing/brokertest"
-	"github.com/clawqa/clawqa/qa/credential/ledger"
+	"github.com/clawqa/clawqa/qa/credential/leasestore"
 	"github.com/clawqa/clawqa/qa/labapi"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
@@ -53,7 +53,7 @@ func TestEveryDeletionWalksTheStagesInOrderAndTheLeaseOutlivesThePod(t *testing.
 			w := newLeaseWorld(t)
 			w.options.Leases.Heartbeat, w.script = time.Second, hang
 			w.node.survivor.Store(new(pods.Runner))
-			spec := leased(ledger.SourcePool, "a", "b")
+			spec := leased(leasestore.SourcePool, "a", "b")
 			spec.Isolation = v1alpha1.IsolationPerScenario
 			w.startManager().apply(spec)
 			lab := w.awaitStart(1)
@@ -74,13 +74,13 @@ func TestEveryDeletionWalksTheStagesInOrderAndTheLeaseOutlivesThePod(t *testing.
 				}
 			}
 			// A namespace deletes its suites only once its pods have gone.
-			w.await("the waiter to leave the queue", func() bool { return len(w.book().Tenures) == 1 || policy == "namespace" })
+			w.await("the waiter to leave the queue", func() bool { return len(w.snapshot().Leases) == 1 || policy == "namespace" })
 			w.expectHeartbeats(lab)
 
 			w.node.survivor.Store(nil)
 			w.node.end(lab + "-gateway")
 			w.await("everything to go", func() bool {
-				return admin.Get(w.ctx, w.key("suite"), &v1alpha1.QASuite{}) != nil && len(w.leftovers())+len(w.book().Tenures) == 0
+				return admin.Get(w.ctx, w.key("suite"), &v1alpha1.QASuite{}) != nil && len(w.leftovers())+len(w.snapshot().Leases) == 0
 			})
 			if made := w.node.podsCreated(); len(made) != 2 {
 				t.Errorf("pods made: %v", made)
@@ -91,7 +91,7 @@ func TestEveryDeletionWalksTheStagesInOrderAndTheLeaseOutlivesThePod(t *testing.
 
 func TestASuiteGoesInEveryPhaseAlthoughItsSecretHasGone(t *testing.T) {
 	for phase, reach := range map[string]func(*world){
-		"asking": func(w *world) { w.await("a claim", func() bool { return len(w.book().Tenures) > 0 }) },
+		"asking": func(w *world) { w.await("a claim", func() bool { return len(w.snapshot().Leases) > 0 }) },
 		"starting": func(w *world) {
 			w.awaitReason(verdict.ReasonImageUnavailable)
 			var lab v1alpha1.QALab
@@ -104,7 +104,7 @@ func TestASuiteGoesInEveryPhaseAlthoughItsSecretHasGone(t *testing.T) {
 		"kept":    func(w *world) { w.finished(1) },
 	} {
 		t.Run(phase, func(t *testing.T) {
-			w, spec := newLeaseWorld(t), leased(ledger.SourceSecret, "a")
+			w, spec := newLeaseWorld(t), leased(leasestore.SourceSecret, "a")
 			w.script, spec.Keep = hang, &v1alpha1.Keep{}
 			switch phase {
 			case "starting":
@@ -116,7 +116,7 @@ func TestASuiteGoesInEveryPhaseAlthoughItsSecretHasGone(t *testing.T) {
 			w.startManager().apply(spec)
 			reach(w)
 			w.must(errors.Join(admin.Delete(w.ctx, w.ownSecret(canary)), admin.Delete(w.ctx, w.suite())))
-			w.await("everything to go", func() bool { return len(w.leftovers())+len(w.book().Tenures) == 0 })
+			w.await("everything to go", func() bool { return len(w.leftovers())+len(w.snapshot().Leases) == 0 })
 		})
 	}
 }
@@ -126,7 +126,7 @@ func TestFailedHooksAddUpAndKeepTheRuntimeButNotTheLease(t *testing.T) {
 	w.stageErrors = map[labapi.Stage][]string{labapi.Capture: {"no receipts"}, labapi.Release: {"a database will not close"}}
 	var refusing atomic.Bool
 	w.network = refuse(http.StatusInternalServerError, func(r *http.Request) bool { return refusing.Load() && r.Method == http.MethodDelete })
-	w.startManager().apply(leased(ledger.SourcePool, "a"))
+	w.startManager().apply(leased(leasestore.SourcePool, "a"))
 	name := w.awaitStart(1)
 	status := w.finished(1).Status.RunStatus
 	w.expect(status, v1alpha1.PhaseError, verdict.ReasonTeardownFailed, "1 of 1 passed")
@@ -167,7 +167,7 @@ func TestAFailedExportKeepsItsSourcesAndDelaysNoRelease(t *testing.T) {
 	w.network = refuse(http.StatusForbidden, func(r *http.Request) bool {
 		return !mended.Load() && r.Method == http.MethodPost && strings.HasSuffix(r.URL.Path, "/configmaps")
 	})
-	w.startManager().apply(leased(ledger.SourcePool, "a"))
+	w.startManager().apply(leased(leasestore.SourcePool, "a"))
 	name := w.awaitStart(1)
 	status := w.finished(1).Status.RunStatus
 	w.expect(status, v1alpha1.PhasePassed, "Passed")
@@ -209,7 +209,7 @@ func TestRuntimesAreKeptOnRequestWithinTheirLimitsAndEachGoesAlone(t *testing.T)
 		w.expectFile(w.artifacts(w.suite().Status.RunStatus), "labs/"+w.awaitLab(kept[2].Name, v1alpha1.LabKept).Name+"/gateway.log", "captured")
 	})
 	t.Run("for a while, and past a rerun", func(t *testing.T) {
-		w, spec := newLeaseWorld(t), leased(ledger.SourcePool, "a")
+		w, spec := newLeaseWorld(t), leased(leasestore.SourcePool, "a")
 		spec.Keep = &v1alpha1.Keep{When: v1alpha1.KeepAlways}
 		w.startManager().apply(spec)
 		w.expect(w.finished(1).Status.RunStatus, v1alpha1.PhasePassed, "Passed")
@@ -227,7 +227,7 @@ func TestHooksThatDiedWithTheRunnerAreReportedAndNothingIsReplayed(t *testing.T)
 	w.script = hang
 	// An evicted runner may live long enough to run its hooks. This one does not.
 	w.beforeStage = func(lab string, _ labapi.Stage) { w.node.killRunner(lab + "-gateway") }
-	spec := leased(ledger.SourcePool, "a")
+	spec := leased(leasestore.SourcePool, "a")
 	spec.Retries = 1
 	w.startManager().apply(spec)
 	w.evict(w.awaitStart(1) + "-gateway")
@@ -249,7 +249,7 @@ func TestAFailedStartIsTornDownLikeAnyOtherAndLeavesItsLog(t *testing.T) {
 			t.Errorf("the pod was deleted before the stage %s", stage)
 		}
 	}
-	w.startManager().apply(leased(ledger.SourcePool, "a"))
+	w.startManager().apply(leased(leasestore.SourcePool, "a"))
 	lab, status := w.awaitStart(1), w.finished(1).Status.RunStatus
 	w.expect(status, v1alpha1.PhaseError, verdict.ReasonConfigRejected)
 	w.expectFile(w.artifacts(status), "labs/"+lab+"/gateway.log", "captured")
@@ -269,9 +269,9 @@ func TestAReleaseThatTheBrokerRefusesIsReportedAndRetriedAfterTheLab(t *testing.
 			time.Sleep(20 * time.Millisecond)
 		}
 	}
-	w.startManager().apply(leased(ledger.SourceConvex, "a"))
+	w.startManager().apply(leased(leasestore.SourceConvex, "a"))
 	w.expect(w.finished(1).Status.RunStatus, v1alpha1.PhaseError, verdict.ReasonTeardownFailed, "the broker has not taken the credential back")
 	w.expectNoLeak()
 	broker.Heal()
-	w.await("the release", func() bool { return len(broker.Holders())+len(w.book().Tenures) == 0 })
+	w.await("the release", func() bool { return len(broker.Holders())+len(w.snapshot().Leases) == 0 })
 }

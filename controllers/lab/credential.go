@@ -17,7 +17,7 @@ import (
 	"github.com/clawqa/clawqa/controllers/lease"
 	"github.com/clawqa/clawqa/controllers/link"
 	"github.com/clawqa/clawqa/controllers/pods"
-	"github.com/clawqa/clawqa/qa/credential/ledger"
+	"github.com/clawqa/clawqa/qa/credential/leasestore"
 	"github.com/clawqa/clawqa/qa/labapi"
 	"github.com/clawqa/clawqa/qa/run/prepare"
 	"github.com/clawqa/clawqa/qa/verdict"
@@ -28,28 +28,28 @@ import (
 func (v *visit) holdsLease(ctx context.Context) (bool, error) {
 	status := &v.lab.Status
 	if status.Credential == nil {
-		return false, v.ask(ctx)
+		return false, v.requestLease(ctx)
 	}
 	// Nothing announces what another leader or a person does to the ledger.
 	v.wakeIn(v.Leases.Heartbeat)
-	standing, err := v.Leases.Standing(ctx, v.ticket())
+	state, err := v.Leases.Status(ctx, v.id())
 	switch {
 	case err != nil:
 		return false, err
-	case standing.Failure != nil:
-		v.fail(causeOf(standing.Failure))
-	case standing.Credential != "":
-		status.Credential.Name = standing.Credential
+	case state.Failure != nil:
+		v.fail(causeOf(state.Failure))
+	case state.Credential != "":
+		status.Credential.Name = state.Credential
 		return true, nil
-	case standing.Waiting != "":
+	case state.Waiting != "":
 		kind, _ := prepare.CredentialKind(v.lab.Spec.LabSettings) // Asking has checked it.
 		v.show(v1alpha1.LabPending, v1alpha1.Cause{Reason: verdict.ReasonWaitingForCredential, Message: fmt.Sprintf(
-			"it needs a %s credential (source %s): %s", kind, v.lab.Spec.Credentials.Source, standing.Waiting)})
+			"it needs a %s credential (source %s): %s", kind, v.lab.Spec.Credentials.Source, state.Waiting)})
 	}
 	return false, nil
 }
 
-func (v *visit) ask(ctx context.Context) error {
+func (v *visit) requestLease(ctx context.Context) error {
 	kind, err := prepare.CredentialKind(v.lab.Spec.LabSettings)
 	if err != nil {
 		v.fail(v1alpha1.Cause{Reason: verdict.ReasonSpecInvalid, Message: err.Error()})
@@ -57,29 +57,29 @@ func (v *visit) ask(ctx context.Context) error {
 	}
 	scope, _ := children.ScopeOf(v.lab)
 	request := lease.Request{
-		Holder: ledger.Holder{Namespace: v.lab.Namespace, Lab: v.lab.Name, UID: v.lab.UID, Owner: scope.Owner.Kind + "/" + scope.Owner.Name},
+		Holder: leasestore.Holder{Namespace: v.lab.Namespace, Lab: v.lab.Name, UID: v.lab.UID, Owner: scope.Owner.Kind + "/" + scope.Owner.Name},
 		Kind:   kind, Source: v.lab.Spec.Credentials.Source,
 	}
 	if secret := v.lab.Spec.Credentials.SecretRef; secret != nil {
 		request.SecretName = secret.Name
 	}
-	ticket, err := v.Leases.Ask(ctx, request)
+	id, err := v.Leases.Ask(ctx, request)
 	if err == nil {
-		v.lab.Status.Credential = &v1alpha1.LabCredential{Claim: ticket.Claim}
+		v.lab.Status.Credential = &v1alpha1.LabCredential{Claim: id.UID}
 	} else if apierrors.IsForbidden(err) {
 		return v.refused(err)
 	}
 	return err
 }
 
-func (v *visit) ticket() lease.Ticket {
-	return lease.Ticket{Lab: v.lab.UID, Claim: v.lab.Status.Credential.Claim}
+func (v *visit) id() lease.RequestID {
+	return lease.RequestID{Lab: v.lab.UID, UID: v.lab.Status.Credential.Claim}
 }
 
 // handOver says whether the runner has the credential.
 func (v *visit) handOver(ctx context.Context) (bool, error) {
 	pod := v.pods[pods.Gateway]
-	err := v.Leases.HandOver(ctx, v.ticket(), ledger.HandOver{Pod: pod.Name, PodUID: pod.UID, Node: pod.Spec.NodeName}, v.runner.HandOver)
+	err := v.Leases.HandOver(ctx, v.id(), leasestore.HandOver{Pod: pod.Name, PodUID: pod.UID, Node: pod.Spec.NodeName}, v.runner.HandOver)
 	if lost, ok := errors.AsType[*verdict.Failure](err); ok {
 		v.fail(causeOf(lost))
 		return false, nil
@@ -91,20 +91,20 @@ func causeOf(failure *verdict.Failure) v1alpha1.Cause {
 	return v1alpha1.Cause{Reason: failure.Reason, Message: failure.Message}
 }
 
-// Lessees are the labs as a lease.Lessor sees them.
-type Lessees struct {
+// LeaseHolders are the labs as a lease.Lessor sees them.
+type LeaseHolders struct {
 	Client client.Client
 	// Reader goes around the cache.
 	Reader client.Reader
 	Links  *link.Pool
 }
 
-func labOf(holder ledger.Holder) *v1alpha1.QALab {
+func labOf(holder leasestore.Holder) *v1alpha1.QALab {
 	return &v1alpha1.QALab{ObjectMeta: metav1.ObjectMeta{Namespace: holder.Namespace, Name: holder.Lab, UID: holder.UID}}
 }
 
 // Gone implements lease.Labs.
-func (l Lessees) Gone(ctx context.Context, holder ledger.Holder) (gone bool, err error) {
+func (l LeaseHolders) Gone(ctx context.Context, holder leasestore.Holder) (gone bool, err error) {
 	for _, reader := range []client.Reader{l.Client, l.Reader} {
 		lab := &v1alpha1.QALab{}
 		err = client.IgnoreNotFound(reader.Get(ctx, client.ObjectKeyFromObject(labOf(holder)), lab))
@@ -116,7 +116,7 @@ func (l Lessees) Gone(ctx context.Context, holder ledger.Holder) (gone bool, err
 }
 
 // Wake implements lease.Labs.
-func (l Lessees) Wake(ctx context.Context, holder ledger.Holder) {
+func (l LeaseHolders) Wake(ctx context.Context, holder leasestore.Holder) {
 	select {
 	case l.Links.LabNews <- event.GenericEvent{Object: labOf(holder)}:
 	case <-ctx.Done():
@@ -124,7 +124,7 @@ func (l Lessees) Wake(ctx context.Context, holder ledger.Holder) {
 }
 
 // Heartbeat implements lease.Labs.
-func (l Lessees) Heartbeat(ctx context.Context, holder ledger.Holder, fence time.Duration) {
+func (l LeaseHolders) Heartbeat(ctx context.Context, holder leasestore.Holder, fence time.Duration) {
 	if runner := l.Links.Find(labOf(holder)); runner != nil {
 		// The link reports a runner that does not answer, and the runner fences itself.
 		_ = runner.Heartbeat(ctx, labapi.Heartbeat{FenceAfterMs: fence.Milliseconds()})

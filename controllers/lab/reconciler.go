@@ -47,7 +47,7 @@ type Reconciler struct {
 	Reader    client.Reader
 	Recorder  events.EventRecorder
 	Links     *link.Pool
-	Leases    *lease.Lessor
+	Leases    *lease.Service
 	Artifacts *artifacts.Store
 	Inputs    inputs.Store
 	Cap       *capacity.Cap

@@ -46,12 +46,12 @@ func (v *visit) removeFixtures(ctx context.Context) error {
 	}
 	// A lease that was lost after the last scenario must not go unreported.
 	if status := &v.lab.Status; status.Credential != nil && status.Configured && status.Failure == nil {
-		standing, err := v.Leases.Standing(ctx, v.ticket())
+		state, err := v.Leases.Status(ctx, v.id())
 		if err != nil {
 			return err
 		}
-		if standing.Failure != nil && !standing.Missing {
-			v.complain("lease", standing.Failure.Message)
+		if state.Failure != nil && !state.Missing {
+			v.complain("lease", state.Failure.Message)
 		}
 	}
 	v.settle(v1alpha1.ConditionFixturesRemoved, v1alpha1.FinalizerRelease, how)

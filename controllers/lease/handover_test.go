@@ -5,28 +5,28 @@ import (
 	"errors"
 	"testing"
 
-	"github.com/clawqa/clawqa/qa/credential/ledger"
+	"github.com/clawqa/clawqa/qa/credential/leasestore"
 	"github.com/clawqa/clawqa/qa/labapi"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 
 func TestACredentialThatWasWithdrawnWhileItsLabBootedIsNotHandedOver(t *testing.T) {
-	admit := func(namespaces ...string) func(*desk) {
-		return func(d *desk) {
+	admit := func(namespaces ...string) func(*fixture) {
+		return func(d *fixture) {
 			d.delete("bots")
 			d.must(d.api.Create(d.ctx, entry(operator, "bots", bots(1, 2), namespaces...)))
 		}
 	}
 	for name, test := range map[string]struct {
 		source   string
-		withdraw func(*desk)
+		withdraw func(*fixture)
 	}{
 		"the entry names another namespace": {pooled, admit("other")},
 		"the entry names none":              {pooled, admit()},
-		"the broker's namespaces change":    {brokered, func(d *desk) { d.BrokerNamespaces = ledger.Namespaces{"other"} }},
+		"the broker's namespaces change":    {brokered, func(d *fixture) { d.BrokerNamespaces = leasestore.Namespaces{"other"} }},
 	} {
 		t.Run(name, func(t *testing.T) {
-			d := newDesk(t, entry(operator, "bots", bots(1, 2), tenant))
+			d := newFixture(t, entry(operator, "bots", bots(1, 2), tenant))
 			d.convex.Add(bots(3, 4))
 			holder := d.ask("holder", test.source)
 			d.expect(holder, "holds")

@@ -9,7 +9,7 @@ import (
 	"github.com/anishathalye/porcupine"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/clawqa/clawqa/qa/credential/ledger"
+	"github.com/clawqa/clawqa/qa/credential/leasestore"
 )
 
 // use is a pod starting or ceasing to have an account.
@@ -71,10 +71,10 @@ func TestNoHistoryHasTwoHoldersAndEveryWaiterFinishes(t *testing.T) { checkHisto
 // byName locks a credential's name instead of its accounts.
 type byName struct{ source }
 
-func (b byName) offers(ctx context.Context, round *round, claim *ledger.Claim) ([]offer, error) {
-	offers, err := b.source.offers(ctx, round, claim)
+func (b byName) offers(ctx context.Context, round *round, request *leasestore.Request) ([]offer, error) {
+	offers, err := b.source.offers(ctx, round, request)
 	for i := range offers {
-		offers[i].leases = []string{ledger.LeaseName(kind, offers[i].name)}
+		offers[i].locks = []string{leasestore.LockName(kind, offers[i].name)}
 	}
 	return offers, err
 }
@@ -82,7 +82,7 @@ func (b byName) offers(ctx context.Context, round *round, claim *ledger.Claim) (
 func TestTheHistoryCheckFailsWhenTheLockIsBroken(t *testing.T) {
 	for name, sabotage := range map[string]func(*simulation){
 		"the lock is on the Secret's name": func(s *simulation) {
-			s.sabotage = func(l *Lessor) { l.sources[pooled] = byName{l.sources[pooled]} }
+			s.sabotage = func(l *Service) { l.sources[pooled] = byName{l.sources[pooled]} }
 		},
 		"a silent node counts as proof": func(s *simulation) { s.trustSilence = true },
 	} {

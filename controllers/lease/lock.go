@@ -6,56 +6,56 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
-	"github.com/clawqa/clawqa/qa/credential/ledger"
+	"github.com/clawqa/clawqa/qa/credential/leasestore"
 )
 
 // lock creates the leases of a Locking claim, in sorted order. It then holds them all, or goes back to waiting.
-func (l *Lessor) lock(ctx context.Context, round *round, tenure *ledger.Tenure) error {
-	claim := tenure.Claim
-	for _, name := range claim.Leases {
-		if err := l.store.save(ctx, &ledger.Lease{
-			Stored: ledger.Stored{Name: name}, Holder: claim.Holder, Kind: claim.Kind, Source: claim.Source,
-			Credential: claim.Credential, Claim: claim.UID, Grant: claim.Grant, Since: l.now(),
+func (l *Service) lock(ctx context.Context, round *round, lease *leasestore.Lease) error {
+	request := lease.Request
+	for _, name := range request.LockNames {
+		if err := l.store.save(ctx, &leasestore.Lock{
+			Stored: leasestore.Stored{Name: name}, Holder: request.Holder, Kind: request.Kind, Source: request.Source,
+			Credential: request.Credential, RequestUID: request.UID, Epoch: request.Epoch, Since: l.now(),
 		}); err != nil && !apierrors.IsAlreadyExists(err) {
 			return err
 		}
 	}
-	book, err := l.store.read(ctx)
+	snapshot, err := l.store.read(ctx)
 	if err != nil {
 		return err
 	}
 	// A lease that was deleted by hand leaves only its claim to say that the account is in use.
-	contested := slices.ContainsFunc(book.Tenures, func(other *ledger.Tenure) bool {
-		return other.Claim != nil && other.Claim.UID != claim.UID && other.Claim.Open() &&
-			slices.ContainsFunc(other.Claim.Leases, func(name string) bool { return slices.Contains(claim.Leases, name) })
+	contested := slices.ContainsFunc(snapshot.Leases, func(other *leasestore.Lease) bool {
+		return other.Request != nil && other.Request.UID != request.UID && other.Request.InUse() &&
+			slices.ContainsFunc(other.Request.LockNames, func(name string) bool { return slices.Contains(request.LockNames, name) })
 	})
-	if contested || !ownsAll(claim, book.Of(claim.Holder.UID).Leases) {
-		if claim.Phase = ledger.Waiting; claim.Loan == nil {
-			claim.Credential, claim.Leases, claim.Payload = "", nil, nil
+	if contested || !ownsAll(request, snapshot.Of(request.Holder.UID).Locks) {
+		if request.Phase = leasestore.Waiting; request.Broker == nil {
+			request.Credential, request.LockNames, request.Payload = "", nil, nil
 		}
-		return l.store.save(ctx, claim)
+		return l.store.save(ctx, request)
 	}
-	if err := l.sourceOf(claim).taken(ctx, round, claim); err != nil {
+	if err := l.sourceOf(request).noteLocked(ctx, round, request); err != nil {
 		return err
 	}
-	claim.Phase = ledger.Held
-	if err := l.store.save(ctx, claim); err != nil {
+	request.Phase = leasestore.Held
+	if err := l.store.save(ctx, request); err != nil {
 		return err
 	}
-	l.labs.Wake(ctx, claim.Holder)
+	l.labs.Wake(ctx, request.Holder)
 	return nil
 }
 
-func ownsAll(claim *ledger.Claim, leases []*ledger.Lease) bool {
-	return !slices.ContainsFunc(claim.Leases, func(name string) bool {
-		return !slices.ContainsFunc(leases, func(lease *ledger.Lease) bool { return lease.Name == name && claim.Owns(lease) })
+func ownsAll(request *leasestore.Request, locks []*leasestore.Lock) bool {
+	return !slices.ContainsFunc(request.LockNames, func(name string) bool {
+		return !slices.ContainsFunc(locks, func(lock *leasestore.Lock) bool { return lock.Name == name && request.Owns(lock) })
 	})
 }
 
-func owned(claim *ledger.Claim, leases []*ledger.Lease) (own []*ledger.Lease) {
-	for _, lease := range leases {
-		if claim.Owns(lease) {
-			own = append(own, lease)
+func owned(request *leasestore.Request, locks []*leasestore.Lock) (own []*leasestore.Lock) {
+	for _, lock := range locks {
+		if request.Owns(lock) {
+			own = append(own, lock)
 		}
 	}
 	return own

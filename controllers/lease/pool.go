@@ -11,33 +11,33 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/clawqa/clawqa/qa/credential"
-	"github.com/clawqa/clawqa/qa/credential/ledger"
+	"github.com/clawqa/clawqa/qa/credential/leasestore"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 
 // poolSource offers the labelled Secrets of the operator's namespace, the least recently leased first.
 type poolSource struct {
-	local
-	*Lessor
+	inCluster
+	*Service
 }
 
 type poolEntry struct {
 	offer
-	namespaces ledger.Namespaces
+	namespaces leasestore.Namespaces
 	// problem says why the entry is never leased.
 	problem error
 }
 
-func (p poolSource) offers(ctx context.Context, round *round, claim *ledger.Claim) (offers []offer, err error) {
-	entries, err := p.entries(ctx, round, claim.Kind)
+func (p poolSource) offers(ctx context.Context, round *round, request *leasestore.Request) (offers []offer, err error) {
+	entries, err := p.entries(ctx, round, request.Kind)
 	if err != nil {
 		return nil, err
 	}
 	// An entry that does not name the namespace is not even mentioned to it.
-	message := fmt.Sprintf("the pool has no %s credential that namespace %s may lease", claim.Kind, claim.Holder.Namespace)
+	message := fmt.Sprintf("the pool has no %s credential that namespace %s may lease", request.Kind, request.Holder.Namespace)
 	for _, entry := range entries {
 		switch {
-		case !entry.namespaces.Admit(claim.Holder.Namespace):
+		case !entry.namespaces.Admit(request.Holder.Namespace):
 		case entry.problem != nil:
 			message += fmt.Sprintf("; entry %s: %v", entry.name, entry.problem)
 		default:
@@ -47,21 +47,21 @@ func (p poolSource) offers(ctx context.Context, round *round, claim *ledger.Clai
 	if len(offers) == 0 {
 		return nil, &shortage{message, p.Acquire}
 	}
-	used := usage(round.book, claim.Kind).Entries
+	used := usage(round.snapshot, request.Kind).Entries
 	slices.SortFunc(offers, func(a, b offer) int {
 		return cmp.Or(cmp.Compare(used[a.name].Turn, used[b.name].Turn), cmp.Compare(a.name, b.name))
 	})
 	return offers, nil
 }
 
-// stillOffers lets a holder keep an entry that was deleted, which only prevents its next lease.
-func (p poolSource) stillOffers(ctx context.Context, claim *ledger.Claim) error {
+// checkAccess lets a holder keep an entry that was deleted, which only prevents its next lease.
+func (p poolSource) checkAccess(ctx context.Context, request *leasestore.Request) error {
 	var secret corev1.Secret
-	if err := p.store.reader.Get(ctx, client.ObjectKey{Namespace: p.store.namespace, Name: claim.Credential}, &secret); err != nil {
+	if err := p.store.reader.Get(ctx, client.ObjectKey{Namespace: p.store.namespace, Name: request.Credential}, &secret); err != nil {
 		return client.IgnoreNotFound(err)
 	}
-	if !ledger.EntryOf(&secret).Namespaces.Admit(claim.Holder.Namespace) {
-		return failure(verdict.ReasonLeaseLost, "namespace %s may no longer lease the pool's entry %s", claim.Holder.Namespace, claim.Credential)
+	if !leasestore.EntryOf(&secret).Namespaces.Admit(request.Holder.Namespace) {
+		return failure(verdict.ReasonLeaseLost, "namespace %s may no longer lease the pool's entry %s", request.Holder.Namespace, request.Credential)
 	}
 	return nil
 }
@@ -72,7 +72,7 @@ func (p poolSource) entries(ctx context.Context, round *round, kind string) ([]p
 		return entries, nil
 	}
 	var list corev1.SecretList
-	if err := p.store.reader.List(ctx, &list, client.InNamespace(p.store.namespace), client.MatchingLabels{ledger.LabelKind: kind}); err != nil {
+	if err := p.store.reader.List(ctx, &list, client.InNamespace(p.store.namespace), client.MatchingLabels{leasestore.LabelKind: kind}); err != nil {
 		return nil, fmt.Errorf("read the pool: %w", err)
 	}
 	var entries []poolEntry
@@ -80,7 +80,7 @@ func (p poolSource) entries(ctx context.Context, round *round, kind string) ([]p
 		if secret.DeletionTimestamp != nil {
 			continue
 		}
-		entry := poolEntry{namespaces: ledger.EntryOf(&secret).Namespaces}
+		entry := poolEntry{namespaces: leasestore.EntryOf(&secret).Namespaces}
 		var valid credential.Credential
 		if valid, entry.problem = credential.FromFields(kind, secret.Data); entry.problem == nil {
 			entry.offer, entry.problem = newOffer(secret.Name, valid)
@@ -92,30 +92,30 @@ func (p poolSource) entries(ctx context.Context, round *round, kind string) ([]p
 	return entries, nil
 }
 
-func (p poolSource) taken(ctx context.Context, round *round, claim *ledger.Claim) error {
-	entries, err := p.entries(ctx, round, claim.Kind)
+func (p poolSource) noteLocked(ctx context.Context, round *round, request *leasestore.Request) error {
+	entries, err := p.entries(ctx, round, request.Kind)
 	if err != nil {
 		return err
 	}
-	record := usage(round.book, claim.Kind)
+	record := usage(round.snapshot, request.Kind)
 	var latest int64
 	for _, use := range record.Entries {
 		latest = max(latest, use.Turn)
 	}
-	maps.DeleteFunc(record.Entries, func(name string, _ ledger.Use) bool {
+	maps.DeleteFunc(record.Entries, func(name string, _ leasestore.Use) bool {
 		return !slices.ContainsFunc(entries, func(entry poolEntry) bool { return entry.name == name })
 	})
-	record.Entries[claim.Credential] = ledger.Use{Turn: latest + 1, At: p.now()}
+	record.Entries[request.Credential] = leasestore.Use{Turn: latest + 1, At: p.now()}
 	// The order is a courtesy, so a record that cannot be written keeps nobody waiting.
-	report(ctx, p.store.save(ctx, record))
+	logError(ctx, p.store.save(ctx, record))
 	return nil
 }
 
-func usage(book *ledger.Book, kind string) *ledger.Usage {
-	record := cmp.Or(book.Usage[kind], &ledger.Usage{Kind: kind})
+func usage(snapshot *leasestore.Snapshot, kind string) *leasestore.Usage {
+	record := cmp.Or(snapshot.Usage[kind], &leasestore.Usage{Kind: kind})
 	if record.Entries == nil {
-		record.Entries = map[string]ledger.Use{}
+		record.Entries = map[string]leasestore.Use{}
 	}
-	book.Usage[kind] = record
+	snapshot.Usage[kind] = record
 	return record
 }

@@ -7,15 +7,15 @@ import (
 
 	"k8s.io/apimachinery/pkg/types"
 
-	"github.com/clawqa/clawqa/qa/credential/ledger"
+	"github.com/clawqa/clawqa/qa/credential/leasestore"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 
 // round is one walk down the queue.
 type round struct {
-	book *ledger.Book
+	snapshot *leasestore.Snapshot
 	// taken holds the tenure that has each account, by the name of its lease.
-	taken map[string]*ledger.Tenure
+	taken map[string]*leasestore.Lease
 	// wanted counts the waiters so far that have a prior right to each account.
 	wanted map[string]int
 	pools  map[string][]poolEntry
@@ -23,31 +23,31 @@ type round struct {
 
 // serve gives free credentials to the waiters, first come, first served. A claim takes all of its accounts or none,
 // so no two can hold each other up.
-func (l *Lessor) serve(ctx context.Context) (waiting bool, err error) {
-	book, err := l.store.read(ctx)
+func (l *Service) serve(ctx context.Context) (waiting bool, err error) {
+	snapshot, err := l.store.read(ctx)
 	if err != nil {
 		return false, err
 	}
-	round, err := l.newRound(ctx, book)
+	round, err := l.newRound(ctx, snapshot)
 	l.mutex.Lock()
 	before := l.waits
 	l.mutex.Unlock()
 
 	waits := map[types.UID]wait{}
-	var changed []ledger.Holder
-	for _, tenure := range book.Tenures {
-		if !tenure.Waiting() {
+	var changed []leasestore.Holder
+	for _, lease := range snapshot.Leases {
+		if !lease.Waiting() {
 			continue
 		}
-		lab := tenure.Holder.UID
-		now, serveErr := l.serveOne(ctx, round, tenure, before[lab])
-		if serveErr != nil && !outdated(serveErr) {
+		lab := lease.Holder.UID
+		now, serveErr := l.serveOne(ctx, round, lease, before[lab])
+		if serveErr != nil && !isConflict(serveErr) {
 			now.message = "the manager keeps trying to " + serveErr.Error()
 		}
 		waits[lab], err = now, errors.Join(err, serveErr)
-		waiting = waiting || tenure.Waiting()
+		waiting = waiting || lease.Waiting()
 		if now.message != before[lab].message {
-			changed = append(changed, tenure.Holder)
+			changed = append(changed, lease.Holder)
 		}
 	}
 	l.mutex.Lock()
@@ -60,74 +60,74 @@ func (l *Lessor) serve(ctx context.Context) (waiting bool, err error) {
 }
 
 // newRound also deletes the leases that a claim made and then gave up, or that outlived it unused.
-func (l *Lessor) newRound(ctx context.Context, book *ledger.Book) (r *round, err error) {
-	r = &round{book: book, taken: map[string]*ledger.Tenure{}, wanted: map[string]int{}, pools: map[string][]poolEntry{}}
-	for _, name := range book.Unreadable {
-		r.taken[name] = &ledger.Tenure{}
+func (l *Service) newRound(ctx context.Context, snapshot *leasestore.Snapshot) (r *round, err error) {
+	r = &round{snapshot: snapshot, taken: map[string]*leasestore.Lease{}, wanted: map[string]int{}, pools: map[string][]poolEntry{}}
+	for _, name := range snapshot.Unreadable {
+		r.taken[name] = &leasestore.Lease{}
 	}
-	for _, tenure := range book.Tenures {
-		if claim := tenure.Claim; claim != nil && (claim.Open() || claim.Phase == ledger.Locking) {
-			r.take(tenure)
+	for _, lease := range snapshot.Leases {
+		if request := lease.Request; request != nil && (request.InUse() || request.Phase == leasestore.Locking) {
+			r.take(lease)
 		}
 	}
-	for _, tenure := range book.Tenures {
-		for _, lease := range tenure.Leases {
-			if lease.HandOver == nil && !tenure.Claim.Owns(lease) {
-				removeErr := l.store.remove(ctx, lease.Stored)
+	for _, lease := range snapshot.Leases {
+		for _, lock := range lease.Locks {
+			if lock.HandOver == nil && !lease.Request.Owns(lock) {
+				removeErr := l.store.remove(ctx, lock.Stored)
 				if err = errors.Join(err, removeErr); removeErr == nil {
 					continue
 				}
 			}
-			r.taken[lease.Name] = tenure
+			r.taken[lock.Name] = lease
 		}
 	}
 	return r, err
 }
 
-func (r *round) take(tenure *ledger.Tenure) {
-	for _, name := range tenure.Claim.Leases {
-		r.taken[name] = tenure
+func (r *round) take(lease *leasestore.Lease) {
+	for _, name := range lease.Request.LockNames {
+		r.taken[name] = lease
 	}
 }
 
-func (l *Lessor) serveOne(ctx context.Context, round *round, tenure *ledger.Tenure, before wait) (wait, error) {
-	claim := tenure.Claim
-	if claim.Phase == ledger.Locking {
-		return before, l.lock(ctx, round, tenure)
+func (l *Service) serveOne(ctx context.Context, round *round, lease *leasestore.Lease, before wait) (wait, error) {
+	request := lease.Request
+	if request.Phase == leasestore.Locking {
+		return before, l.lock(ctx, round, lease)
 	}
-	offers, err := l.sourceOf(claim).offers(ctx, round, claim)
+	offers, err := l.sourceOf(request).offers(ctx, round, request)
 	if final, ok := errors.AsType[*verdict.Failure](err); ok {
-		return before, l.fail(ctx, claim, final)
+		return before, l.fail(ctx, request, final)
 	} else if short, ok := errors.AsType[*shortage](err); ok {
-		return l.endure(ctx, claim, short, before)
+		return l.waitOutShortage(ctx, request, short, before)
 	} else if err != nil {
 		return before, err
 	}
 
 	free := slices.IndexFunc(offers, func(o offer) bool {
-		return !slices.ContainsFunc(o.leases, func(name string) bool { return round.taken[name] != nil || round.wanted[name] > 0 })
+		return !slices.ContainsFunc(o.locks, func(name string) bool { return round.taken[name] != nil || round.wanted[name] > 0 })
 	})
 	if free < 0 {
-		return wait{message: round.queueUp(claim, offers)}, nil
+		return wait{message: round.reserve(request, offers)}, nil
 	}
-	claim.Phase, claim.Grant = ledger.Locking, claim.Grant+1
-	claim.Credential, claim.Leases, claim.Payload = offers[free].name, offers[free].leases, offers[free].payload
-	round.take(tenure)
-	if err := l.store.save(ctx, claim); err != nil {
+	request.Phase, request.Epoch = leasestore.Locking, request.Epoch+1
+	request.Credential, request.LockNames, request.Payload = offers[free].name, offers[free].locks, offers[free].payload
+	round.take(lease)
+	if err := l.store.save(ctx, request); err != nil {
 		return before, err
 	}
-	return before, l.lock(ctx, round, tenure)
+	return before, l.lock(ctx, round, lease)
 }
 
 // fail tells the claim's lab that it gets no credential, or has lost it. The first cause stands.
-func (l *Lessor) fail(ctx context.Context, claim *ledger.Claim, cause *verdict.Failure) error {
-	if claim.Failure != nil {
+func (l *Service) fail(ctx context.Context, request *leasestore.Request, cause *verdict.Failure) error {
+	if request.Failure != nil {
 		return nil
 	}
-	claim.Failure, claim.Payload = cause, nil
-	if err := l.store.save(ctx, claim); err != nil {
+	request.Failure, request.Payload = cause, nil
+	if err := l.store.save(ctx, request); err != nil {
 		return err
 	}
-	l.labs.Wake(ctx, claim.Holder)
+	l.labs.Wake(ctx, request.Holder)
 	return nil
 }

@@ -9,24 +9,24 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/clawqa/clawqa/qa/credential"
-	"github.com/clawqa/clawqa/qa/credential/ledger"
+	"github.com/clawqa/clawqa/qa/credential/leasestore"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 
 // secretSource offers the OPENCLAW_QA_* keys of a Secret in the lab's own namespace.
 type secretSource struct {
-	local
+	inCluster
 	reader client.Reader
 }
 
-func (s secretSource) offers(ctx context.Context, _ *round, claim *ledger.Claim) ([]offer, error) {
-	valid, err := readSecret(ctx, s.reader, client.ObjectKey{Namespace: claim.Holder.Namespace, Name: claim.SecretName}, claim.Kind)
+func (s secretSource) offers(ctx context.Context, _ *round, request *leasestore.Request) ([]offer, error) {
+	valid, err := readSecret(ctx, s.reader, client.ObjectKey{Namespace: request.Holder.Namespace, Name: request.SecretName}, request.Kind)
 	if err != nil {
 		return nil, err
 	}
-	only, err := newOffer(claim.SecretName, valid)
+	only, err := newOffer(request.SecretName, valid)
 	if err != nil {
-		return nil, failure(verdict.ReasonCredentialInvalid, "Secret %s: %v", claim.SecretName, err)
+		return nil, failure(verdict.ReasonCredentialInvalid, "Secret %s: %v", request.SecretName, err)
 	}
 	return []offer{only}, nil
 }

@@ -12,18 +12,18 @@ import (
 	"github.com/anishathalye/porcupine"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/clawqa/clawqa/qa/credential/ledger"
+	"github.com/clawqa/clawqa/qa/credential/leasestore"
 	"github.com/clawqa/clawqa/qa/labapi"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 
 // simulatedLab is a QALab, which a reconcile reads once and writes with a conflict check, and the truth about its pod.
 type simulatedLab struct {
-	request    Request
+	asked      Request
 	reconciles []*task
 
 	version              int
-	ticket               Ticket
+	id                   RequestID
 	deleted, gone        bool
 	abandoned, disturbed bool
 	failure              *verdict.Failure
@@ -40,26 +40,26 @@ type simulatedLab struct {
 
 func (s *simulation) arrive() {
 	source := []string{pooled, pooled, brokered, "own-a", "own-c"}[s.random.IntN(5)]
-	lab := &simulatedLab{request: requestOf(fmt.Sprintf("%s/%d", s.tenant, len(s.labs)), source)}
+	lab := &simulatedLab{asked: requestOf(fmt.Sprintf("%s/%d", s.tenant, len(s.labs)), source)}
 	s.labs = append(s.labs, lab)
 	for _, l := range s.leaders {
 		s.adopt(l, lab)
 	}
 }
 
-func (s *simulation) labOf(holder ledger.Holder) *simulatedLab {
+func (s *simulation) labOf(holder leasestore.Holder) *simulatedLab {
 	index, err := strconv.Atoi(holder.Lab)
 	s.must(err)
 	return s.labs[index]
 }
 
-func (s *simulation) Gone(_ context.Context, lab ledger.Holder) (bool, error) {
+func (s *simulation) Gone(_ context.Context, lab leasestore.Holder) (bool, error) {
 	return s.labOf(lab).gone, nil
 }
 
-func (s *simulation) Wake(_ context.Context, lab ledger.Holder) { s.labOf(lab).wake() }
+func (s *simulation) Wake(_ context.Context, lab leasestore.Holder) { s.labOf(lab).wake() }
 
-func (s *simulation) Heartbeat(_ context.Context, holder ledger.Holder, fence time.Duration) {
+func (s *simulation) Heartbeat(_ context.Context, holder leasestore.Holder, fence time.Duration) {
 	if lab := s.labOf(holder); !lab.silent && !lab.gone {
 		lab.fenceAt = s.clock.Add(fence)
 	}
@@ -82,8 +82,8 @@ func (lab *simulatedLab) write(read int, change func()) {
 func (lab *simulatedLab) delete() { lab.write(lab.version, func() { lab.deleted = true }) }
 
 // reconcile calls the Lessor in the order that the lab controller does.
-func (s *simulation) reconcile(ctx context.Context, l *Lessor, lab *simulatedLab) {
-	seen, pod := *lab, podOf(Ticket{Lab: lab.request.Holder.UID})
+func (s *simulation) reconcile(ctx context.Context, l *Service, lab *simulatedLab) {
+	seen, pod := *lab, podOf(RequestID{Lab: lab.asked.Holder.UID})
 	switch {
 	case seen.deleted:
 		if !lab.silent {
@@ -92,28 +92,28 @@ func (s *simulation) reconcile(ctx context.Context, l *Lessor, lab *simulatedLab
 		if (!lab.silent && !lab.erased || s.trustSilence) && l.Prove(ctx, pod.PodUID, "terminated") != nil || seen.gone {
 			return
 		}
-		err := l.Release(ctx, lab.request.Holder.UID)
+		err := l.Release(ctx, lab.asked.Holder.UID)
 		if errors.Is(err, ErrUnproven) {
-			if _, _, err = l.Quarantine(ctx, lab.request.Holder.UID, "no proof"); !seen.abandoned {
+			if _, _, err = l.Quarantine(ctx, lab.asked.Holder.UID, "no proof"); !seen.abandoned {
 				return
 			}
 		}
 		if err == nil {
 			lab.write(seen.version, func() { lab.gone = true })
 		}
-	case seen.ticket.Claim == "":
-		if ticket, err := l.Ask(ctx, lab.request); err == nil {
-			lab.write(seen.version, func() { lab.ticket = ticket })
+	case seen.id.UID == "":
+		if id, err := l.Ask(ctx, lab.asked); err == nil {
+			lab.write(seen.version, func() { lab.id = id })
 		}
 	default:
-		standing, err := l.Standing(ctx, seen.ticket)
-		if err == nil && standing.Credential != "" && !seen.served {
-			standing.Failure, _ = errors.AsType[*verdict.Failure](l.HandOver(ctx, seen.ticket, pod, func(ctx context.Context, given labapi.Credential) error {
+		state, err := l.Status(ctx, seen.id)
+		if err == nil && state.Credential != "" && !seen.served {
+			state.Failure, _ = errors.AsType[*verdict.Failure](l.HandOver(ctx, seen.id, pod, func(ctx context.Context, given labapi.Credential) error {
 				return s.around(ctx, true, func() error { return s.receive(lab, given) })
 			}))
 		}
-		if standing.Failure != nil {
-			lab.write(seen.version, func() { lab.failure, lab.deleted = standing.Failure, true })
+		if state.Failure != nil {
+			lab.write(seen.version, func() { lab.failure, lab.deleted = state.Failure, true })
 		}
 	}
 }
@@ -140,7 +140,7 @@ func (s *simulation) stop(lab *simulatedLab) {
 func (s *simulation) record(lab *simulatedLab, starts bool) {
 	for _, account := range lab.accounts {
 		at := 2 * int64(len(s.history))
-		s.history = append(s.history, porcupine.Operation{Input: use{account, lab.request.Holder.Lab, starts}, Call: at, Return: at + 1})
+		s.history = append(s.history, porcupine.Operation{Input: use{account, lab.asked.Holder.Lab, starts}, Call: at, Return: at + 1})
 	}
 }
 
@@ -163,7 +163,7 @@ func (s *simulation) age(lab *simulatedLab) {
 	}
 	// An honest administrator vouches only for what has really stopped.
 	if lab.stopped && lab.disturbed && s.chance(3) {
-		if override, err := s.book().Of(lab.request.Holder.UID).Override("alice", "checked", s.clock); err == nil {
+		if override, err := s.snapshot().Of(lab.asked.Holder.UID).Override("alice", "checked", s.clock); err == nil {
 			s.tally["override"]++
 			s.must(client.IgnoreAlreadyExists(store{s.api, s.api, s.operator}.save(s.ctx, override)))
 		}
@@ -173,39 +173,39 @@ func (s *simulation) age(lab *simulatedLab) {
 // unserved names the labs that got no credential although nothing was done to them or to their source.
 func (s *simulation) unserved() (problems []string) {
 	for _, lab := range s.labs {
-		excused := lab.disturbed || lab.request.Source == brokered && lab.failure != nil ||
-			lab.request.Source == ledger.SourceSecret && lab.failure != nil && lab.failure.Reason == verdict.ReasonCredentialUnavailable
+		excused := lab.disturbed || lab.asked.Source == brokered && lab.failure != nil ||
+			lab.asked.Source == leasestore.SourceSecret && lab.failure != nil && lab.failure.Reason == verdict.ReasonCredentialUnavailable
 		if !lab.served && !excused {
-			problems = append(problems, fmt.Sprintf("lab %s was never served: %v", lab.request.Holder.Lab, lab.failure))
+			problems = append(problems, fmt.Sprintf("lab %s was never served: %v", lab.asked.Holder.Lab, lab.failure))
 		}
 	}
 	return problems
 }
 
 // faults each get a lab that holds a credential or is about to, and its records.
-var faults = map[string]func(*simulation, *simulatedLab, *ledger.Tenure){
-	"kill a manager": func(s *simulation, _ *simulatedLab, _ *ledger.Tenure) {
+var faults = map[string]func(*simulation, *simulatedLab, *leasestore.Lease){
+	"kill a manager": func(s *simulation, _ *simulatedLab, _ *leasestore.Lease) {
 		s.kill(s.random.IntN(len(s.leaders)))
 		if len(s.leaders) == 0 {
 			s.elect()
 		}
 	},
-	"elect a second leader": func(s *simulation, _ *simulatedLab, _ *ledger.Tenure) {
+	"elect a second leader": func(s *simulation, _ *simulatedLab, _ *leasestore.Lease) {
 		if len(s.leaders) < 2 {
 			s.elect()
 		}
 	},
-	"freeze the leader, and elect another": func(s *simulation, _ *simulatedLab, _ *ledger.Tenure) {
+	"freeze the leader, and elect another": func(s *simulation, _ *simulatedLab, _ *leasestore.Lease) {
 		if s.leaders[0].frozen = s.random.IntN(300); len(s.leaders) < 2 {
 			s.elect()
 		}
 	},
-	"delete a pool entry or a Secret": func(s *simulation, _ *simulatedLab, _ *ledger.Tenure) {
+	"delete a pool entry or a Secret": func(s *simulation, _ *simulatedLab, _ *leasestore.Lease) {
 		secret := s.supply[s.random.IntN(len(s.supply))]
 		s.missing = append(s.missing, secret)
 		s.must(client.IgnoreNotFound(s.api.Delete(s.ctx, secret.DeepCopy())))
 	},
-	"expire a loan": func(s *simulation, _ *simulatedLab, _ *ledger.Tenure) {
+	"expire a loan": func(s *simulation, _ *simulatedLab, _ *leasestore.Lease) {
 		s.convex.Expire(fmt.Sprintf("row%04d", 1+s.random.IntN(2)))
 	},
 	"delete a lab":   disturb(func(_ *simulation, lab *simulatedLab) { lab.delete() }),
@@ -216,13 +216,13 @@ var faults = map[string]func(*simulation, *simulatedLab, *ledger.Tenure){
 		lab.gone, lab.silent = true, s.chance(2)
 		lab.delete()
 	}),
-	"delete a claim": func(s *simulation, lab *simulatedLab, _ *ledger.Tenure) {
-		s.deleteRecord(lab, ledger.ClaimName(lab.request.Holder.UID))
+	"delete a claim": func(s *simulation, lab *simulatedLab, _ *leasestore.Lease) {
+		s.deleteRecord(lab, leasestore.RequestName(lab.asked.Holder.UID))
 	},
-	"delete leases": func(s *simulation, lab *simulatedLab, tenure *ledger.Tenure) {
+	"delete leases": func(s *simulation, lab *simulatedLab, lease *leasestore.Lease) {
 		var names []string
-		for _, lease := range tenure.Leases[s.random.IntN(len(tenure.Leases)):] {
-			names = append(names, lease.Name)
+		for _, lock := range lease.Locks[s.random.IntN(len(lease.Locks)):] {
+			names = append(names, lock.Name)
 		}
 		s.deleteRecord(lab, names...)
 	},
@@ -230,8 +230,8 @@ var faults = map[string]func(*simulation, *simulatedLab, *ledger.Tenure){
 
 var faultNames = slices.Sorted(maps.Keys(faults))
 
-func disturb(change func(*simulation, *simulatedLab)) func(*simulation, *simulatedLab, *ledger.Tenure) {
-	return func(s *simulation, lab *simulatedLab, _ *ledger.Tenure) {
+func disturb(change func(*simulation, *simulatedLab)) func(*simulation, *simulatedLab, *leasestore.Lease) {
+	return func(s *simulation, lab *simulatedLab, _ *leasestore.Lease) {
 		if s.chance(4) {
 			lab = s.labs[s.random.IntN(len(s.labs))] // Perhaps a waiter.
 		}
@@ -256,10 +256,10 @@ func (s *simulation) mayInjectFault() {
 	if !s.chance(120) {
 		return
 	}
-	holders := slices.DeleteFunc(s.book().Tenures, func(tenure *ledger.Tenure) bool { return len(tenure.Leases) == 0 })
+	holders := slices.DeleteFunc(s.snapshot().Leases, func(lease *leasestore.Lease) bool { return len(lease.Locks) == 0 })
 	if len(holders) > 0 {
-		name, tenure := faultNames[s.random.IntN(len(faultNames))], holders[s.random.IntN(len(holders))]
+		name, lease := faultNames[s.random.IntN(len(faultNames))], holders[s.random.IntN(len(holders))]
 		s.tally[name]++
-		faults[name](s, s.labOf(tenure.Holder), tenure)
+		faults[name](s, s.labOf(lease.Holder), lease)
 	}
 }

@@ -19,7 +19,7 @@ import (
 
 	"github.com/clawqa/clawqa/internal/testing/brokertest"
 	"github.com/clawqa/clawqa/qa/credential/convex"
-	"github.com/clawqa/clawqa/qa/credential/ledger"
+	"github.com/clawqa/clawqa/qa/credential/leasestore"
 )
 
 const (
@@ -45,13 +45,13 @@ type simulation struct {
 	history         []porcupine.Operation
 	tally           map[string]int
 
-	sabotage     func(*Lessor)
+	sabotage     func(*Service)
 	trustSilence bool
 }
 
 // leader is one manager process that believes that it leads.
 type leader struct {
-	*Lessor
+	*Service
 	tasks []*task
 	// frozen is the number of steps for which the process does not run.
 	frozen int
@@ -114,23 +114,23 @@ func (s *simulation) run() (problems []string) {
 	for range maxSteps {
 		if len(s.labs) < runs || slices.ContainsFunc(s.labs, func(lab *simulatedLab) bool { return !lab.gone }) {
 			s.mayInjectFault()
-		} else if len(s.book().Tenures) == 0 {
+		} else if len(s.snapshot().Leases) == 0 {
 			return s.unserved()
 		}
 		if !s.step() || s.chance(400) {
 			s.tick()
 		}
 	}
-	for _, tenure := range s.book().Tenures {
-		problems = append(problems, fmt.Sprintf("%s never finishes: %+v", tenure.Holder.Lab, tenure.Claim))
+	for _, lease := range s.snapshot().Leases {
+		problems = append(problems, fmt.Sprintf("%s never finishes: %+v", lease.Holder.Lab, lease.Request))
 	}
 	return append(problems, "the history does not end")
 }
 
-func (s *simulation) book() *ledger.Book {
-	book, err := store{s.api, s.api, s.operator}.read(s.ctx)
+func (s *simulation) snapshot() *leasestore.Snapshot {
+	snapshot, err := store{s.api, s.api, s.operator}.read(s.ctx)
 	s.must(err)
-	return book
+	return snapshot
 }
 
 // step runs one task up to its next pause, and says whether there was any.
@@ -182,9 +182,9 @@ func (s *simulation) around(ctx context.Context, write bool, call func() error) 
 }
 
 // RoundTrip is the way to the broker.
-func (s *simulation) RoundTrip(request *http.Request) (response *http.Response, err error) {
-	err = s.around(request.Context(), false, func() (err error) {
-		response, err = s.convex.RoundTrip(request) //nolint:bodyclose // It is passed on.
+func (s *simulation) RoundTrip(asked *http.Request) (response *http.Response, err error) {
+	err = s.around(asked.Context(), false, func() (err error) {
+		response, err = s.convex.RoundTrip(asked) //nolint:bodyclose // It is passed on.
 		return err
 	})
 	if err != nil {
@@ -195,19 +195,19 @@ func (s *simulation) RoundTrip(request *http.Request) (response *http.Response, 
 
 func (s *simulation) elect() {
 	settings, api := timings, hookedAPI{s.api, s.around}
-	settings.Broker, settings.BrokerNamespaces = convex.New(s.convex.Client().Settings(), s), ledger.Namespaces{s.tenant}
-	l := &leader{Lessor: New(api, api, s.operator, s, settings)}
+	settings.Broker, settings.BrokerNamespaces = convex.New(s.convex.Client().Settings(), s), leasestore.Namespaces{s.tenant}
+	l := &leader{Service: New(api, api, s.operator, s, settings)}
 	l.now = func() time.Time { return s.clock }
 	if s.sabotage != nil {
-		s.sabotage(l.Lessor)
+		s.sabotage(l.Service)
 	}
 	l.tasks = []*task{
 		{wake: l.wakeQueue, work: func(ctx context.Context) { _, _ = l.serve(ctx) }},
-		{wake: l.wakeBroker, work: func(ctx context.Context) { _, _ = l.broker.borrow(ctx) }},
+		{wake: l.wakeBroker, work: func(ctx context.Context) { _, _ = l.broker.acquireForWaiters(ctx) }},
 		{due: true, work: func(ctx context.Context) {
-			if book, err := l.store.read(ctx); err == nil {
-				for _, tenure := range book.Tenures {
-					_ = l.tend(ctx, tenure, book.Overrides[tenure.Holder.UID])
+			if snapshot, err := l.store.read(ctx); err == nil {
+				for _, lease := range snapshot.Leases {
+					_ = l.maintain(ctx, lease, snapshot.Overrides[lease.Holder.UID])
 				}
 			}
 		}},
@@ -219,7 +219,7 @@ func (s *simulation) elect() {
 }
 
 func (s *simulation) adopt(l *leader, lab *simulatedLab) {
-	reconcile := &task{due: !lab.gone, work: func(ctx context.Context) { s.reconcile(ctx, l.Lessor, lab) }}
+	reconcile := &task{due: !lab.gone, work: func(ctx context.Context) { s.reconcile(ctx, l.Service, lab) }}
 	l.tasks, lab.reconciles = append(l.tasks, reconcile), append(lab.reconciles, reconcile)
 }
 

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/clawqa/clawqa/qa/credential"
-	"github.com/clawqa/clawqa/qa/credential/ledger"
+	"github.com/clawqa/clawqa/qa/credential/leasestore"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 
@@ -15,22 +15,22 @@ import (
 type source interface {
 	// offers returns what a waiting claim could have if its accounts were free, best first. Where there is nothing,
 	// its error is a *verdict.Failure if that is final, and a *shortage if it may pass.
-	offers(ctx context.Context, round *round, claim *ledger.Claim) ([]offer, error)
-	// taken notes that the claim has locked what it was offered.
-	taken(ctx context.Context, round *round, claim *ledger.Claim) error
-	// stillOffers checks, just before the hand-over, that the lab's namespace may have what the claim holds.
+	offers(ctx context.Context, round *round, request *leasestore.Request) ([]offer, error)
+	// noteLocked notes that the claim has locked what it was offered.
+	noteLocked(ctx context.Context, round *round, request *leasestore.Request) error
+	// checkAccess checks, just before the hand-over, that the lab's namespace may have what the claim holds.
 	// Its error is a *verdict.Failure if it may not.
-	stillOffers(ctx context.Context, claim *ledger.Claim) error
+	checkAccess(ctx context.Context, request *leasestore.Request) error
 	// renew confirms the claim's right to its credential. Its error is a *verdict.Failure if that has ended.
-	renew(ctx context.Context, claim *ledger.Claim) error
-	// giveBack ends that right. It may be repeated.
-	giveBack(ctx context.Context, claim *ledger.Claim) error
+	renew(ctx context.Context, request *leasestore.Request) error
+	// returnCredential ends that right. It may be repeated.
+	returnCredential(ctx context.Context, request *leasestore.Request) error
 }
 
 // offer is a valid credential.
 type offer struct {
 	name    string
-	leases  []string
+	locks   []string
 	payload map[string]string
 }
 
@@ -40,9 +40,9 @@ func newOffer(name string, valid credential.Credential) (offer, error) {
 	}
 	made := offer{name: name, payload: valid.Texts()}
 	for _, account := range valid.Accounts() {
-		made.leases = append(made.leases, ledger.LeaseName(valid.Kind(), account))
+		made.locks = append(made.locks, leasestore.LockName(valid.Kind(), account))
 	}
-	slices.Sort(made.leases)
+	slices.Sort(made.locks)
 	return made, nil
 }
 
@@ -59,23 +59,23 @@ func failure(reason, format string, args ...any) *verdict.Failure {
 	return &verdict.Failure{Reason: reason, Message: fmt.Sprintf(format, args...)}
 }
 
-// local is a source in the cluster, where the leases are all that there is to hold.
-type local struct{}
+// inCluster is a source in the cluster, where the leases are all that there is to hold.
+type inCluster struct{}
 
-func (local) taken(context.Context, *round, *ledger.Claim) error { return nil }
-func (local) stillOffers(context.Context, *ledger.Claim) error   { return nil }
-func (local) renew(context.Context, *ledger.Claim) error         { return nil }
-func (local) giveBack(context.Context, *ledger.Claim) error      { return nil }
+func (inCluster) noteLocked(context.Context, *round, *leasestore.Request) error { return nil }
+func (inCluster) checkAccess(context.Context, *leasestore.Request) error        { return nil }
+func (inCluster) renew(context.Context, *leasestore.Request) error              { return nil }
+func (inCluster) returnCredential(context.Context, *leasestore.Request) error   { return nil }
 
 // unknownSource stands for one that a later clawqa knew.
-type unknownSource struct{ local }
+type unknownSource struct{ inCluster }
 
-func (unknownSource) offers(_ context.Context, _ *round, claim *ledger.Claim) ([]offer, error) {
-	return nil, failure(verdict.ReasonCredentialUnavailable, "this manager has no source %q", claim.Source)
+func (unknownSource) offers(_ context.Context, _ *round, request *leasestore.Request) ([]offer, error) {
+	return nil, failure(verdict.ReasonCredentialUnavailable, "this manager has no source %q", request.Source)
 }
 
-func (l *Lessor) sourceOf(claim *ledger.Claim) source {
-	if known := l.sources[claim.Source]; known != nil {
+func (l *Service) sourceOf(request *leasestore.Request) source {
+	if known := l.sources[request.Source]; known != nil {
 		return known
 	}
 	return unknownSource{}

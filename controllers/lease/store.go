@@ -10,7 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/clawqa/clawqa/qa/credential/ledger"
+	"github.com/clawqa/clawqa/qa/credential/leasestore"
 )
 
 // tries bounds how often a change is made again from a fresh read. A heartbeat is the usual rival.
@@ -23,31 +23,31 @@ type store struct {
 	namespace string
 }
 
-func (s store) read(ctx context.Context) (*ledger.Book, error) {
+func (s store) read(ctx context.Context) (*leasestore.Snapshot, error) {
 	var list corev1.SecretList
-	if err := s.reader.List(ctx, &list, client.InNamespace(s.namespace), client.HasLabels{ledger.LabelRecord}); err != nil {
+	if err := s.reader.List(ctx, &list, client.InNamespace(s.namespace), client.HasLabels{leasestore.LabelRecord}); err != nil {
 		return nil, fmt.Errorf("read the ledger: %w", err)
 	}
-	return ledger.Read(list.Items), nil
+	return leasestore.Read(list.Items), nil
 }
 
-// claim returns nil if the lab has none that can be read.
-func (s store) claim(ctx context.Context, lab types.UID) (*ledger.Claim, error) {
-	secret, claim := &corev1.Secret{}, &ledger.Claim{}
-	if err := s.reader.Get(ctx, client.ObjectKey{Namespace: s.namespace, Name: ledger.ClaimName(lab)}, secret); apierrors.IsNotFound(err) {
+// request returns nil if the lab has none that can be read.
+func (s store) request(ctx context.Context, lab types.UID) (*leasestore.Request, error) {
+	secret, request := &corev1.Secret{}, &leasestore.Request{}
+	if err := s.reader.Get(ctx, client.ObjectKey{Namespace: s.namespace, Name: leasestore.RequestName(lab)}, secret); apierrors.IsNotFound(err) {
 		return nil, nil
 	} else if err != nil {
 		return nil, fmt.Errorf("read the lab's claim: %w", err)
 	}
-	if ledger.Decode(secret, claim) != nil {
-		claim = nil
+	if leasestore.Decode(secret, request) != nil {
+		request = nil
 	}
-	return claim, nil
+	return request, nil
 }
 
 // save creates a record that was never stored, and otherwise replaces the very version that was read.
-func (s store) save(ctx context.Context, record ledger.Record) error {
-	secret, err := ledger.Encode(s.namespace, record)
+func (s store) save(ctx context.Context, record leasestore.Record) error {
+	secret, err := leasestore.Encode(s.namespace, record)
 	if err != nil {
 		return err
 	}
@@ -59,12 +59,12 @@ func (s store) save(ctx context.Context, record ledger.Record) error {
 	if err != nil {
 		return fmt.Errorf("write %s: %w", secret.Name, err)
 	}
-	ledger.Saved(secret, record)
+	leasestore.Saved(secret, record)
 	return nil
 }
 
 // remove deletes the very version that was read, and so never a later holder's lease.
-func (s store) remove(ctx context.Context, record ledger.Stored) error {
+func (s store) remove(ctx context.Context, record leasestore.Stored) error {
 	secret := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: s.namespace, Name: record.Name}}
 	if err := s.writer.Delete(ctx, secret, client.Preconditions{UID: &record.UID, ResourceVersion: &record.Version}); client.IgnoreNotFound(err) != nil {
 		return fmt.Errorf("delete %s: %w", record.Name, err)
@@ -72,30 +72,30 @@ func (s store) remove(ctx context.Context, record ledger.Stored) error {
 	return nil
 }
 
-// change gives edit a fresh book, and again if one of its writes was outdated.
-func (s store) change(ctx context.Context, edit func(*ledger.Book) error) (err error) {
+// update gives edit a fresh book, and again if one of its writes was outdated.
+func (s store) update(ctx context.Context, edit func(*leasestore.Snapshot) error) (err error) {
 	for range tries {
-		var book *ledger.Book
-		if book, err = s.read(ctx); err == nil {
-			err = edit(book)
+		var snapshot *leasestore.Snapshot
+		if snapshot, err = s.read(ctx); err == nil {
+			err = edit(snapshot)
 		}
-		if !outdated(err) {
+		if !isConflict(err) {
 			break
 		}
 	}
 	return err
 }
 
-// amend applies a change of custody to the claim first, and then to each lease. Edit says whether it changed anything.
-func (s store) amend(ctx context.Context, tenure *ledger.Tenure, edit func(*ledger.Custody) bool) error {
-	if claim := tenure.Claim; claim != nil && edit(&claim.Custody) {
-		if err := s.save(ctx, claim); err != nil {
+// updateHandOver applies a change of custody to the claim first, and then to each lease. Edit says whether it changed anything.
+func (s store) updateHandOver(ctx context.Context, lease *leasestore.Lease, edit func(*leasestore.HandOverState) bool) error {
+	if request := lease.Request; request != nil && edit(&request.HandOverState) {
+		if err := s.save(ctx, request); err != nil {
 			return err
 		}
 	}
-	for _, lease := range tenure.Leases {
-		if edit(&lease.Custody) {
-			if err := s.save(ctx, lease); err != nil {
+	for _, lock := range lease.Locks {
+		if edit(&lock.HandOverState) {
+			if err := s.save(ctx, lock); err != nil {
 				return err
 			}
 		}

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/clawqa/clawqa/qa/credential/ledger"
+	"github.com/clawqa/clawqa/qa/credential/leasestore"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 
@@ -17,8 +17,8 @@ type wait struct {
 	shortSince time.Time
 }
 
-// endure fails the claim once a shortage has lasted its limit.
-func (l *Lessor) endure(ctx context.Context, claim *ledger.Claim, short *shortage, before wait) (wait, error) {
+// waitOutShortage fails the claim once a shortage has lasted its limit.
+func (l *Service) waitOutShortage(ctx context.Context, request *leasestore.Request, short *shortage, before wait) (wait, error) {
 	now := wait{message: short.message}
 	if short.limit == 0 {
 		return now, nil
@@ -29,25 +29,25 @@ func (l *Lessor) endure(ctx context.Context, claim *ledger.Claim, short *shortag
 	if l.now().Sub(now.shortSince) < short.limit {
 		return now, nil
 	}
-	return now, l.fail(ctx, claim, failure(verdict.ReasonCredentialUnavailable, "%s; gave up after %s", short.message, short.limit))
+	return now, l.fail(ctx, request, failure(verdict.ReasonCredentialUnavailable, "%s; gave up after %s", short.message, short.limit))
 }
 
-// queueUp keeps later claims from the accounts that this one waits for, and says who has them.
-func (r *round) queueUp(claim *ledger.Claim, offers []offer) string {
+// reserve keeps later claims from the accounts that this one waits for, and says who has them.
+func (r *round) reserve(request *leasestore.Request, offers []offer) string {
 	var reasons []string
 	wants, ahead := map[string]bool{}, 0
 	for _, o := range offers {
-		var blocker *ledger.Tenure
-		for _, name := range o.leases {
+		var blocker *leasestore.Lease
+		for _, name := range o.locks {
 			if holder := r.taken[name]; holder != nil && (blocker == nil || holder.Quarantined()) {
 				blocker = holder
 			}
 			ahead = max(ahead, r.wanted[name])
 		}
-		reasons = append(reasons, heldBy(o.name, blocker, claim))
+		reasons = append(reasons, heldBy(o.name, blocker, request))
 		// A quarantine may last for days, and the credential's other accounts need not idle meanwhile.
 		if blocker == nil || !blocker.Quarantined() {
-			for _, name := range o.leases {
+			for _, name := range o.locks {
 				wants[name] = true
 			}
 		}
@@ -63,20 +63,20 @@ func (r *round) queueUp(claim *ledger.Claim, offers []offer) string {
 
 // heldBy tells a waiter who has a credential. It names another tenant only where an administrator gave them both
 // access: anyone can put a bot's id in a Secret of their own.
-func heldBy(name string, tenure *ledger.Tenure, waiter *ledger.Claim) string {
-	if tenure == nil {
+func heldBy(name string, lease *leasestore.Lease, waiter *leasestore.Request) string {
+	if lease == nil {
 		return name + " is kept for an earlier waiter"
 	}
-	holder, who := tenure.Holder, "a lab in another namespace"
-	switch source, _, _ := tenure.Credential(); {
+	holder, who := lease.Holder, "a lab in another namespace"
+	switch source, _, _ := lease.Credential(); {
 	case source == "":
 		return name + " has a lease that this manager cannot read"
 	case holder.Namespace == waiter.Holder.Namespace:
 		who = fmt.Sprintf("lab %s of %s", holder.Lab, holder.Owner)
-	case source != ledger.SourceSecret && waiter.Source != ledger.SourceSecret:
+	case source != leasestore.SourceSecret && waiter.Source != leasestore.SourceSecret:
 		who = "a lab in namespace " + holder.Namespace
 	}
-	if tenure.Quarantined() {
+	if lease.Quarantined() {
 		return fmt.Sprintf("%s is quarantined, because the stop of %s is unconfirmed (see `clawqa credentials list`)", name, who)
 	}
 	return name + " is held by " + who

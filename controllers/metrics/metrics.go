@@ -13,13 +13,13 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/metrics"
 
-	"github.com/clawqa/clawqa/qa/credential/ledger"
+	"github.com/clawqa/clawqa/qa/credential/leasestore"
 )
 
 // Register serves the metrics for as long as the manager leads. A standby that did would double every sum.
-func Register(ctx context.Context, mgr manager.Manager, census func() *ledger.Census) error {
+func Register(ctx context.Context, mgr manager.Manager, counts func() *leasestore.Counts) error {
 	changes := newChanges()
-	collectors := append(changes.collectors(), present{cache: mgr.GetCache(), census: census})
+	collectors := append(changes.collectors(), present{cache: mgr.GetCache(), counts: counts})
 	return errors.Join(
 		onChange(ctx, mgr.GetCache(), changes.suite),
 		onChange(ctx, mgr.GetCache(), changes.scenario),

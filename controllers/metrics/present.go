@@ -14,7 +14,7 @@ import (
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
 	"github.com/clawqa/clawqa/qa/credential"
-	"github.com/clawqa/clawqa/qa/credential/ledger"
+	"github.com/clawqa/clawqa/qa/credential/leasestore"
 )
 
 const (
@@ -39,7 +39,7 @@ var (
 // present collects the gauges at each scrape, so that no series outlives its object. It never calls the API server.
 type present struct {
 	cache  client.Reader
-	census func() *ledger.Census
+	counts func() *leasestore.Counts
 }
 
 func (present) Describe(out chan<- *prometheus.Desc) {
@@ -64,8 +64,8 @@ func (p present) Collect(out chan<- prometheus.Metric) {
 		out <- count(labsGauge, labs.Items, func(lab v1alpha1.QALab) bool { return lab.Status.Phase == phase }, string(phase))
 	}
 	collectVerdicts(out, suites.Items)
-	if census := p.census(); census != nil {
-		collectLeases(out, *census)
+	if counts := p.counts(); counts != nil {
+		collectLeases(out, *counts)
 	}
 }
 
@@ -104,10 +104,10 @@ func collectVerdicts(out chan<- prometheus.Metric, suites []v1alpha1.QASuite) {
 	}
 }
 
-func collectLeases(out chan<- prometheus.Metric, census ledger.Census) {
+func collectLeases(out chan<- prometheus.Metric, counts leasestore.Counts) {
 	for _, kind := range credential.Kinds() {
-		for _, state := range []string{ledger.StateWaiting, ledger.StateHeld, ledger.StateQuarantined} {
-			out <- prometheus.MustNewConstMetric(leasesGauge, prometheus.GaugeValue, float64(census[ledger.KindAndState{Kind: kind, State: state}]), kind, state)
+		for _, state := range []string{leasestore.StateWaiting, leasestore.StateHeld, leasestore.StateQuarantined} {
+			out <- prometheus.MustNewConstMetric(leasesGauge, prometheus.GaugeValue, float64(counts[leasestore.KindAndState{Kind: kind, State: state}]), kind, state)
 		}
 	}
 }

@@ -1,4 +1,4 @@
-// Command bench takes the figures of docs/performance.md, prints them and adds them to bench.json.
+// Command bench takes the figures of docs/dev/performance.md, prints them and adds them to bench.json.
 // It runs from the repository's root, as `make bench` starts it.
 package main
 

@@ -1,4 +1,4 @@
-// Package conformance runs OpenClaw's own scenario files, and compares the results with docs/conformance.md.
+// Package conformance runs OpenClaw's own scenario files, and compares the results with docs/dev/conformance.md.
 package conformance
 
 import (
@@ -18,7 +18,7 @@ import (
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 
-const page = "../../docs/conformance.md"
+const page = "../../docs/dev/conformance.md"
 
 // expectation is how a file ends, and words that its message holds.
 type expectation struct {

@@ -12,7 +12,7 @@ import (
 	"github.com/clawqa/clawqa/api/v1alpha1"
 	"github.com/clawqa/clawqa/internal/testing/credentialtest"
 	"github.com/clawqa/clawqa/qa/cli/release"
-	"github.com/clawqa/clawqa/qa/credential/ledger"
+	"github.com/clawqa/clawqa/qa/credential/leasestore"
 )
 
 const (
@@ -114,7 +114,7 @@ func TestAClonesBinaryInstallsAndLeavesNothingOfARunInFlight(t *testing.T) {
 	u.awaitGate()
 	u.sh("./clawqa uninstall --delete-suites", "the lease of lab "+u.name)
 	u.expectNoOperator()
-	if left := operator.kubectl("get", "secrets", "-l", ledger.LabelLease, "-o", "name") + u.kubectl("get", "pods", "-o", "name"); left != "" {
+	if left := operator.kubectl("get", "secrets", "-l", leasestore.LabelLock, "-o", "name") + u.kubectl("get", "pods", "-o", "name"); left != "" {
 		t.Errorf("stranded:\n%s", left)
 	}
 	operator.kubectl("get", "secret", u.name)

@@ -19,15 +19,15 @@ import (
 
 // leakSearch records all that a loan shows, passing states included, and searches it for the secrets at the test's end.
 type leakSearch struct {
-	*loan
+	*contest
 	places    map[string]*bytes.Buffer
 	following context.Context
 	followers []*exec.Cmd
 }
 
-func newLeakSearch(l *loan) *leakSearch {
+func newLeakSearch(l *contest) *leakSearch {
 	following, stop := context.WithCancel(context.Background())
-	s := &leakSearch{loan: l, places: map[string]*bytes.Buffer{}, following: following}
+	s := &leakSearch{contest: l, places: map[string]*bytes.Buffer{}, following: following}
 	for _, kind := range []string{"qasuites", "qascenarios", "qalabs", "pods", "events"} {
 		s.follow(kind, "get", kind, "--all-namespaces", "--watch", "-o", "json")
 	}

@@ -13,7 +13,7 @@ import (
 )
 
 func TestAKilledGatewayIsAnErrorAndFreesTheLease(t *testing.T) {
-	l := newLoan(newSpace(t), "buzz", "")
+	l := newContest(newSpace(t), "buzz", "")
 	if output, err := l.shell(l.pod, "kill -KILL $(pgrep --parent 1 --oldest)"); err != nil {
 		t.Fatalf("kill the Gateway: %v\n%s", err, output)
 	}
@@ -27,7 +27,7 @@ func TestAKilledGatewayIsAnErrorAndFreesTheLease(t *testing.T) {
 }
 
 func TestAForceDeletedPodStillProvesItsStop(t *testing.T) {
-	l := newLoan(newSpace(t), "discord", "")
+	l := newContest(newSpace(t), "discord", "")
 	l.kubectl("delete", "pod", l.pod, "--force", "--grace-period=0", "--wait=false")
 	l.expectPassedOn()
 	l.expect(l.finished("suite").RunStatus, v1alpha1.PhaseError, verdict.ReasonPodLost, l.pod)
@@ -38,7 +38,7 @@ func TestAForceDeletedPodStillProvesItsStop(t *testing.T) {
 func TestADeletedHolderGoesAndFreesTheLease(t *testing.T) {
 	for _, policy := range []string{"background", "foreground", "orphan"} {
 		t.Run(policy, func(t *testing.T) {
-			l := newLoan(newSpace(t), "telegram", "")
+			l := newContest(newSpace(t), "telegram", "")
 			l.kubectl("delete", "qasuite", "suite", "--cascade="+policy, "--wait=false")
 			l.expectPassedOn()
 			l.kubectl("wait", "--for=delete", "qasuite/suite", "--timeout="+patience.String())
@@ -49,7 +49,7 @@ func TestADeletedHolderGoesAndFreesTheLease(t *testing.T) {
 		})
 	}
 	t.Run("namespace", func(t *testing.T) {
-		l := newLoan(newSpace(t), "telegram", "")
+		l := newContest(newSpace(t), "telegram", "")
 		l.kubectl("delete", "namespace", l.name, "--wait=false")
 		l.expectPassedOn()
 		l.kubectl("wait", "--for=delete", "namespace/"+l.name, "--timeout="+patience.String())
@@ -72,9 +72,9 @@ func (s *space) withManagerFlags(flags ...string) *space {
 }
 
 // newQuarantine cancels a loan while the kubelet is stopped. resume lets the kubelet go on.
-func newQuarantine(t *testing.T) (l *loan, lab v1alpha1.QALab, resume func()) {
+func newQuarantine(t *testing.T) (l *contest, lab v1alpha1.QALab, resume func()) {
 	t.Helper()
-	l = newLoan(newSerialSpace(t).withManagerFlags("--teardown-deadline=15s", "--heartbeat-interval=2s"), "slack", "")
+	l = newContest(newSerialSpace(t).withManagerFlags("--teardown-deadline=15s", "--heartbeat-interval=2s"), "slack", "")
 	resume = func() {
 		mustSignal(t, "CONT", "kubelet")
 		l.kubectl("wait", "nodes", "--all", "--for=condition=Ready", "--timeout="+patience.String())
@@ -124,7 +124,7 @@ func TestASilentKubeletQuarantinesTheLeaseUntilItReports(t *testing.T) {
 }
 
 func TestAFrozenRunnersGatewayStopsAtTheFence(t *testing.T) {
-	l := newLoan(newSerialSpace(t).withManagerFlags("--fence-deadline=20s", "--heartbeat-interval=2s"), "telegram", "")
+	l := newContest(newSerialSpace(t).withManagerFlags("--fence-deadline=20s", "--heartbeat-interval=2s"), "telegram", "")
 	t.Cleanup(func() { l.runs("runner") })
 	mustSignal(t, "STOP", l.containers["runner"])
 	l.await("the Gateway's container to end", func() bool { return !l.runs("gateway") })

@@ -11,7 +11,7 @@ import (
 )
 
 func TestALeaseOutlivesAKilledManagerAndAKeptRuntimeHoldsNone(t *testing.T) {
-	l := newLoan(newSerialSpace(t), "slack", "keep: {when: Always}")
+	l := newContest(newSerialSpace(t), "slack", "keep: {when: Always}")
 	manager := func() string {
 		return l.operator.kubectl("get", "pods", "-o", "jsonpath={.items[0].status.containerStatuses[0].containerID}")
 	}
@@ -39,7 +39,7 @@ func TestALeaseOutlivesAKilledManagerAndAKeptRuntimeHoldsNone(t *testing.T) {
 }
 
 func TestAKilledRunnerTakesItsGatewayAlongAndFreesTheLease(t *testing.T) {
-	l := newLoan(newSpace(t), "whatsapp", "retries: 1")
+	l := newContest(newSpace(t), "whatsapp", "retries: 1")
 	mustSignal(t, "KILL", l.containers["runner"])
 	l.expectPassedOn()
 	status := l.finished("suite")

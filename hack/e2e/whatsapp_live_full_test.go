@@ -61,8 +61,8 @@ select: {ids: [whatsapp-canary, whatsapp-group-outbound-media]}
 `, s.kubectl("get", "pod/whatsapp", "-o", "jsonpath={.status.podIP}"))
 }
 
-// lend puts a credential where a source finds it, and returns the suite's field.
-func (s *space) lend(source string, accounts credential.Credential) string {
+// provide puts a credential where a source finds it, and returns the suite's field.
+func (s *space) provide(source string, accounts credential.Credential) string {
 	s.t.Helper()
 	if source == "pool" {
 		s.addPoolEntry(accounts.Kind(), accounts, s.name)
@@ -80,7 +80,7 @@ func TestTheLiveWhatsAppDriverRunsWithEachClusterSource(t *testing.T) {
 		t.Run(source, func(t *testing.T) {
 			s := newSerialSpace(t)
 			accounts, spec := s.serveWhatsApp()
-			s.apply(suiteOf(spec + s.lend(source, accounts)))
+			s.apply(suiteOf(spec + s.provide(source, accounts)))
 			s.expect(s.finished("suite").RunStatus, v1alpha1.PhasePassed, "Passed", "2 of 2")
 			s.expectFile(s.artifacts("suite"), report.EvidenceFile, `"driver": "live"`, `"live": false`)
 			s.expectNothingLeft()
@@ -103,7 +103,7 @@ func TestAHostileArchiveIsAnErrorThatFreesItsLease(t *testing.T) {
 	}
 	s.apply(suiteOf(`transport: {driver: live, channel: whatsapp, endpoint: "http://127.0.0.1:1"}
 select: {ids: [whatsapp-canary]}
-` + s.lend("pool", accounts)))
+` + s.provide("pool", accounts)))
 	s.expect(s.finished("suite").RunStatus, v1alpha1.PhaseError, verdict.ReasonCredentialInvalid, "driverAuthArchiveBase64", `has ".." in its name`)
 	s.expectNothingLeft()
 	s.awaitReleased(accounts)

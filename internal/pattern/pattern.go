@@ -30,20 +30,20 @@ const (
 // ErrTooLarge is wrapped by the error for a pattern that is past a limit.
 var ErrTooLarge = errors.New("past the size limit")
 
-// Run is the budget of all the files that are read together. The zero value is unspent.
-type Run struct{ spent int }
+// Budget is the budget of all the files that are read together. The zero value is unspent.
+type Budget struct{ spent int }
 
 // File is the budget of one file.
 type File struct {
-	run   *Run
+	run   *Budget
 	spent int
 }
 
 // File returns the budget of the run's next file.
-func (r *Run) File() *File { return &File{run: r} }
+func (r *Budget) File() *File { return &File{run: r} }
 
 // Alone returns the budget of a file that is read on its own.
-func Alone() *File { return new(Run).File() }
+func Alone() *File { return new(Budget).File() }
 
 // Compile returns a pattern that ignores case, if the budget has room for it.
 func (f *File) Compile(source string) (*regexp.Regexp, error) {

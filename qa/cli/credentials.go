@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/clawqa/clawqa/qa/credential/convex"
-	"github.com/clawqa/clawqa/qa/credential/ledger"
+	"github.com/clawqa/clawqa/qa/credential/leasestore"
 )
 
 func init() { register(newCredentialsCommand) }
@@ -36,7 +36,7 @@ func (s *credentialSource) String() string { return string(*s) }
 func (s *credentialSource) Type() string   { return "pool|convex" }
 
 func (s *credentialSource) Set(value string) error {
-	if value != ledger.SourcePool && value != ledger.SourceConvex {
+	if value != leasestore.SourcePool && value != leasestore.SourceConvex {
 		return errors.New("it must be pool or convex")
 	}
 	*s = credentialSource(value)

@@ -16,7 +16,7 @@ import (
 	"github.com/clawqa/clawqa/qa/cli/inventory"
 	"github.com/clawqa/clawqa/qa/credential"
 	"github.com/clawqa/clawqa/qa/credential/convex"
-	"github.com/clawqa/clawqa/qa/credential/ledger"
+	"github.com/clawqa/clawqa/qa/credential/leasestore"
 )
 
 type addOptions struct {
@@ -35,9 +35,9 @@ func newCredentialsAdd() *cobra.Command {
 			"  clawqa credentials add --source convex --kind slack < slack.json",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			switch {
-			case o.source == ledger.SourceConvex && len(args) > 0:
+			case o.source == leasestore.SourceConvex && len(args) > 0:
 				return errors.New("the broker names its rows itself, and the credential is read from --file or standard input")
-			case o.source == ledger.SourceConvex:
+			case o.source == leasestore.SourceConvex:
 				return o.addToBroker(cmd)
 			case len(args) != 1:
 				return errors.New("give one argument, the entry's name; the credential is read from --file or standard input")
@@ -80,7 +80,7 @@ func (o *addOptions) read(cmd *cobra.Command) (credential.Credential, error) {
 }
 
 func (o *addOptions) addToPool(cmd *cobra.Command, name string) error {
-	namespaces := ledger.ParseNamespaces(strings.Join(o.namespaces, ","))
+	namespaces := leasestore.ParseNamespaces(strings.Join(o.namespaces, ","))
 	if err := inventory.CheckName(name); err != nil {
 		return err
 	}

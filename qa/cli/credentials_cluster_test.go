@@ -21,7 +21,7 @@ import (
 	"github.com/clawqa/clawqa/internal/testing/credentialtest"
 	"github.com/clawqa/clawqa/qa/credential"
 	"github.com/clawqa/clawqa/qa/credential/convex"
-	"github.com/clawqa/clawqa/qa/credential/ledger"
+	"github.com/clawqa/clawqa/qa/credential/leasestore"
 )
 
 // poolWorld is an operator's namespace on a real API server, where the test plays the manager.
@@ -29,7 +29,7 @@ type poolWorld struct {
 	credentialPool
 	t          *testing.T
 	kubeconfig string
-	tickets    int64
+	positions  int64
 }
 
 func TestCredentialsOnACluster(t *testing.T) {
@@ -104,38 +104,38 @@ func (w *poolWorld) add(name string, driver, sut int, namespaces string) credent
 	return w.run(telegramJSON(driver, sut), "add", name, "--kind", "telegram", "--namespaces", namespaces)
 }
 
-func (w *poolWorld) store(record ledger.Record) *corev1.Secret {
+func (w *poolWorld) store(record leasestore.Record) *corev1.Secret {
 	w.t.Helper()
-	secret, err := ledger.Encode(w.namespace, record)
+	secret, err := leasestore.Encode(w.namespace, record)
 	mustWork(w.t, err)
 	w.create(secret)
 	return secret
 }
 
-func (w *poolWorld) claim(lab, source string) *ledger.Claim {
-	w.tickets++
-	return &ledger.Claim{
-		Holder: ledger.Holder{Namespace: "qa", Lab: lab, UID: types.UID("uid-" + lab), Owner: "QASuite/nightly"},
-		Kind:   "telegram", Source: source, Ticket: w.tickets, Since: time.Now().Add(-3 * time.Hour), Phase: ledger.Waiting,
+func (w *poolWorld) request(lab, source string) *leasestore.Request {
+	w.positions++
+	return &leasestore.Request{
+		Holder: leasestore.Holder{Namespace: "qa", Lab: lab, UID: types.UID("uid-" + lab), Owner: "QASuite/nightly"},
+		Kind:   "telegram", Source: source, Position: w.positions, Since: time.Now().Add(-3 * time.Hour), Phase: leasestore.Waiting,
 	}
 }
 
 // hold records that a lab has had the accounts driver and driver+1 for five hours, and returns the records.
 func (w *poolWorld) hold(lab, source, name string, driver int, quarantined bool) (records []*corev1.Secret) {
-	claim := w.claim(lab, source)
-	claim.Phase, claim.Credential, claim.Loan = ledger.Held, name, &ledger.Loan{Token: "canary"}
-	claim.HandOver = &ledger.HandOver{Pod: lab + "-gateway", PodUID: "pod-uid", Node: "node-7"}
+	request := w.request(lab, source)
+	request.Phase, request.Credential, request.Broker = leasestore.Held, name, &leasestore.BrokerLease{Token: "canary"}
+	request.HandOver = &leasestore.HandOver{Pod: lab + "-gateway", PodUID: "pod-uid", Node: "node-7"}
 	if quarantined {
-		claim.Quarantine = &ledger.Quarantine{Since: time.Now().Add(-4 * time.Hour), Reason: "the node is unreachable"}
+		request.Quarantine = &leasestore.Quarantine{Since: time.Now().Add(-4 * time.Hour), Reason: "the node is unreachable"}
 	}
 	for _, account := range credentialtest.New("telegram", driver, driver+1).Accounts() {
-		claim.Leases = append(claim.Leases, ledger.LeaseName("telegram", account))
-		records = append(records, w.store(&ledger.Lease{
-			Stored: ledger.Stored{Name: ledger.LeaseName("telegram", account)}, Holder: claim.Holder, Kind: "telegram", Source: source,
-			Credential: name, Since: time.Now().Add(-5 * time.Hour), HeartbeatAt: time.Now(), Custody: claim.Custody,
+		request.LockNames = append(request.LockNames, leasestore.LockName("telegram", account))
+		records = append(records, w.store(&leasestore.Lock{
+			Stored: leasestore.Stored{Name: leasestore.LockName("telegram", account)}, Holder: request.Holder, Kind: "telegram", Source: source,
+			Credential: name, Since: time.Now().Add(-5 * time.Hour), HeartbeatAt: time.Now(), HandOverState: request.HandOverState,
 		}))
 	}
-	return append(records, w.store(claim))
+	return append(records, w.store(request))
 }
 
 func testAdd(w *poolWorld) {
@@ -168,12 +168,12 @@ func testList(w *poolWorld) {
 	w.add("copy", 2, 11, "qa").succeeds()
 	w.add("free", 3, 4, "other").succeeds()
 	w.add("stuck", 5, 6, "*").succeeds()
-	w.create(ledger.Entry{Name: "broken", Kind: "slack", Fields: map[string]string{"channelId": "canary"}}.Secret(w.namespace))
+	w.create(leasestore.Entry{Name: "broken", Kind: "slack", Fields: map[string]string{"channelId": "canary"}}.Secret(w.namespace))
 	w.hold("lab-a", "pool", "busy", 1, false)
 	w.hold("lab-b", "pool", "stuck", 5, true)
 	w.hold("lab-c", "secret", "own-bots", 7, false)
-	w.store(w.claim("lab-z", "pool"))
-	w.store(w.claim("lab-y", "pool"))
+	w.store(w.request("lab-z", "pool"))
+	w.store(w.request("lab-y", "pool"))
 	w.run("", "list").succeeds(
 		"^broken slack pool Invalid ",
 		"^busy telegram pool Leased qa/lab-a 5h 2 qa ",
@@ -195,8 +195,8 @@ func testRemove(w *poolWorld) {
 	w.hold("lab-b", "pool", "stuck", 3, true)
 	w.hold("lab-c", "pool", "edited", 11, false)
 	w.create(&corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: w.namespace, Name: "root-key"}}, &corev1.Secret{ObjectMeta: metav1.ObjectMeta{
-		Namespace: w.namespace, Labels: map[string]string{ledger.LabelRecord: "lease"},
-		Name: ledger.LeaseName("telegram", credentialtest.New("telegram", 9, 10).Accounts()[0]),
+		Namespace: w.namespace, Labels: map[string]string{leasestore.LabelRecord: "lease"},
+		Name: leasestore.LockName("telegram", credentialtest.New("telegram", 9, 10).Accounts()[0]),
 	}})
 	w.run("", "remove", "busy").fails("leased by qa/lab-a")
 	w.run("", "remove", "stuck").fails("quarantined")
@@ -208,10 +208,10 @@ func testRemove(w *poolWorld) {
 }
 
 func testRelease(w *poolWorld) {
-	overrides := func() map[types.UID]*ledger.Override {
-		book, err := w.book(w.t.Context())
+	overrides := func() map[types.UID]*leasestore.Override {
+		snapshot, err := w.snapshot(w.t.Context())
 		mustWork(w.t, err)
-		return book.Overrides
+		return snapshot.Overrides
 	}
 	w.hold("lab-a", "pool", "busy", 1, false)
 	records := w.hold("lab-b", "secret", "bots", 3, true)
@@ -244,8 +244,8 @@ func testRelease(w *poolWorld) {
 	managed := make(chan error, 1)
 	go func() {
 		err := wait.PollUntilContextCancel(w.t.Context(), 20*time.Millisecond, true, func(ctx context.Context) (bool, error) {
-			book, err := w.book(ctx)
-			return err == nil && book.Overrides["uid-lab-e"] != nil, err
+			snapshot, err := w.snapshot(ctx)
+			return err == nil && snapshot.Overrides["uid-lab-e"] != nil, err
 		})
 		for i := 0; err == nil && i < len(records); i++ {
 			err = w.client.Delete(w.t.Context(), records[i])
@@ -268,11 +268,11 @@ func testDoctor(w *poolWorld) {
 
 	w.add("nowhere", 3, 4, "typo").succeeds()
 	w.add("twin", 1, 11, "qa").succeeds()
-	w.create(ledger.Entry{Name: "broken", Kind: "slack", Fields: map[string]string{"channelId": "canary"}}.Secret(w.namespace),
-		ledger.Entry{Name: "odd", Kind: "irc", Namespaces: ledger.Namespaces{"*"}}.Secret(w.namespace),
-		&corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: w.namespace, Name: "junk", Labels: map[string]string{ledger.LabelRecord: "lease"}}})
+	w.create(leasestore.Entry{Name: "broken", Kind: "slack", Fields: map[string]string{"channelId": "canary"}}.Secret(w.namespace),
+		leasestore.Entry{Name: "odd", Kind: "irc", Namespaces: leasestore.Namespaces{"*"}}.Secret(w.namespace),
+		&corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: w.namespace, Name: "junk", Labels: map[string]string{leasestore.LabelRecord: "lease"}}})
 	w.hold("lab-b", "secret", "stuck", 5, true)
-	w.store(&ledger.Lease{Stored: ledger.Stored{Name: "old"}, Kind: "slack", Source: "pool", Credential: "silent", Since: time.Now().Add(-time.Hour)})
+	w.store(&leasestore.Lock{Stored: leasestore.Stored{Name: "old"}, Kind: "slack", Source: "pool", Credential: "silent", Since: time.Now().Add(-time.Hour)})
 	w.run("", "doctor", "--source", "pool").fails(
 		"^problem pool/broken: .*channelId must be", "^problem pool/broken: .*no namespace", "^problem pool/nowhere: none of its namespaces",
 		"^problem pool/odd: unknown kind", "^warning pool/odd .*every namespace", "^problem pool/twin shares an account with pool/good",

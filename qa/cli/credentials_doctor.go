@@ -10,7 +10,7 @@ import (
 
 	"github.com/clawqa/clawqa/qa/cli/inventory"
 	"github.com/clawqa/clawqa/qa/credential/convex"
-	"github.com/clawqa/clawqa/qa/credential/ledger"
+	"github.com/clawqa/clawqa/qa/credential/leasestore"
 )
 
 // probeKind has no rows, so asking for one tests the URL, the secret, the role and the timings, and leases nothing.
@@ -27,12 +27,12 @@ func newCredentialsDoctor() *cobra.Command {
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			var checkup inventory.Checkup
-			if source != ledger.SourceConvex {
+			if source != leasestore.SourceConvex {
 				if err := checkPool(cmd.Context(), &checkup, &flags); err != nil {
 					checkup.Problem("%v", err)
 				}
 			}
-			if source == ledger.SourceConvex || source == "" && isSet(convex.EnvSiteURL) {
+			if source == leasestore.SourceConvex || source == "" && isSet(convex.EnvSiteURL) {
 				if err := checkBroker(cmd.Context(), &checkup); err != nil {
 					checkup.Problem("%v", err)
 				}
@@ -63,11 +63,11 @@ func checkPool(ctx context.Context, checkup *inventory.Checkup, flags *poolFlags
 		checkup.Payload(item)
 		checkup.Namespaces(item, func(name string) (bool, error) { return pool.namespaceExists(ctx, name) })
 	}
-	book, err := pool.book(ctx)
+	snapshot, err := pool.snapshot(ctx)
 	if err != nil {
 		return err
 	}
-	checkup.Ledger(book, time.Now())
+	checkup.Leases(snapshot, time.Now())
 	return nil
 }
 
@@ -83,9 +83,9 @@ func checkBroker(ctx context.Context, checkup *inventory.Checkup) error {
 		return err
 	}
 	broker := convex.New(settings, nil)
-	grant, err := broker.Acquire(ctx, probeKind, "")
+	acquired, err := broker.Acquire(ctx, probeKind, "")
 	if err == nil {
-		err = broker.Release(ctx, grant.Lease)
+		err = broker.Release(ctx, acquired.Handle)
 	}
 	if err != nil && !convex.IsExhausted(err) {
 		return err

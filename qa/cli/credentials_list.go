@@ -7,7 +7,7 @@ import (
 
 	"github.com/clawqa/clawqa/qa/cli/inventory"
 	"github.com/clawqa/clawqa/qa/credential/convex"
-	"github.com/clawqa/clawqa/qa/credential/ledger"
+	"github.com/clawqa/clawqa/qa/credential/leasestore"
 )
 
 func newCredentialsList() *cobra.Command {
@@ -20,7 +20,7 @@ func newCredentialsList() *cobra.Command {
 		Short: "Show the credentials, who holds and who waits for them, and quarantines",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if source == ledger.SourceConvex {
+			if source == leasestore.SourceConvex {
 				return listBroker(cmd)
 			}
 			pool, err := flags.open(cmd.Context())
@@ -31,11 +31,11 @@ func newCredentialsList() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			book, err := pool.book(cmd.Context())
+			snapshot, err := pool.snapshot(cmd.Context())
 			if err != nil {
 				return err
 			}
-			return inventory.WriteCluster(cmd.OutOrStdout(), inventory.OfPool(entries), book, time.Now())
+			return inventory.WriteCluster(cmd.OutOrStdout(), inventory.OfPool(entries), snapshot, time.Now())
 		},
 	}
 	source.bind(cmd, "the broker's rows, or (by default) the pool and this cluster's leases from every source")

@@ -12,7 +12,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/clawqa/clawqa/config"
-	"github.com/clawqa/clawqa/qa/credential/ledger"
+	"github.com/clawqa/clawqa/qa/credential/leasestore"
 )
 
 // poolFlags choose a cluster. There is no -n, which would invite the name of a suite's namespace.
@@ -55,18 +55,18 @@ func (p *credentialPool) namespaceExists(ctx context.Context, name string) (bool
 
 func (p *credentialPool) entries(ctx context.Context) ([]corev1.Secret, error) {
 	var secrets corev1.SecretList
-	if err := p.client.List(ctx, &secrets, client.InNamespace(p.namespace), client.HasLabels{ledger.LabelKind}); err != nil {
+	if err := p.client.List(ctx, &secrets, client.InNamespace(p.namespace), client.HasLabels{leasestore.LabelKind}); err != nil {
 		return nil, fmt.Errorf("read the pool: %w", err)
 	}
 	return secrets.Items, nil
 }
 
-func (p *credentialPool) book(ctx context.Context) (*ledger.Book, error) {
+func (p *credentialPool) snapshot(ctx context.Context) (*leasestore.Snapshot, error) {
 	var secrets corev1.SecretList
-	if err := p.client.List(ctx, &secrets, client.InNamespace(p.namespace), client.HasLabels{ledger.LabelRecord}); err != nil {
+	if err := p.client.List(ctx, &secrets, client.InNamespace(p.namespace), client.HasLabels{leasestore.LabelRecord}); err != nil {
 		return nil, fmt.Errorf("read the leases: %w", err)
 	}
-	return ledger.Read(secrets.Items), nil
+	return leasestore.Read(secrets.Items), nil
 }
 
 // whoAmI asks the API server, since a kubeconfig's name for a user is only a label.

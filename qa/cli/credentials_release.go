@@ -14,7 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/wait"
 
 	"github.com/clawqa/clawqa/qa/cli/inventory"
-	"github.com/clawqa/clawqa/qa/credential/ledger"
+	"github.com/clawqa/clawqa/qa/credential/leasestore"
 )
 
 type releaseOptions struct {
@@ -47,15 +47,15 @@ func (o *releaseOptions) release(cmd *cobra.Command, target string) error {
 	if err != nil {
 		return err
 	}
-	book, err := pool.book(ctx)
+	snapshot, err := pool.snapshot(ctx)
 	if err != nil {
 		return err
 	}
-	tenure, err := inventory.FindQuarantine(book, target)
+	lease, err := inventory.FindQuarantine(snapshot, target)
 	if err != nil {
 		return err
 	}
-	fmt.Fprintln(out, inventory.Vouching(tenure))
+	fmt.Fprintln(out, inventory.DescribeOverride(lease))
 	if strings.TrimSpace(o.reason) == "" {
 		return errors.New("nothing was released: say with --reason how you know that the pod has stopped")
 	}
@@ -66,11 +66,11 @@ func (o *releaseOptions) release(cmd *cobra.Command, target string) error {
 	if err := o.confirm(cmd, user); err != nil {
 		return err
 	}
-	override, err := tenure.Override(user, strings.TrimSpace(o.reason), time.Now())
+	override, err := lease.Override(user, strings.TrimSpace(o.reason), time.Now())
 	if err != nil {
 		return err
 	}
-	record, err := ledger.Encode(pool.namespace, override)
+	record, err := leasestore.Encode(pool.namespace, override)
 	if err != nil {
 		return err
 	}
@@ -83,8 +83,8 @@ func (o *releaseOptions) release(cmd *cobra.Command, target string) error {
 		fmt.Fprintf(out, "Recorded in the Secret %s/%s.\n", record.Namespace, record.Name)
 	}
 	if err := wait.PollUntilContextTimeout(ctx, 500*time.Millisecond, o.timeout, true, func(context.Context) (bool, error) {
-		book, err := pool.book(ctx) // A look that has begun may outlast the timeout.
-		return err == nil && inventory.Freed(book, tenure.Holder), err
+		snapshot, err := pool.snapshot(ctx) // A look that has begun may outlast the timeout.
+		return err == nil && inventory.Freed(snapshot, lease.Holder), err
 	}); err != nil {
 		return fmt.Errorf("the release stays recorded, but the manager has not freed the credential yet; check that it runs: %w", err)
 	}

@@ -10,7 +10,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/clawqa/clawqa/qa/cli/inventory"
-	"github.com/clawqa/clawqa/qa/credential/ledger"
+	"github.com/clawqa/clawqa/qa/credential/leasestore"
 )
 
 func newCredentialsRemove() *cobra.Command {
@@ -23,7 +23,7 @@ func newCredentialsRemove() *cobra.Command {
 		Short: "Delete a pool entry or disable a broker's row, unless it is leased",
 		Args:  cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if source == ledger.SourceConvex {
+			if source == leasestore.SourceConvex {
 				return removeFromBroker(cmd, args[0])
 			}
 			pool, err := flags.open(cmd.Context())
@@ -48,17 +48,17 @@ func removeFromPool(cmd *cobra.Command, pool *credentialPool, name string) error
 	if len(entries) == 0 {
 		return errors.New("the pool has no entry of that name; see `clawqa credentials list`")
 	}
-	book, err := pool.book(cmd.Context())
+	snapshot, err := pool.snapshot(cmd.Context())
 	if err != nil {
 		return err
 	}
 	entry, item := &entries[0], inventory.OfPool(entries)[0]
-	switch holders := item.Holders(book); {
+	switch holders := item.Holders(snapshot); {
 	case len(holders) > 0 && holders[0].Quarantined():
 		return fmt.Errorf("%s is quarantined; see `clawqa credentials release %s`", name, inventory.LabOf(holders[0].Holder))
 	case len(holders) > 0:
 		return fmt.Errorf("%s is leased by %s; wait for that run, or delete it", name, inventory.LabOf(holders[0].Holder))
-	case item.Blocked(book):
+	case item.Blocked(snapshot):
 		return fmt.Errorf("%s has a lease that cannot be read; see `clawqa credentials doctor`", name)
 	}
 	if err := pool.client.Delete(cmd.Context(), entry, client.Preconditions{UID: &entry.UID, ResourceVersion: &entry.ResourceVersion}); err != nil {

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/clawqa/clawqa/qa/local/loan"
+	"github.com/clawqa/clawqa/qa/local/locallease"
 )
 
 func init() { register(newRunCommand) }
@@ -18,8 +18,8 @@ type runOptions struct {
 	// paths are scenario files and directories. They replace the default source, or follow the suite's own.
 	paths []string
 	telling
-	// lender is nil unless the run is local and needs a credential.
-	lender *loan.Lender
+	// source is nil unless the run is local and needs a credential.
+	source *locallease.Source
 }
 
 func newRunCommandFor(lane laneFlags) *cobra.Command {
@@ -45,7 +45,7 @@ func newRunCommandFor(lane laneFlags) *cobra.Command {
 				return err
 			}
 			lane.apply(&options.suite.Spec.Transport)
-			if options.lender, err = accounts.apply(cmd, &options.suite.Spec, local); err != nil {
+			if options.source, err = accounts.apply(cmd, &options.suite.Spec, local); err != nil {
 				return err
 			}
 			if local {

@@ -13,7 +13,7 @@ import (
 	"github.com/clawqa/clawqa/internal/text"
 	"github.com/clawqa/clawqa/qa/credential"
 	"github.com/clawqa/clawqa/qa/credential/convex"
-	"github.com/clawqa/clawqa/qa/local/loan"
+	"github.com/clawqa/clawqa/qa/local/locallease"
 	"github.com/clawqa/clawqa/qa/run/prepare"
 )
 
@@ -34,7 +34,7 @@ func (f *credentialFlags) bind(cmd *cobra.Command) {
 }
 
 // apply sets the suite's credentials. For a local run that needs one, it also returns their lender.
-func (f *credentialFlags) apply(cmd *cobra.Command, spec *v1alpha1.QASuiteSpec, local bool) (*loan.Lender, error) {
+func (f *credentialFlags) apply(cmd *cobra.Command, spec *v1alpha1.QASuiteSpec, local bool) (*locallease.Source, error) {
 	lane, err := prepare.LaneOf(spec.LabSettings)
 	switch {
 	case *f == credentialFlags{} && spec.Credentials == nil && lane.Transport.CredentialKind == "":
@@ -54,16 +54,16 @@ func (f *credentialFlags) apply(cmd *cobra.Command, spec *v1alpha1.QASuiteSpec, 
 		return nil, err
 	}
 	spec.Concurrency = 1 // A second lab would only wait for the first one's accounts.
-	lender := &loan.Lender{Kind: kind, Waiting: func(why string) {
+	source := &locallease.Source{Kind: kind, Waiting: func(why string) {
 		fmt.Fprintf(cmd.OutOrStdout(), "Waiting for a %s credential: %s\n", kind, text.Line(why))
 	}}
 	if chosen.Source == sourceEnv {
-		lender.Given, err = f.read(kind)
-		return lender, err
+		source.Given, err = f.read(kind)
+		return source, err
 	}
 	settings, err := convex.SettingsFromEnv(os.Getenv)
-	lender.Broker = convex.New(settings, nil)
-	return lender, err
+	source.Broker = convex.New(settings, nil)
+	return source, err
 }
 
 // choose lays the flags, and then the variable, over the suite's own source.

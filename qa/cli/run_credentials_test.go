@@ -61,18 +61,18 @@ func TestFlagsThenTheVariableThenTheSuiteChooseTheCredential(t *testing.T) {
 		spec.Credentials = c.suite
 		spec.Transport = v1alpha1.Transport{Driver: cmp.Or(c.driver, "live"), Channel: "whatsapp"}
 		var got string
-		switch lender, err := c.flags.apply(&cobra.Command{}, spec, c.local); {
+		switch source, err := c.flags.apply(&cobra.Command{}, spec, c.local); {
 		case err != nil:
 			got = err.Error()
 		case spec.Credentials == nil:
 			got = "none"
-		case lender == nil:
+		case source == nil:
 			got = fmt.Sprint(spec.Credentials.Source, " ", spec.Credentials.SecretRef)
-		case lender.Broker != nil:
+		case source.Broker != nil:
 			got = "the broker's"
-		case lender.Given.Equal(inEnv):
+		case source.Given.Equal(inEnv):
 			got = "the environment's"
-		case lender.Given.Equal(inFile):
+		case source.Given.Equal(inFile):
 			got = "the file's"
 		}
 		if !strings.Contains(got, c.want) {

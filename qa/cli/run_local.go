@@ -96,7 +96,7 @@ func (o *runOptions) localSession(cmd *cobra.Command) (*suite.Session, func() ([
 	}
 	checkouts := &local.Checkouts{Progress: o.display}
 	checkouts.SecretsDir, _ = cmd.Flags().GetString(gitSecretsFlag)
-	session := &suite.Session{Spec: &o.suite.Spec, Checkouts: checkouts, Lender: o.lender, Progress: o.display, Status: o.display.Status}
+	session := &suite.Session{Spec: &o.suite.Spec, Checkouts: checkouts, Credentials: o.source, Progress: o.display, Status: o.display.Status}
 	return session, func() ([]prepare.Entry, error) {
 		run, err := o.localRun(checkouts.Reader(cmd.Context()))
 		session.Untested = run.Untested

@@ -113,14 +113,14 @@ func (r *removal) deleteRuns(ctx context.Context, allowed bool) error {
 func (r *removal) inFlight(ctx context.Context) ([]string, error) {
 	labs, labsErr := r.list(ctx, v1alpha1.GroupVersion.WithKind("QALab"))
 	pods, podsErr := r.list(ctx, corev1.SchemeGroupVersion.WithKind("Pod"), client.HasLabels{v1alpha1.LabelLab})
-	book, bookErr := r.book(ctx)
-	if err := errors.Join(labsErr, podsErr, bookErr); err != nil {
+	snapshot, snapshotErr := r.snapshot(ctx)
+	if err := errors.Join(labsErr, podsErr, snapshotErr); err != nil {
 		return nil, err
 	}
 	var names []string
-	for _, tenure := range book.Tenures {
-		name := fmt.Sprintf("the lease of lab %s/%s", tenure.Holder.Namespace, tenure.Holder.Lab)
-		if tenure.Quarantined() {
+	for _, lease := range snapshot.Leases {
+		name := fmt.Sprintf("the lease of lab %s/%s", lease.Holder.Namespace, lease.Holder.Lab)
+		if lease.Quarantined() {
 			name += " (quarantined: see `clawqa credentials release`)"
 		}
 		names = append(names, name)

@@ -17,7 +17,7 @@ type Host struct {
 	Transport transport.Adapter
 	// HTTP serves fetch and fetchJson. It must be let in to the /debug routes under Lane.MockURL.
 	HTTP *http.Client
-	Lane Lane
+	Lane LaneInfo
 	Dirs Dirs
 	// Mock is nil unless the model is a mock that keeps an account of its misses.
 	Mock Mock
@@ -35,8 +35,8 @@ type Mock interface {
 	Sabotage(ctx context.Context, kind sabotage.Kind) (sabotage.Model, error)
 }
 
-// Lane is what a scenario runs against.
-type Lane struct {
+// LaneInfo is what a scenario runs against.
+type LaneInfo struct {
 	// Driver and Channel are those of the transport's factory.
 	Driver         string
 	Channel        string

@@ -29,7 +29,7 @@ type lab struct {
 	transport.Adapter
 	bus  *bus.Bus
 	dirs flow.Dirs
-	lane flow.Lane
+	lane flow.LaneInfo
 	logs string
 	// as is the lab as a transport.
 	as transport.Adapter
@@ -54,7 +54,7 @@ func newLab(t *testing.T) *lab {
 	t.Helper()
 	l := &lab{
 		bus: bus.New(), dirs: flow.Dirs{State: t.TempDir(), Repo: t.TempDir(), Output: t.TempDir()},
-		lane:     flow.Lane{Driver: "fake", Channel: "fake", ProviderMode: "mock", MockURL: "http://127.0.0.1:1"},
+		lane:     flow.LaneInfo{Driver: "fake", Channel: "fake", ProviderMode: "mock", MockURL: "http://127.0.0.1:1"},
 		answer:   func(bus.Message) {},
 		taken:    func(context.Context) error { return nil },
 		finished: func(context.Context) error { return nil },

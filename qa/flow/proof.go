@@ -156,7 +156,7 @@ func (p *proof) endStep(name string) (bypassed bool) {
 }
 
 // bypassed returns a skip if a flow that ran to its end proved too little on this lane.
-func (p *proof) bypassed(lane Lane) error {
+func (p *proof) bypassed(lane LaneInfo) error {
 	if p.bypassedStep == "" || p.checks > 0 && !p.everyStep {
 		return nil
 	}

@@ -235,7 +235,7 @@ func (s *session) abortSignal(ctx context.Context, cause error) {
 	})
 }
 
-func (s *session) runStep(ctx context.Context, step catalog.Step) error {
+func (s *session) runStep(ctx context.Context, step catalog.StepDefinition) error {
 	s.record.begin(step.Name)
 	if err := s.runActions(ctx, step.Actions); err != nil {
 		return err

@@ -12,7 +12,7 @@ import (
 var sharedFlows embed.FS
 
 // steps returns the scenario's own steps, or those of the shared flow that it names.
-func (s *session) steps() ([]catalog.Step, error) {
+func (s *session) steps() ([]catalog.StepDefinition, error) {
 	flow := s.scenario.Flow
 	switch {
 	case flow == nil:

@@ -5,8 +5,8 @@ import (
 	"net/http"
 )
 
-// Borrower is the part of a runner that takes a leased credential. Both calls are idempotent.
-type Borrower interface {
+// LeaseHolder is the part of a runner that takes a leased credential. Both calls are idempotent.
+type LeaseHolder interface {
 	// HandOver gives the runner its credential and arms the fence. It comes before Configure, and only the first
 	// call counts. A runner that is configured or draining without one refuses it.
 	HandOver(ctx context.Context, credential Credential) error
@@ -37,13 +37,13 @@ const (
 	Exit Stage = "exit"
 )
 
-// WithBorrower adds a Borrower's calls to a runner's Handler.
-func WithBorrower(runner http.Handler, borrower Borrower) http.Handler {
+// WithLeaseHolder adds a Borrower's calls to a runner's Handler.
+func WithLeaseHolder(runner http.Handler, holder LeaseHolder) http.Handler {
 	mux := http.NewServeMux()
 	mux.Handle("/", runner)
 	for pattern, call := range map[string]func(*http.Request) (any, error){
-		"PUT /v1/credential": withBody(borrower.HandOver),
-		"PUT /v1/heartbeat":  withBody(borrower.Heartbeat),
+		"PUT /v1/credential": withBody(holder.HandOver),
+		"PUT /v1/heartbeat":  withBody(holder.Heartbeat),
 	} {
 		mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
 			r.Body = http.MaxBytesReader(w, r.Body, maxMessageBytes)
@@ -66,4 +66,4 @@ func (c *Client) Heartbeat(ctx context.Context, beat Heartbeat) error {
 	return c.call(ctx, callTimeout, http.MethodPut, "/heartbeat", beat, nil)
 }
 
-var _ Borrower = (*Client)(nil)
+var _ LeaseHolder = (*Client)(nil)

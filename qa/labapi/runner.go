@@ -90,15 +90,15 @@ type Outcome struct {
 	Trial sabotage.Trial `json:"trial,omitzero"`
 }
 
-// Phase is where a runner is in its life.
-type Phase string
+// RunnerPhase is where a runner is in its life.
+type RunnerPhase string
 
 // The phases of a runner, in order. Failed can follow Booting or Ready.
 const (
-	Unconfigured Phase = "Unconfigured"
-	Booting      Phase = "Booting"
-	Ready        Phase = "Ready"
-	Failed       Phase = "Failed"
+	Unconfigured RunnerPhase = "Unconfigured"
+	Booting      RunnerPhase = "Booting"
+	Ready        RunnerPhase = "Ready"
+	Failed       RunnerPhase = "Failed"
 )
 
 // Stage is a step of the teardown that happens inside the pod.
@@ -118,8 +118,8 @@ const (
 
 // State is a runner's progress. Revision starts at 1 and rises with every change.
 type State struct {
-	Revision int64 `json:"revision"`
-	Phase    Phase `json:"phase"`
+	Revision int64       `json:"revision"`
+	Phase    RunnerPhase `json:"phase"`
 	// Untested has a line for each part of the user's config that this lab leaves out.
 	Untested []string `json:"untested,omitempty"`
 	// Confined says whether a lab with a user's files reaches nothing outside. It is nil in any other.

@@ -22,7 +22,7 @@ import (
 	"github.com/clawqa/clawqa/qa/credential/convex"
 	"github.com/clawqa/clawqa/qa/labapi"
 	"github.com/clawqa/clawqa/qa/local"
-	"github.com/clawqa/clawqa/qa/local/loan"
+	"github.com/clawqa/clawqa/qa/local/locallease"
 	"github.com/clawqa/clawqa/qa/supervisor"
 	"github.com/clawqa/clawqa/qa/transport/whatsapp/archive"
 	"github.com/clawqa/clawqa/qa/verdict"
@@ -31,19 +31,19 @@ import (
 const tellsItsPID = "{title: t, scenario: {id: t, surface: dm}, flow: {steps: [{name: s, actions: [{assert: env.gateway.pid > 1}], detailsExpr: String(env.gateway.pid)}]}}"
 
 // leasedLab opens a lab that borrows a broker's only credential.
-func leasedLab(t *testing.T, options local.Options, leased credential.Credential) (lab labtest.Lab, broker *brokertest.Broker, id string) {
+func leasedLab(t *testing.T, options local.Options, leased credential.Credential) (lab labtest.Fixture, broker *brokertest.Broker, id string) {
 	t.Helper()
 	broker = brokertest.New(time.Now)
 	id = broker.Add(leased)
-	options.Lender = &loan.Lender{Kind: leased.Kind(), Broker: broker.Client(func(s *convex.Settings) { s.HeartbeatInterval = 5 * time.Second })}
+	options.Credentials = &locallease.Source{Kind: leased.Kind(), Broker: broker.Client(func(s *convex.Settings) { s.HeartbeatInterval = 5 * time.Second })}
 	opened, err := local.Open(t.Context(), options)
 	must(t, err)
 	t.Cleanup(func() { _ = opened.Close() })
-	return labtest.Lab{Lab: opened}, broker, id
+	return labtest.Fixture{Lab: opened}, broker, id
 }
 
 // gatewayPID returns the Gateway's PID as this process sees it. In a sandbox the Gateway knows itself by another.
-func gatewayPID(t *testing.T, lab labtest.Lab) int {
+func gatewayPID(t *testing.T, lab labtest.Fixture) int {
 	t.Helper()
 	own := lab.MustPass(t, tellsItsPID).Result.Steps[0].Details
 	for _, pid := range processesBelow(t, outerSupervisor(t, lab)) {
@@ -57,7 +57,7 @@ func gatewayPID(t *testing.T, lab labtest.Lab) int {
 }
 
 // outerSupervisor returns the child of this process that all of a lab's processes descend from.
-func outerSupervisor(t *testing.T, lab labtest.Lab) int {
+func outerSupervisor(t *testing.T, lab labtest.Fixture) int {
 	t.Helper()
 	for pid, parent := range liveProcesses(t) {
 		if parent != os.Getpid() {

@@ -26,7 +26,7 @@ func definition(t *testing.T, name string) string {
 	return string(text)
 }
 
-func passAndReset(t *testing.T, lab labtest.Lab, text string) verdict.Result {
+func passAndReset(t *testing.T, lab labtest.Fixture, text string) verdict.Result {
 	t.Helper()
 	outcome := lab.MustPass(t, text)
 	if !outcome.Reusable {

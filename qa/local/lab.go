@@ -21,7 +21,7 @@ import (
 	"github.com/clawqa/clawqa/qa/labapi"
 	_ "github.com/clawqa/clawqa/qa/lanes" // Options name providers and transports.
 	"github.com/clawqa/clawqa/qa/local/inside"
-	"github.com/clawqa/clawqa/qa/local/loan"
+	"github.com/clawqa/clawqa/qa/local/locallease"
 	"github.com/clawqa/clawqa/qa/provider"
 	"github.com/clawqa/clawqa/qa/scenario/catalog"
 	"github.com/clawqa/clawqa/qa/verdict"
@@ -39,8 +39,8 @@ type Options struct {
 	Adapter *v1alpha1.Adapter
 	// Credential, unless nil, is handed over before the Gateway starts. Runner.Heartbeat keeps it.
 	Credential *labapi.Credential
-	// Lender, unless nil, lends the lab its credential, until its processes have stopped.
-	Lender *loan.Lender
+	// Credentials, unless nil, lends the lab its credential, until its processes have stopped.
+	Credentials *locallease.Source
 	// ConfigPatch is the user's patch for openclaw.json, as YAML or JSON text.
 	ConfigPatch string
 	// Inputs are the files that the suite refers to.
@@ -64,7 +64,7 @@ type Lab struct {
 	// Dir holds all of the lab's files until it is closed.
 	Dir string
 
-	loan  *loan.Loan
+	lease *locallease.Lease
 	locks []*os.File
 	// running is true from the start of the lab's processes until their end is confirmed.
 	running bool
@@ -111,7 +111,7 @@ func (l *Lab) open(ctx context.Context, options Options) error {
 		return err
 	}
 	l.undo = append(l.undo, install.Close)
-	if err := l.borrow(ctx, options); err != nil {
+	if err := l.acquireLease(ctx, options); err != nil {
 		return err
 	}
 	if err := l.makeDirs(install); err != nil {
@@ -129,8 +129,8 @@ func (l *Lab) open(ctx context.Context, options Options) error {
 	if err := l.startRunner(ctx, options, spec, confined.wrap(options, install, spec), factory.Live); err != nil {
 		return err
 	}
-	if l.loan != nil {
-		if err := l.loan.HandOver(ctx, l.Runner); err != nil {
+	if l.lease != nil {
+		if err := l.lease.HandOver(ctx, l.Runner); err != nil {
 			return err
 		}
 	}

@@ -52,7 +52,7 @@ func expectVerdicts(t *testing.T, options local.Options, cases []wrongVerdict) {
 	t.Helper()
 	// The waits that are meant to run out do so sooner, in a lab whose first turn is behind it.
 	shorter := strings.NewReplacer(`'RIGHT')"}}, 60000]`, `'RIGHT')"}}, 1000]`, "90000}\n      detailsExpr", "20000}\n      detailsExpr")
-	var lab labtest.Lab
+	var lab labtest.Fixture
 	for _, want := range cases {
 		text, err := os.ReadFile("testdata/verdicts/" + want.file + ".yaml")
 		if err != nil {

@@ -27,7 +27,7 @@ type Run struct {
 	StartedAt  time.Time
 	FinishedAt time.Time
 	// Lane gives the provider mode, the primary model, the driver and the channel.
-	Lane           catalog.Lane
+	Lane           catalog.Capabilities
 	AlternateModel string
 	// LocalModel is true when a live lane's model is a local server, and no real service.
 	LocalModel  bool

@@ -95,7 +95,7 @@ func (f Factory) Embedded() (names []string) {
 }
 
 // Offer adds what the transport offers to scenarios to a lane.
-func (f Factory) Offer(lane catalog.Lane) catalog.Lane {
+func (f Factory) Offer(lane catalog.Capabilities) catalog.Capabilities {
 	lane.Driver, lane.Channel, lane.StandsInFor, lane.ModuleFlows, lane.Lacks = f.Driver, f.Channel, f.StandsInFor, f.ModuleFlows, f.Lacks
 	lane.DefaultPack = f.DefaultPack
 	return lane

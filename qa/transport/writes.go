@@ -21,7 +21,7 @@ var (
 
 // Writes owns an adapter's requests that change something outside the lab. It is safe for concurrent use.
 type Writes struct {
-	entitled context.Context
+	leaseCtx context.Context
 	limit    time.Duration
 
 	mu       sync.Mutex
@@ -38,8 +38,8 @@ type write struct {
 }
 
 // NewWrites gives each write the time limit. When entitled ends, so do the writes in flight, and no other starts.
-func NewWrites(entitled context.Context, limit time.Duration) *Writes {
-	return &Writes{entitled: entitled, limit: limit}
+func NewWrites(leaseCtx context.Context, limit time.Duration) *Writes {
+	return &Writes{leaseCtx: leaseCtx, limit: limit}
 }
 
 // Do sends a write once and returns its error; only nil lets the caller own what it made. If ctx ends first,
@@ -60,7 +60,7 @@ func (w *Writes) run(ctx context.Context, name string, send func(context.Context
 		return fmt.Errorf("%s was not sent: %w", name, err)
 	}
 	go func() {
-		ctx, cancel := context.WithTimeout(w.entitled, w.limit)
+		ctx, cancel := context.WithTimeout(w.leaseCtx, w.limit)
 		defer cancel()
 		w.finish(pending, Guarded(ctx, send))
 	}()
@@ -76,8 +76,8 @@ func (w *Writes) admit(ctx context.Context, name string, undo bool) (*write, err
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	switch {
-	case w.entitled.Err() != nil:
-		return nil, context.Cause(w.entitled)
+	case w.leaseCtx.Err() != nil:
+		return nil, context.Cause(w.leaseCtx)
 	case w.draining && !undo:
 		return nil, ErrDraining
 	case ctx.Err() != nil:

@@ -35,7 +35,7 @@ func TestNoLaneSkipsTheCanaryOrTheRestart(t *testing.T) {
 		}
 		skips := map[string]string{}
 		for _, scenario := range pack {
-			skips[scenario.ID] = scenario.Fits(factory.Offer(catalog.Lane{}))
+			skips[scenario.ID] = scenario.Fits(factory.Offer(catalog.Capabilities{}))
 		}
 		for _, id := range []string{"channel-canary", "channel-restart-resume"} {
 			if why, inPack := skips[id]; !inPack || why != "" {

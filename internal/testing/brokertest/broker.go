@@ -24,12 +24,12 @@ const (
 type Broker struct {
 	now func() time.Time
 
-	mu     sync.Mutex
-	rows   []*row
-	grants int
-	calls  map[string]int
-	faults []Fault
-	chaos  func(call string) Effect
+	mu         sync.Mutex
+	rows       []*row
+	leasesMade int
+	calls      map[string]int
+	faults     []Fault
+	chaos      func(call string) Effect
 }
 
 type row struct {

@@ -58,8 +58,8 @@ func (b *Broker) acquire(request object, now int64) object {
 		reply["retryAfterMs"] = 2000
 		return reply
 	}
-	b.grants++
-	token := fmt.Sprintf("brokertest-lease-%.12x", sha256.Sum256(fmt.Append(nil, b.grants)))
+	b.leasesMade++
+	token := fmt.Sprintf("brokertest-lease-%.12x", sha256.Sum256(fmt.Append(nil, b.leasesMade)))
 	chosen.leased, chosen.updated = now, now
 	chosen.lease = &lease{owner: request.text("ownerId"), role: request.text("actorRole"), token: token, acquired: now, heartbeat: now, expires: now + ttl}
 	reply := object{"credentialId": chosen.id, "leaseToken": token, "payload": chosen.payload, "leaseTtlMs": ttl, "heartbeatIntervalMs": interval}

@@ -43,7 +43,7 @@ func LabOptions(accounts credential.Credential, endpoint string) local.Options {
 }
 
 // Check runs the contract pack with the real plugin, and then Blocked in a second lab, which it returns.
-func Check(t *testing.T, options local.Options) labtest.Lab {
+func Check(t *testing.T, options local.Options) labtest.Fixture {
 	t.Helper()
 	labtest.PassContract(t, options)
 	scenario, err := catalog.Parse(t.Name(), []byte(Blocked))

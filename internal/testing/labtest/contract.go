@@ -11,7 +11,7 @@ import (
 
 // PassContract runs, in one lab on a local server, all of the channel-contract pack that fits the options' lane.
 // The definitions in first run before it. It returns the lab closed.
-func PassContract(t *testing.T, options local.Options, first ...string) Lab {
+func PassContract(t *testing.T, options local.Options, first ...string) Fixture {
 	t.Helper()
 	factory, err := transport.Lookup(options.Driver, options.Channel)
 	if err != nil {
@@ -34,7 +34,7 @@ func PassContract(t *testing.T, options local.Options, first ...string) Lab {
 		lab.MustPass(t, definition)
 	}
 	for _, scenario := range pack {
-		if why := scenario.Fits(factory.Offer(catalog.Lane{})); why != "" {
+		if why := scenario.Fits(factory.Offer(catalog.Capabilities{})); why != "" {
 			t.Logf("%s is skipped: it %s", scenario.ID, why)
 			continue
 		}

@@ -10,11 +10,11 @@ import (
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 
-// Lab is a local lab that ends with its test.
-type Lab struct{ *local.Lab }
+// Fixture is a local lab that ends with its test.
+type Fixture struct{ *local.Lab }
 
 // Open starts a lab. The zero options mean the default Gateway, the mock model and the default transport.
-func Open(t testing.TB, options local.Options) Lab {
+func Open(t testing.TB, options local.Options) Fixture {
 	t.Helper()
 	var err error
 	if options.Install.Dir == "" {
@@ -31,11 +31,11 @@ func Open(t testing.TB, options local.Options) Lab {
 			t.Errorf("teardown: %v", err)
 		}
 	})
-	return Lab{lab}
+	return Fixture{lab}
 }
 
 // Run runs a scenario file's text. The lab takes another only if the outcome is Reusable.
-func (l Lab) Run(t testing.TB, definition string) labapi.Outcome {
+func (l Fixture) Run(t testing.TB, definition string) labapi.Outcome {
 	t.Helper()
 	outcome, err := l.Lab.Run(t.Context(), labapi.Attempt{Source: t.Name(), Definition: definition}, func(string) {})
 	if err != nil {
@@ -45,7 +45,7 @@ func (l Lab) Run(t testing.TB, definition string) labapi.Outcome {
 }
 
 // MustPass runs a scenario file's text, and ends the test with the evidence unless it passes.
-func (l Lab) MustPass(t testing.TB, definition string) labapi.Outcome {
+func (l Fixture) MustPass(t testing.TB, definition string) labapi.Outcome {
 	t.Helper()
 	outcome := l.Run(t, definition)
 	if r := outcome.Result; r.Phase != verdict.Passed {

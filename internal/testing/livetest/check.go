@@ -19,7 +19,7 @@ const unavailable = verdict.ReasonTransportUnavailable
 const RevokedWords = "token_revoked"
 
 // Check runs what must hold on every service.
-func Check(t *testing.T, lane live.Lane, serve func(*Room) http.Handler) {
+func Check(t *testing.T, lane live.ServiceSpec, serve func(*Room) http.Handler) {
 	for name, check := range map[string]func(*testing.T, *World){
 		"only the bot's new messages are replies":    onlyNewMessagesOfTheBots,
 		"the Gateway gets no secret of the driver's": gatewayConfig,
@@ -81,7 +81,7 @@ func threads(t *testing.T, w *World) {
 		message.ThreadID = label
 		w.Must(w.Send(message))
 	}
-	asked := w.Standing(func(m Message) bool { return strings.HasPrefix(m.Text, "in ") })
+	asked := w.Undeleted(func(m Message) bool { return strings.HasPrefix(m.Text, "in ") })
 	a, b := asked[0].Thread, asked[1].Thread
 	if a == 0 || b == 0 || a == b || asked[2].Thread != a {
 		t.Fatalf("the posts are not in the threads a, b and a: %+v", asked)

@@ -93,8 +93,8 @@ func (r *Room) change(id int, apply func(*Message)) bool {
 	return true
 }
 
-// Standing returns the messages that are not deleted and that match, oldest first.
-func (r *Room) Standing(matches func(Message) bool) []Message {
+// Undeleted returns the messages that are not deleted and that match, oldest first.
+func (r *Room) Undeleted(matches func(Message) bool) []Message {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	return slices.DeleteFunc(slices.Clone(r.messages), func(m Message) bool { return m.Deleted || !matches(m) })
@@ -102,12 +102,12 @@ func (r *Room) Standing(matches func(Message) bool) []Message {
 
 // In returns the standing messages of a thread, or for 0 those outside any.
 func (r *Room) In(thread int) []Message {
-	return r.Standing(func(m Message) bool { return m.Thread == thread })
+	return r.Undeleted(func(m Message) bool { return m.Thread == thread })
 }
 
 // From returns the standing messages of an account.
 func (r *Room) From(account Account) []Message {
-	return r.Standing(func(m Message) bool { return m.From == account })
+	return r.Undeleted(func(m Message) bool { return m.From == account })
 }
 
 // Changes returns every state that a message has had, in order.

@@ -30,7 +30,7 @@ func Credential(kind string) credential.Credential {
 // World is a driver, its server and an idle stand-in for the Gateway.
 type World struct {
 	*Room
-	Lane    live.Lane
+	Lane    live.ServiceSpec
 	Options transport.Options
 	// Adapter is set by Start.
 	Adapter transport.Adapter
@@ -39,7 +39,7 @@ type World struct {
 }
 
 // NewWorld starts the server, unless serve is nil. A test may change the lane and the options before it starts the driver.
-func NewWorld(t *testing.T, lane live.Lane, serve func(*Room) http.Handler) *World {
+func NewWorld(t *testing.T, lane live.ServiceSpec, serve func(*Room) http.Handler) *World {
 	w := &World{Room: &Room{}, Lane: lane, t: t}
 	w.Lane.Pace = live.Pace{Poll: 5 * time.Millisecond, Answer: time.Minute}
 	w.Options = transport.Options{

@@ -31,7 +31,7 @@ func Path(t testing.TB, name string) string {
 		path = filepath.Join(scenariosIn(dir), rest)
 	}
 	if !exists(path) {
-		t.Skipf("needs %s, of OpenClaw's own files: see UPSTREAM in docs/conformance.md", path)
+		t.Skipf("needs %s, of OpenClaw's own files: see UPSTREAM in docs/dev/conformance.md", path)
 	}
 	return path
 }

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/clawqa/clawqa/qa/credential/ledger"
+	"github.com/clawqa/clawqa/qa/credential/leasestore"
 )
 
 // silentLease is far above any heartbeat interval, and any likely difference between two clocks.
@@ -56,7 +56,7 @@ func (c *Checkup) Payload(item Item) {
 // Namespaces checks who may lease a pool entry.
 func (c *Checkup) Namespaces(item Item, exists func(namespace string) (bool, error)) {
 	if err := CheckNamespaces(item.Namespaces); err != nil {
-		c.Problem("%s: %s: %v", item, ledger.AnnotationNamespaces, err)
+		c.Problem("%s: %s: %v", item, leasestore.AnnotationNamespaces, err)
 		return
 	}
 	if slices.Contains(item.Namespaces, "*") {
@@ -78,19 +78,19 @@ func (c *Checkup) Namespaces(item Item, exists func(namespace string) (bool, err
 	}
 }
 
-// Ledger checks for quarantines, damaged records and leases that nothing heartbeats.
-func (c *Checkup) Ledger(book *ledger.Book, now time.Time) {
-	for _, name := range book.Unreadable {
+// Leases checks for quarantines, damaged records and leases that nothing heartbeats.
+func (c *Checkup) Leases(snapshot *leasestore.Snapshot, now time.Time) {
+	for _, name := range snapshot.Unreadable {
 		c.Problem("the Secret %s is damaged, or a later clawqa wrote it; if it is a lease, its account stays locked", name)
 	}
-	for _, tenure := range book.Tenures {
-		source, _, name := tenure.Credential()
-		if custody := tenure.Custody(); tenure.Quarantined() {
+	for _, lease := range snapshot.Leases {
+		source, _, name := lease.Credential()
+		if state := lease.HandOverState(); lease.Quarantined() {
 			c.Problem("%s/%s is quarantined, as the pod %s on the node %s may still run; see `clawqa credentials release %s`",
-				source, name, custody.HandOver.Pod, custody.HandOver.Node, LabOf(tenure.Holder))
+				source, name, state.HandOver.Pod, state.HandOver.Node, LabOf(lease.Holder))
 		}
-		if slices.ContainsFunc(tenure.Leases, func(lease *ledger.Lease) bool {
-			return now.Sub(lease.Since) > silentLease && now.Sub(lease.HeartbeatAt) > silentLease
+		if slices.ContainsFunc(lease.Locks, func(lock *leasestore.Lock) bool {
+			return now.Sub(lock.Since) > silentLease && now.Sub(lock.HeartbeatAt) > silentLease
 		}) {
 			c.Problem("%s/%s has had no heartbeat for over %v; read the manager's log", source, name, silentLease)
 		}

@@ -7,58 +7,58 @@ import (
 	"strings"
 
 	"github.com/clawqa/clawqa/qa/credential"
-	"github.com/clawqa/clawqa/qa/credential/ledger"
+	"github.com/clawqa/clawqa/qa/credential/leasestore"
 )
 
 // LabOf names a holder as `release` takes it.
-func LabOf(holder ledger.Holder) string { return holder.Namespace + "/" + holder.Lab }
+func LabOf(holder leasestore.Holder) string { return holder.Namespace + "/" + holder.Lab }
 
 // holds is true from a tenure's first lock until its last is gone.
-func holds(tenure *ledger.Tenure) bool {
-	return len(tenure.Leases) > 0 || tenure.Claim != nil && tenure.Claim.Phase == ledger.Held || tenure.Custody().Open()
+func holds(lease *leasestore.Lease) bool {
+	return len(lease.Locks) > 0 || lease.Request != nil && lease.Request.Phase == leasestore.Held || lease.HandOverState().InUse()
 }
 
-func (i Item) leaseNames() []string {
+func (i Item) lockNames() []string {
 	names := i.Credential.Accounts()
 	for n, account := range names {
-		names[n] = ledger.LeaseName(i.Kind, account)
+		names[n] = leasestore.LockName(i.Kind, account)
 	}
 	return names
 }
 
 // Holders returns the labs that hold a pool entry, even if it has been edited since, or one of its accounts by
 // way of another credential.
-func (i Item) Holders(book *ledger.Book) []*ledger.Tenure {
-	names := i.leaseNames()
-	return slices.DeleteFunc(slices.Clone(book.Tenures), func(tenure *ledger.Tenure) bool {
-		locks := slices.ContainsFunc(tenure.Leases, func(lease *ledger.Lease) bool { return slices.Contains(names, lease.Name) })
+func (i Item) Holders(snapshot *leasestore.Snapshot) []*leasestore.Lease {
+	names := i.lockNames()
+	return slices.DeleteFunc(slices.Clone(snapshot.Leases), func(lease *leasestore.Lease) bool {
+		locks := slices.ContainsFunc(lease.Locks, func(lock *leasestore.Lock) bool { return slices.Contains(names, lock.Name) })
 		// An open claim withholds its accounts even after someone has deleted their leases.
-		if claim := tenure.Claim; claim != nil && claim.Open() {
-			locks = locks || slices.ContainsFunc(claim.Leases, func(name string) bool { return slices.Contains(names, name) })
+		if request := lease.Request; request != nil && request.InUse() {
+			locks = locks || slices.ContainsFunc(request.LockNames, func(name string) bool { return slices.Contains(names, name) })
 		}
-		return !holds(tenure) || !locks && !i.chosenBy(tenure)
+		return !holds(lease) || !locks && !i.chosenBy(lease)
 	})
 }
 
-func (i Item) chosenBy(tenure *ledger.Tenure) bool {
-	source, _, name := tenure.Credential()
+func (i Item) chosenBy(lease *leasestore.Lease) bool {
+	source, _, name := lease.Credential()
 	return source == i.Source && name == i.Name
 }
 
 // Blocked reports whether an account of the item is locked by a lease that cannot be read.
-func (i Item) Blocked(book *ledger.Book) bool {
-	return slices.ContainsFunc(i.leaseNames(), func(name string) bool { return slices.Contains(book.Unreadable, name) })
+func (i Item) Blocked(snapshot *leasestore.Snapshot) bool {
+	return slices.ContainsFunc(i.lockNames(), func(name string) bool { return slices.Contains(snapshot.Unreadable, name) })
 }
 
 // FindQuarantine returns the one quarantined tenure that target names: by the lab's NAMESPACE/NAME or UID, or by
 // the credential's name, fingerprint or id at the broker.
-func FindQuarantine(book *ledger.Book, target string) (*ledger.Tenure, error) {
-	named := slices.DeleteFunc(slices.Clone(book.Tenures), func(tenure *ledger.Tenure) bool {
-		source, _, name := tenure.Credential()
-		return !holds(tenure) || name != credential.Fingerprint(target) &&
-			!slices.Contains([]string{LabOf(tenure.Holder), string(tenure.Holder.UID), name, source + "/" + name}, target)
+func FindQuarantine(snapshot *leasestore.Snapshot, target string) (*leasestore.Lease, error) {
+	named := slices.DeleteFunc(slices.Clone(snapshot.Leases), func(lease *leasestore.Lease) bool {
+		source, _, name := lease.Credential()
+		return !holds(lease) || name != credential.Fingerprint(target) &&
+			!slices.Contains([]string{LabOf(lease.Holder), string(lease.Holder.UID), name, source + "/" + name}, target)
 	})
-	quarantined := slices.DeleteFunc(slices.Clone(named), func(tenure *ledger.Tenure) bool { return !tenure.Quarantined() })
+	quarantined := slices.DeleteFunc(slices.Clone(named), func(lease *leasestore.Lease) bool { return !lease.Quarantined() })
 	switch {
 	case len(named) == 0:
 		return nil, errors.New("no lease has that credential or holder; see `clawqa credentials list`")
@@ -66,8 +66,8 @@ func FindQuarantine(book *ledger.Book, target string) (*ledger.Tenure, error) {
 		return nil, fmt.Errorf("the lease of %s is not quarantined; it ends with that lab's teardown", LabOf(named[0].Holder))
 	case len(quarantined) > 1:
 		var labs []string
-		for _, tenure := range quarantined {
-			labs = append(labs, fmt.Sprintf("%s (UID %s)", LabOf(tenure.Holder), tenure.Holder.UID))
+		for _, lease := range quarantined {
+			labs = append(labs, fmt.Sprintf("%s (UID %s)", LabOf(lease.Holder), lease.Holder.UID))
 		}
 		return nil, fmt.Errorf("that names several quarantines; choose a lab: %s", strings.Join(labs, ", "))
 	}
@@ -75,12 +75,14 @@ func FindQuarantine(book *ledger.Book, target string) (*ledger.Tenure, error) {
 }
 
 // Freed reports whether the ledger no longer withholds anything for a lab.
-func Freed(book *ledger.Book, holder ledger.Holder) bool { return !holds(book.Of(holder.UID)) }
+func Freed(snapshot *leasestore.Snapshot, holder leasestore.Holder) bool {
+	return !holds(snapshot.Of(holder.UID))
+}
 
-// Vouching says what an administrator who ends a quarantine takes responsibility for.
-func Vouching(tenure *ledger.Tenure) string {
-	clean, custody := Cleaner(nil), tenure.Custody()
-	source, kind, name := tenure.Credential()
+// DescribeOverride says what an administrator who ends a quarantine takes responsibility for.
+func DescribeOverride(lease *leasestore.Lease) string {
+	clean, state := Cleaner(nil), lease.HandOverState()
+	source, kind, name := lease.Credential()
 	return fmt.Sprintf(`The %s credential %s is quarantined: %s
 
 By releasing it you vouch that no process of this pod is running, or can run again:
@@ -90,6 +92,6 @@ By releasing it you vouch that no process of this pod is running, or can run aga
 
 A deleted pod or an unreachable node is no proof. Power the node off, or check its container runtime.
 If the Gateway still runs, two will share the account, which corrupts results and can get it banned.
-`, clean(kind), clean(source+"/"+name), clean(custody.Quarantine.Reason),
-		clean(tenure.Holder.Namespace+"/"+custody.HandOver.Pod), clean(string(custody.HandOver.PodUID)), clean(custody.HandOver.Node))
+`, clean(kind), clean(source+"/"+name), clean(state.Quarantine.Reason),
+		clean(lease.Holder.Namespace+"/"+state.HandOver.Pod), clean(string(state.HandOver.PodUID)), clean(state.HandOver.Node))
 }

@@ -16,14 +16,14 @@ import (
 	"github.com/clawqa/clawqa/internal/text"
 	"github.com/clawqa/clawqa/qa/credential"
 	"github.com/clawqa/clawqa/qa/credential/convex"
-	"github.com/clawqa/clawqa/qa/credential/ledger"
+	"github.com/clawqa/clawqa/qa/credential/leasestore"
 )
 
 // Item is a pool entry or a broker's row.
 type Item struct {
 	Source, Name, Kind, Note string
 	// Namespaces may lease a pool entry.
-	Namespaces ledger.Namespaces
+	Namespaces leasestore.Namespaces
 	// Credential is zero if the payload is malformed, or if Unchecked says why it could not be judged.
 	Credential credential.Credential
 	Invalid    error
@@ -32,12 +32,12 @@ type Item struct {
 
 func (i Item) String() string { return i.Source + "/" + i.Name }
 
-// OfPool reads the Secrets that have ledger.LabelKind.
+// OfPool reads the Secrets that have leasestore.LabelKind.
 func OfPool(secrets []corev1.Secret) []Item {
 	items := make([]Item, len(secrets))
 	for i := range secrets {
-		entry := ledger.EntryOf(&secrets[i])
-		items[i] = Item{Source: ledger.SourcePool, Name: entry.Name, Kind: entry.Kind, Note: entry.Note, Namespaces: entry.Namespaces}
+		entry := leasestore.EntryOf(&secrets[i])
+		items[i] = Item{Source: leasestore.SourcePool, Name: entry.Name, Kind: entry.Kind, Note: entry.Note, Namespaces: entry.Namespaces}
 		items[i].Credential, items[i].Invalid = credential.FromFields(entry.Kind, secrets[i].Data)
 		items[i].Invalid = cmp.Or(items[i].Invalid, items[i].Credential.CheckSize())
 	}
@@ -48,7 +48,7 @@ func OfPool(secrets []corev1.Secret) []Item {
 func OfBroker(rows []convex.Row) []Item {
 	items := make([]Item, len(rows))
 	for i, row := range rows {
-		items[i] = Item{Source: ledger.SourceConvex, Name: row.CredentialID, Kind: row.Kind, Note: row.Note}
+		items[i] = Item{Source: leasestore.SourceConvex, Name: row.CredentialID, Kind: row.Kind, Note: row.Note}
 		switch {
 		case !slices.Contains(credential.Kinds(), row.Kind):
 			items[i].Unchecked = "clawqa does not use the kind " + row.Kind
@@ -82,7 +82,7 @@ func CheckName(name string) error {
 }
 
 // CheckNamespaces says why a list does not admit the namespaces that it seems to.
-func CheckNamespaces(namespaces ledger.Namespaces) error {
+func CheckNamespaces(namespaces leasestore.Namespaces) error {
 	if len(namespaces) == 0 {
 		return errors.New("no namespace is named, so nothing could lease it")
 	}
@@ -95,8 +95,8 @@ func CheckNamespaces(namespaces ledger.Namespaces) error {
 }
 
 // NewEntry returns the pool entry for a credential, and an error if it is too large to lease.
-func NewEntry(name string, c credential.Credential, namespaces ledger.Namespaces, note string) (ledger.Entry, error) {
-	entry := ledger.Entry{Name: name, Kind: c.Kind(), Namespaces: namespaces, Note: note, Fields: c.Texts()}
+func NewEntry(name string, c credential.Credential, namespaces leasestore.Namespaces, note string) (leasestore.Entry, error) {
+	entry := leasestore.Entry{Name: name, Kind: c.Kind(), Namespaces: namespaces, Note: note, Fields: c.Texts()}
 	return entry, c.CheckSize()
 }
 

@@ -15,7 +15,7 @@ import (
 
 	"github.com/clawqa/clawqa/qa/credential"
 	"github.com/clawqa/clawqa/qa/credential/convex"
-	"github.com/clawqa/clawqa/qa/credential/ledger"
+	"github.com/clawqa/clawqa/qa/credential/leasestore"
 )
 
 // sheet collects tables, each aligned on its own.
@@ -52,29 +52,29 @@ func (s *sheet) age(since time.Time) string {
 }
 
 // WriteCluster lists the pool, the leases from other sources, the queue, the quarantines and who has ended one.
-func WriteCluster(out io.Writer, pool []Item, book *ledger.Book, now time.Time) error {
+func WriteCluster(out io.Writer, pool []Item, snapshot *leasestore.Snapshot, now time.Time) error {
 	s := &sheet{clean: Cleaner(pool), now: now}
 	var credentials, queue, quarantines, overrides [][]string
 	for _, item := range pool {
-		credentials = append(credentials, s.entryRow(item, book))
+		credentials = append(credentials, s.entryRow(item, snapshot))
 	}
-	for _, tenure := range book.Tenures {
-		source, kind, name := tenure.Credential()
-		if tenure.Waiting() {
-			queue = append(queue, []string{LabOf(tenure.Holder), tenure.Holder.Owner, kind, source, s.age(tenure.Claim.Since)})
+	for _, lease := range snapshot.Leases {
+		source, kind, name := lease.Credential()
+		if lease.Waiting() {
+			queue = append(queue, []string{LabOf(lease.Holder), lease.Holder.Owner, kind, source, s.age(lease.Request.Since)})
 		}
-		if holds(tenure) && !slices.ContainsFunc(pool, func(item Item) bool { return item.chosenBy(tenure) }) {
-			credentials = append(credentials, []string{name, kind, source, stateOf(tenure), LabOf(tenure.Holder), s.age(heldSince(tenure)),
-				waiters(book, source, kind, func(claim *ledger.Claim) bool {
-					return source == ledger.SourceConvex || claim.Holder.Namespace == tenure.Holder.Namespace && claim.SecretName == name
+		if holds(lease) && !slices.ContainsFunc(pool, func(item Item) bool { return item.chosenBy(lease) }) {
+			credentials = append(credentials, []string{name, kind, source, stateOf(lease), LabOf(lease.Holder), s.age(heldSince(lease)),
+				waiters(snapshot, source, kind, func(request *leasestore.Request) bool {
+					return source == leasestore.SourceConvex || request.Holder.Namespace == lease.Holder.Namespace && request.SecretName == name
 				}), "", ""})
 		}
-		if custody := tenure.Custody(); tenure.Quarantined() {
-			quarantines = append(quarantines, []string{name, LabOf(tenure.Holder), custody.HandOver.Pod, custody.HandOver.Node,
-				s.age(custody.Quarantine.Since), custody.Quarantine.Reason})
+		if state := lease.HandOverState(); lease.Quarantined() {
+			quarantines = append(quarantines, []string{name, LabOf(lease.Holder), state.HandOver.Pod, state.HandOver.Node,
+				s.age(state.Quarantine.Since), state.Quarantine.Reason})
 		}
 	}
-	for _, o := range slices.SortedFunc(maps.Values(book.Overrides), func(a, b *ledger.Override) int { return a.At.Compare(b.At) }) {
+	for _, o := range slices.SortedFunc(maps.Values(snapshot.Overrides), func(a, b *leasestore.Override) int { return a.At.Compare(b.At) }) {
 		overrides = append(overrides, []string{o.Credential, LabOf(o.Holder), o.By, o.At.UTC().Format(time.RFC3339), o.Reason})
 	}
 	if len(credentials) == 0 {
@@ -88,44 +88,44 @@ func WriteCluster(out io.Writer, pool []Item, book *ledger.Book, now time.Time) 
 	return err
 }
 
-func (s *sheet) entryRow(item Item, book *ledger.Book) []string {
+func (s *sheet) entryRow(item Item, snapshot *leasestore.Snapshot) []string {
 	state, since := "Free", time.Time{}
 	switch {
 	case item.Invalid != nil:
 		state = "Invalid"
-	case item.Blocked(book):
+	case item.Blocked(snapshot):
 		state = "Blocked"
 	}
 	var labs []string
-	for _, tenure := range item.Holders(book) {
-		labs = append(labs, LabOf(tenure.Holder))
-		if since.IsZero() || tenure.Quarantined() {
-			state, since = stateOf(tenure), heldSince(tenure)
+	for _, lease := range item.Holders(snapshot) {
+		labs = append(labs, LabOf(lease.Holder))
+		if since.IsZero() || lease.Quarantined() {
+			state, since = stateOf(lease), heldSince(lease)
 		}
 	}
 	return []string{item.Name, item.Kind, item.Source, state, strings.Join(labs, ","), s.age(since),
-		waiters(book, item.Source, item.Kind, func(claim *ledger.Claim) bool { return item.Namespaces.Admit(claim.Holder.Namespace) }),
+		waiters(snapshot, item.Source, item.Kind, func(request *leasestore.Request) bool { return item.Namespaces.Admit(request.Holder.Namespace) }),
 		strings.Join(item.Namespaces, ","), item.Note}
 }
 
-func stateOf(tenure *ledger.Tenure) string {
-	if tenure.Quarantined() {
+func stateOf(lease *leasestore.Lease) string {
+	if lease.Quarantined() {
 		return "Quarantined"
 	}
 	return "Leased"
 }
 
-func heldSince(tenure *ledger.Tenure) time.Time {
-	if len(tenure.Leases) == 0 {
+func heldSince(lease *leasestore.Lease) time.Time {
+	if len(lease.Locks) == 0 {
 		return time.Time{}
 	}
-	return tenure.Leases[0].Since
+	return lease.Locks[0].Since
 }
 
-func waiters(book *ledger.Book, source, kind string, mayTake func(*ledger.Claim) bool) string {
+func waiters(snapshot *leasestore.Snapshot, source, kind string, mayTake func(*leasestore.Request) bool) string {
 	count := 0
-	for _, tenure := range book.Tenures {
-		if claim := tenure.Claim; tenure.Waiting() && claim.Source == source && claim.Kind == kind && mayTake(claim) {
+	for _, lease := range snapshot.Leases {
+		if request := lease.Request; lease.Waiting() && request.Source == source && request.Kind == kind && mayTake(request) {
 			count++
 		}
 	}

@@ -20,7 +20,7 @@ func TestAdminCalls(t *testing.T) {
 	expect(t, "add", err, "ok")
 	w.Add(credentialtest.New("slack", 1, 2))
 	w.pass(time.Second)
-	lease := w.acquire("buzz", "lab").Lease
+	handle := w.acquire("buzz", "lab").Handle
 
 	const start = 1_800_000_000_000
 	rows, err := w.admin.List(ctx, convex.ListOptions{Kind: "buzz", Payloads: true})
@@ -34,7 +34,7 @@ func TestAdminCalls(t *testing.T) {
 
 	_, err = w.admin.Remove(ctx, row.CredentialID)
 	expect(t, "remove while leased", err, "LEASE_ACTIVE")
-	expect(t, "release", w.client.Release(ctx, lease), "ok")
+	expect(t, "release", w.client.Release(ctx, handle), "ok")
 	for _, want := range []bool{true, false} {
 		if changed, err := w.admin.Remove(ctx, row.CredentialID); err != nil || changed != want {
 			t.Errorf("remove: got %t, %v; want %t", changed, err, want)

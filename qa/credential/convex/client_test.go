@@ -18,7 +18,7 @@ import (
 	"github.com/clawqa/clawqa/qa/credential/convex"
 )
 
-var someLease = convex.Lease{Kind: "slack", OwnerID: "lab", CredentialID: "id", Token: credential.Hide("token-1234")}
+var someLease = convex.Handle{Kind: "slack", OwnerID: "lab", CredentialID: "id", Token: credential.Hide("token-1234")}
 
 func TestRequestsFollowTheContract(t *testing.T) {
 	requests := make(chan string, 3)
@@ -78,11 +78,11 @@ func TestReturnedTimingsWinAndAGrantIsNeverDropped(t *testing.T) {
 		`"leaseTtlMs":"soon","heartbeatIntervalMs":-1`:  {20 * time.Minute, 30 * time.Second},
 	} {
 		client := answering(t, 200, `{"status":"ok","credentialId":"id","leaseToken":"t",`+timings+`}`)
-		grant, err := client.Acquire(t.Context(), "slack", "lab")
-		if err != nil || [2]time.Duration{grant.TTL, grant.HeartbeatInterval} != want {
-			t.Errorf("%s: got %+v, %v", timings, grant, err)
+		acquired, err := client.Acquire(t.Context(), "slack", "lab")
+		if err != nil || [2]time.Duration{acquired.TTL, acquired.HeartbeatInterval} != want {
+			t.Errorf("%s: got %+v, %v", timings, acquired, err)
 		}
-		if _, err := client.Credential(t.Context(), grant); err == nil {
+		if _, err := client.Credential(t.Context(), acquired); err == nil {
 			t.Error("a grant with no payload gave a credential")
 		}
 	}

@@ -19,29 +19,29 @@ func TestHeartbeatsKeepALeaseAndSilenceEndsIt(t *testing.T) {
 	w := newWorld(t, func(s *convex.Settings) { s.LeaseTTL = time.Minute })
 	want := credentialtest.New("slack", 1, 2)
 	id := w.Add(want)
-	grant := w.acquire("slack", "lab-a")
-	if got, err := w.client.Credential(t.Context(), grant); err != nil || !got.Equal(want) || grant.TTL != time.Minute {
-		t.Fatalf("got %+v, %v", grant, err)
+	acquired := w.acquire("slack", "lab-a")
+	if got, err := w.client.Credential(t.Context(), acquired); err != nil || !got.Equal(want) || acquired.TTL != time.Minute {
+		t.Fatalf("got %+v, %v", acquired, err)
 	}
-	if printed := fmt.Sprintf("%+v %#v", grant, w.client); strings.Contains(printed, "brokertest-") || strings.Contains(printed, "xoxb") {
+	if printed := fmt.Sprintf("%+v %#v", acquired, w.client); strings.Contains(printed, "brokertest-") || strings.Contains(printed, "xoxb") {
 		t.Errorf("a secret is printed: %s", printed)
 	}
 	for range 5 {
 		w.pass(59 * time.Second)
-		expect(t, "heartbeat", w.client.Heartbeat(t.Context(), grant.Lease, grant.TTL), "ok")
+		expect(t, "heartbeat", w.client.Heartbeat(t.Context(), acquired.Handle, acquired.TTL), "ok")
 	}
 	if diff := cmp.Diff(map[string]string{id: "lab-a"}, w.Holders()); diff != "" {
 		t.Errorf("holders (-want +got):\n%s", diff)
 	}
 	w.pass(time.Minute) // Had the TTL been left out, the broker would allow 20 minutes.
-	expect(t, "late heartbeat", w.client.Heartbeat(t.Context(), grant.Lease, grant.TTL), "LEASE_EXPIRED")
-	expect(t, "late release", w.client.Release(t.Context(), grant.Lease), "ok")
+	expect(t, "late heartbeat", w.client.Heartbeat(t.Context(), acquired.Handle, acquired.TTL), "LEASE_EXPIRED")
+	expect(t, "late release", w.client.Release(t.Context(), acquired.Handle), "ok")
 }
 
 func TestReleaseIsRepeatableAndNeverFreesAnotherHolder(t *testing.T) {
 	w := newWorld(t)
 	id := w.Add(credentialtest.New("telegram", 1, 2))
-	first := w.acquire("telegram", "lab").Lease
+	first := w.acquire("telegram", "lab").Handle
 	w.Inject(brokertest.Fault{Call: "release", Effect: brokertest.DropReply, Times: 1})
 	expect(t, "dropped release", w.client.Release(t.Context(), first), "uncertain")
 	expect(t, "repeated release", w.client.Release(t.Context(), first), "ok")
@@ -68,9 +68,9 @@ func TestLeastRecentlyLeasedGoesFirst(t *testing.T) {
 	var got []string
 	for range 4 {
 		w.pass(time.Second)
-		lease := w.acquire("telegram", "").Lease
-		got = append(got, lease.CredentialID)
-		expect(t, "release", w.client.Release(t.Context(), lease), "ok")
+		handle := w.acquire("telegram", "").Handle
+		got = append(got, handle.CredentialID)
+		expect(t, "release", w.client.Release(t.Context(), handle), "ok")
 	}
 	if !slices.Equal(got, []string{a, b, a, b}) {
 		t.Errorf("got %v", got)

@@ -15,8 +15,8 @@ const chunkCall = "payload-chunk"
 
 // Credential returns the validated payload of a grant, after fetching its chunks if it has any, one request each.
 // It may be repeated after a transient error; after any other, release the lease.
-func (c *Client) Credential(ctx context.Context, grant Grant) (credential.Credential, error) {
-	payload := []byte(grant.Payload.Reveal())
+func (c *Client) Credential(ctx context.Context, acquired Acquired) (credential.Credential, error) {
+	payload := []byte(acquired.Payload.Reveal())
 	if marker, chunked := readMarker(payload); chunked {
 		length, lengthFits := wholeNumber(marker.ByteLength, 0, c.settings.MaxPayloadBytes)
 		count, countFits := wholeNumber(marker.ChunkCount, 1, c.settings.MaxPayloadChunks)
@@ -25,11 +25,11 @@ func (c *Client) Credential(ctx context.Context, grant Grant) (credential.Creden
 				c.settings.MaxPayloadBytes, c.settings.MaxPayloadChunks)
 		}
 		var err error
-		if payload, err = c.fetchChunks(ctx, grant.Lease, count, length); err != nil {
+		if payload, err = c.fetchChunks(ctx, acquired.Handle, count, length); err != nil {
 			return credential.Credential{}, err
 		}
 	}
-	return credential.FromJSON(grant.Lease.Kind, payload)
+	return credential.FromJSON(acquired.Handle.Kind, payload)
 }
 
 // chunkMarker stands in for a payload that is too long to send whole.
@@ -53,7 +53,7 @@ func chunkError(format string, args ...any) error {
 }
 
 // fetchChunks accepts a length in bytes, as its name says, or in UTF-16 units, as OpenClaw's broker counts.
-func (c *Client) fetchChunks(ctx context.Context, lease Lease, count, length int) ([]byte, error) {
+func (c *Client) fetchChunks(ctx context.Context, handle Handle, count, length int) ([]byte, error) {
 	// Chunks are joined as JSON text and decoded once, because the broker may cut between the halves of a
 	// surrogate pair, and each half alone would decode as U+FFFD.
 	var quoted strings.Builder
@@ -64,7 +64,7 @@ func (c *Client) fetchChunks(ctx context.Context, lease Lease, count, length int
 			Index *int
 			Data  json.RawMessage
 		}
-		fetch := c.leaseCall(chunkCall, lease)
+		fetch := c.leaseCall(chunkCall, handle)
 		fetch.request["index"], fetch.reply, fetch.limit = index, &reply, max(c.settings.MaxPayloadBytes, maxReplyBytes)
 		if err := c.do(ctx, fetch); err != nil {
 			return nil, err

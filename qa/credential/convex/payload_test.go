@@ -21,11 +21,11 @@ func TestChunkedPayloads(t *testing.T) {
 	} {
 		w := newWorld(t)
 		w.AddJSON("telegram", []byte(payloadHead+token+`"}`))
-		grant := w.acquire("telegram", "lab")
+		acquired := w.acquire("telegram", "lab")
 		w.Inject(brokertest.Fault{Effect: brokertest.DropReply, Times: 1})
-		_, err := w.client.Credential(t.Context(), grant)
+		_, err := w.client.Credential(t.Context(), acquired)
 		expect(t, name+", first try", err, "uncertain")
-		if got, err := w.client.Credential(t.Context(), grant); err != nil || got.Get("sutToken") != token {
+		if got, err := w.client.Credential(t.Context(), acquired); err != nil || got.Get("sutToken") != token {
 			t.Errorf("%s: got %d bytes, %v", name, len(got.Get("sutToken")), err)
 		}
 	}
@@ -34,39 +34,39 @@ func TestChunkedPayloads(t *testing.T) {
 func TestChunksThatDoNotAddUpAreFinal(t *testing.T) {
 	w := newWorld(t)
 	id := w.AddJSON("telegram", []byte(payloadHead+strings.Repeat("a", 600_000)+`"}`))
-	grant := w.acquire("telegram", "lab")
+	acquired := w.acquire("telegram", "lab")
 	w.Inject(brokertest.Fault{Effect: brokertest.ShortChunk, Times: 1})
-	if _, err := w.client.Credential(t.Context(), grant); outcome(err) != "final" || !strings.Contains(err.Error(), "not the stated") {
+	if _, err := w.client.Credential(t.Context(), acquired); outcome(err) != "final" || !strings.Contains(err.Error(), "not the stated") {
 		t.Errorf("a short chunk gave %v", err)
 	}
 	w.Expire(id)
-	_, err := w.client.Credential(t.Context(), grant)
+	_, err := w.client.Credential(t.Context(), acquired)
 	expect(t, "an expired lease", err, "LEASE_NOT_FOUND")
 }
 
-func chunked(lease convex.Lease, length, count any) convex.Grant {
-	return convex.Grant{Lease: lease, Payload: credential.Hide(fmt.Sprintf(
+func chunked(handle convex.Handle, length, count any) convex.Acquired {
+	return convex.Acquired{Handle: handle, Payload: credential.Hide(fmt.Sprintf(
 		`{"__openclawQaCredentialPayloadChunksV1":true,"byteLength":%v,"chunkCount":%v}`, length, count))}
 }
 
 func TestChunkMarkersAreCheckedBeforeFetching(t *testing.T) {
 	w := newWorld(t)
 	w.AddJSON("telegram", []byte(payloadHead+strings.Repeat("a", 600_000)+`"}`))
-	lease := w.acquire("telegram", "lab").Lease
+	handle := w.acquire("telegram", "lab").Handle
 	for _, marker := range [][2]any{{-1, 1}, {1.5, 1}, {`"9"`, 1}, {"null", 1}, {64<<20 + 1, 1}, {1e300, 1}, {9, 0}, {9, 4097}, {9, 1.5}} {
-		_, err := w.client.Credential(t.Context(), chunked(lease, marker[0], marker[1]))
+		_, err := w.client.Credential(t.Context(), chunked(handle, marker[0], marker[1]))
 		if outcome(err) != "final" || w.Calls("payload-chunk") != 0 {
 			t.Fatalf("%v: got %v after %d fetches", marker, err, w.Calls("payload-chunk"))
 		}
 	}
-	if _, err := w.client.Credential(t.Context(), chunked(lease, 1000, 3)); outcome(err) != "final" || w.Calls("payload-chunk") != 1 {
+	if _, err := w.client.Credential(t.Context(), chunked(handle, 1000, 3)); outcome(err) != "final" || w.Calls("payload-chunk") != 1 {
 		t.Errorf("past the stated length: got %v after %d fetches, want one", err, w.Calls("payload-chunk"))
 	}
 }
 
 func TestChunkReplies(t *testing.T) {
 	const text = payloadHead + `é"}`
-	lease := convex.Lease{Kind: "telegram"}
+	handle := convex.Handle{Kind: "telegram"}
 	for _, tc := range []struct {
 		reply  string
 		length int
@@ -81,7 +81,7 @@ func TestChunkReplies(t *testing.T) {
 		{`"index":0`, 0, "final"},
 		{`"index":0,"data":"canary"`, 6, "invalid telegram credential: the payload is not a JSON object"},
 	} {
-		_, err := answering(t, 200, `{"status":"ok",`+tc.reply+`}`).Credential(t.Context(), chunked(lease, tc.length, 1))
+		_, err := answering(t, 200, `{"status":"ok",`+tc.reply+`}`).Credential(t.Context(), chunked(handle, tc.length, 1))
 		expect(t, tc.reply, err, tc.want)
 	}
 }

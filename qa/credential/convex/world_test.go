@@ -57,13 +57,13 @@ func answering(t *testing.T, status int, body string) *convex.Client {
 
 func (w *world) pass(d time.Duration) { w.elapsed.Add(int64(d)) }
 
-func (w *world) acquire(kind, owner string) convex.Grant {
+func (w *world) acquire(kind, owner string) convex.Acquired {
 	w.t.Helper()
-	grant, err := w.client.Acquire(w.t.Context(), kind, owner)
+	acquired, err := w.client.Acquire(w.t.Context(), kind, owner)
 	if err != nil {
 		w.t.Fatal(err)
 	}
-	return grant
+	return acquired
 }
 
 // outcome sums an error up as "ok", the broker's code, or what a caller may do about it.

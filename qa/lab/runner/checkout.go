@@ -62,7 +62,7 @@ func (r *Runner) testAttempt(ctx context.Context, attemptID string, scenario *ca
 	if scenario.Execution.Kind == catalog.KindFlow {
 		return overruled(verdict.Result{}, errors.New("a flow needs a Gateway, and this lab has none"))
 	}
-	result := testrun.Run(ctx, scenario, testrun.Lab{
+	result := testrun.Run(ctx, scenario, testrun.Environment{
 		Supervisor: r.supervisor, StateDir: r.options.StateDir, Redactor: r.redactor, Install: r.lab.tests.Install, Env: r.lab.tests.Env,
 	}, r.stepReporter(attemptID))
 	if ctx.Err() != nil {

@@ -17,8 +17,8 @@ var (
 	}
 )
 
-// loan is a leased credential and the deadline for its next confirmation. Runner.mu guards it.
-type loan struct {
+// heldLease is a leased credential and the deadline for its next confirmation. Runner.mu guards it.
+type heldLease struct {
 	credential credential.Credential
 	// deadline has a monotonic reading, so no change of the wall clock moves it.
 	deadline time.Time
@@ -27,7 +27,7 @@ type loan struct {
 	moved chan struct{}
 }
 
-var _ labapi.Borrower = (*Runner)(nil)
+var _ labapi.LeaseHolder = (*Runner)(nil)
 
 // HandOver takes the lab's credential and arms the fence.
 func (r *Runner) HandOver(_ context.Context, given labapi.Credential) error {
@@ -41,15 +41,15 @@ func (r *Runner) HandOver(_ context.Context, given labapi.Credential) error {
 	}
 	r.update(func() {
 		switch {
-		case r.loan != nil:
+		case r.lease != nil:
 		case r.state.Phase != labapi.Unconfigured || r.working.Err() != nil:
 			err = errors.New("the lab has started without a credential")
 		default:
 			r.redactor.Add(leased.SecretValues()...)
-			r.loan = &loan{credential: leased, moved: make(chan struct{}, 1)}
-			r.loan.alarm = time.AfterFunc(time.Hour, func() { r.update(r.checkFence) })
+			r.lease = &heldLease{credential: leased, moved: make(chan struct{}, 1)}
+			r.lease.alarm = time.AfterFunc(time.Hour, func() { r.update(r.checkFence) })
 			r.moveFence(given.Heartbeat)
-			go r.relayHeartbeats(r.loan.moved)
+			go r.relayHeartbeats(r.lease.moved)
 		}
 	})
 	return err
@@ -58,7 +58,7 @@ func (r *Runner) HandOver(_ context.Context, given labapi.Credential) error {
 // Heartbeat moves the fence.
 func (r *Runner) Heartbeat(_ context.Context, beat labapi.Heartbeat) error {
 	r.update(func() {
-		if r.checkFence(); r.loan != nil && r.entitled.Err() == nil {
+		if r.checkFence(); r.lease != nil && r.leaseCtx.Err() == nil {
 			r.moveFence(beat)
 		}
 	})
@@ -67,10 +67,10 @@ func (r *Runner) Heartbeat(_ context.Context, beat labapi.Heartbeat) error {
 
 func (r *Runner) moveFence(beat labapi.Heartbeat) {
 	after := time.Duration(beat.FenceAfterMs) * time.Millisecond
-	r.loan.deadline = time.Now().Add(after)
-	r.loan.alarm.Reset(after)
+	r.lease.deadline = time.Now().Add(after)
+	r.lease.alarm.Reset(after)
 	select {
-	case r.loan.moved <- struct{}{}:
+	case r.lease.moved <- struct{}{}:
 	default:
 	}
 	if after <= 0 {
@@ -81,28 +81,28 @@ func (r *Runner) moveFence(beat labapi.Heartbeat) {
 // checkFence reads the clock instead of waiting for the alarm: a runner that was frozen past its deadline meets
 // a late heartbeat, or the Gateway's exit, in any order. It needs the lock.
 func (r *Runner) checkFence() {
-	if r.loan != nil && !time.Now().Before(r.loan.deadline) {
+	if r.lease != nil && !time.Now().Before(r.lease.deadline) {
 		r.fence(errLeaseUnconfirmed)
 	}
 }
 
 // fence ends all use of the credential. The supervisor has the same deadline, and stops the Gateway.
 func (r *Runner) fence(cause *verdict.Failure) {
-	r.disentitle(cause)
+	r.cancelLease(cause)
 	r.endWork(cause)
 }
 
 // leaseLost returns the reason why the credential may not be used any more, or nil.
 func (r *Runner) leaseLost() error {
 	r.update(r.checkFence)
-	return context.Cause(r.entitled)
+	return context.Cause(r.leaseCtx)
 }
 
 func (r *Runner) credential() (leased credential.Credential) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.loan != nil {
-		leased = r.loan.credential
+	if r.lease != nil {
+		leased = r.lease.credential
 	}
 	return leased
 }
@@ -129,8 +129,8 @@ func (r *Runner) armSupervisor(ctx context.Context) error {
 	defer r.relaying.Unlock()
 	var deadline time.Time
 	r.update(func() {
-		if r.loan != nil {
-			deadline = r.loan.deadline
+		if r.lease != nil {
+			deadline = r.lease.deadline
 		}
 	})
 	if deadline.IsZero() {

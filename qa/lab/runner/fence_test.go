@@ -20,7 +20,7 @@ func beat(after time.Duration) labapi.Heartbeat {
 	return labapi.Heartbeat{FenceAfterMs: after.Milliseconds()}
 }
 
-func loanOf(after time.Duration) labapi.Credential {
+func leaseFor(after time.Duration) labapi.Credential {
 	given := labapi.Credential{Kind: leased.Kind(), Fields: map[string]string{}, Heartbeat: beat(after)}
 	for name, value := range leased.Fields() {
 		given.Fields[name] = string(value)
@@ -31,7 +31,7 @@ func loanOf(after time.Duration) labapi.Credential {
 func leasedLab(t *testing.T) (*testLab, *hooked) {
 	t.Helper()
 	l := newLab(t, "")
-	must(t, l.HandOver(t.Context(), loanOf(time.Hour)))
+	must(t, l.HandOver(t.Context(), leaseFor(time.Hour)))
 	return l, l.bootHooked()
 }
 
@@ -43,14 +43,14 @@ func leasedSecret() string {
 
 func TestOnlyTheFirstHandOverCountsAndOnlyBeforeTheBoot(t *testing.T) {
 	l, h := leasedLab(t)
-	must(t, l.HandOver(t.Context(), loanOf(0)))
+	must(t, l.HandOver(t.Context(), leaseFor(0)))
 	if !h.options.Credential.Equal(leased) {
 		t.Errorf("the adapter was given %v", h.options.Credential)
 	}
 	expect(t, l.run(holds), verdict.Passed, "", "")
 
-	expectWords(t, bootedLab(t).HandOver(t.Context(), loanOf(time.Hour)), "without a credential")
-	invalid := loanOf(time.Hour)
+	expectWords(t, bootedLab(t).HandOver(t.Context(), leaseFor(time.Hour)), "without a credential")
+	invalid := leaseFor(time.Hour)
 	delete(invalid.Fields, "sutBotToken")
 	expectWords(t, newLab(t, "").HandOver(t.Context(), invalid), "sutBotToken")
 }
@@ -91,7 +91,7 @@ func TestTheSupervisorStopsTheGatewayOfAFrozenRunner(t *testing.T) {
 	must(t, l.Heartbeat(t.Context(), beat(3*time.Second)), l.armSupervisor(t.Context()))
 	// With its lock taken, the runner can do nothing.
 	l.update(func() {
-		l.loan.alarm.Stop()
+		l.lease.alarm.Stop()
 		eventually(t, "the Gateway stopped", func() bool { return !running(h.gatewayPID) })
 	})
 	must(t, l.Heartbeat(t.Context(), beat(time.Hour)))
@@ -113,7 +113,7 @@ func TestTheFenceEndsARunningHook(t *testing.T) {
 
 func TestALabThatLostItsLeaseBeforeTheBootStartsNothing(t *testing.T) {
 	l := newLab(t, "")
-	must(t, l.HandOver(t.Context(), loanOf(0)))
+	must(t, l.HandOver(t.Context(), leaseFor(0)))
 	expect(t, l.configure(labapi.Config{}).run(holds), verdict.Error, verdict.ReasonLeaseLost, "")
 	if must(t, l.Close()); l.hasRuntime() {
 		t.Error("the lab booted")

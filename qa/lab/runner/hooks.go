@@ -19,7 +19,7 @@ func (r *Runner) adopt(ctx context.Context, adapter transport.Adapter) {
 	closeAdapter := sync.OnceValue(adapter.Close)
 	r.lab.adapter = adapter
 	r.lab.closeAdapter = func(context.Context) error { return closeAdapter() }
-	context.AfterFunc(r.entitled, func() {
+	context.AfterFunc(r.leaseCtx, func() {
 		// The release stage reports its error.
 		_ = transport.Guarded(r.open, func(context.Context) error { return closeAdapter() })
 	})
@@ -40,7 +40,7 @@ func (r *Runner) hook(call func(context.Context) error) error {
 	if lost := r.leaseLost(); lost != nil {
 		return fmt.Errorf("the adapter's hook did not run: %w", lost)
 	}
-	return r.step(r.entitled, call)
+	return r.step(r.leaseCtx, call)
 }
 
 func (r *Runner) hookAfterStop(call func(context.Context) error) error {

@@ -13,8 +13,8 @@ import (
 )
 
 // LaneOf returns what a provider and a transport offer to scenarios.
-func LaneOf(p provider.Provider, f transport.Factory) catalog.Lane {
-	return f.Offer(catalog.Lane{ProviderMode: p.Mode(), MockKeys: provider.MockKeys(p),
+func LaneOf(p provider.Provider, f transport.Factory) catalog.Capabilities {
+	return f.Offer(catalog.Capabilities{ProviderMode: p.Mode(), MockKeys: provider.MockKeys(p),
 		Live: p.Capabilities().Live, PrimaryModel: p.Models().Primary})
 }
 
@@ -27,7 +27,7 @@ type server interface {
 func (r *Runner) host(outputDir string) flow.Host {
 	l := &r.lab
 	capabilities, models := l.provider.Capabilities(), l.provider.Models()
-	lane := flow.Lane{
+	lane := flow.LaneInfo{
 		Driver: l.factory.Driver, Channel: l.factory.Channel, Lacks: l.factory.Lacks, ProviderMode: l.provider.Mode(),
 		PrimaryModel: models.Primary, AlternateModel: models.Alternate,
 		LiveModel: capabilities.Upstream, Internet: l.factory.Live,

@@ -100,7 +100,7 @@ func TestALabWithNoLeaseKeepsTheDatabasesThatHoldNoSecret(t *testing.T) {
 func TestEachDirectoryIsWipedWhateverBecomesOfTheOther(t *testing.T) {
 	for _, name := range []string{"state", "private"} {
 		r := New(Options{StateDir: t.TempDir(), PrivateDir: t.TempDir(), Supervisor: func(context.Context) (net.Conn, error) { return nil, net.ErrClosed }})
-		must(t, r.HandOver(t.Context(), loanOf(1<<50)))
+		must(t, r.HandOver(t.Context(), leaseFor(1<<50)))
 		broken, other := &r.options.StateDir, r.options.PrivateDir
 		if name == "private" {
 			broken, other = &r.options.PrivateDir, r.options.StateDir

@@ -24,7 +24,7 @@ func (r *Runner) ownSetup() (gateway.Own, error) {
 	if err != nil || own.Settings == nil {
 		return own, err
 	}
-	lab := userconfig.Lab{
+	lab := userconfig.Target{
 		Channel: l.factory.Channel, Transport: l.adapter.GatewayConfig(),
 		Installed: r.supervisor.Hello.Plugins, Workspace: gateway.WorkspaceIn(r.options.StateDir), Home: gateway.HomeIn(r.options.StateDir),
 	}

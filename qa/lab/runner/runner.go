@@ -52,9 +52,9 @@ type Runner struct {
 	// working ends when the lab fails or drains. Its cause is a *verdict.Failure.
 	working context.Context
 	end     context.CancelCauseFunc
-	// entitled ends when the lab fences itself, which one with no lease never does. Its cause is a *verdict.Failure.
-	entitled   context.Context
-	disentitle context.CancelCauseFunc
+	// leaseCtx ends when the lab fences itself, which one with no lease never does. Its cause is a *verdict.Failure.
+	leaseCtx    context.Context
+	cancelLease context.CancelCauseFunc
 	// relaying keeps the heartbeats that go to the supervisor in order.
 	relaying sync.Mutex
 	writes   *transport.Writes
@@ -83,7 +83,7 @@ type Runner struct {
 	spent    bool
 	// resetDue is true while the lab is spent only because its last attempt was spared the reset.
 	resetDue bool
-	loan     *loan
+	lease    *heldLease
 	receipts map[string][]byte
 }
 
@@ -103,8 +103,8 @@ func newRunner(options Options, limits limits) *Runner {
 		},
 	}
 	r.working, r.end = context.WithCancelCause(context.Background())
-	r.entitled, r.disentitle = context.WithCancelCause(context.Background())
-	r.writes = transport.NewWrites(r.entitled, limits.write)
+	r.leaseCtx, r.cancelLease = context.WithCancelCause(context.Background())
+	r.writes = transport.NewWrites(r.leaseCtx, limits.write)
 	r.open, r.disconnect = context.WithCancel(context.Background())
 	go func() {
 		defer close(r.connected)

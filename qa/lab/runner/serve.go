@@ -30,7 +30,7 @@ func (r *Runner) Serve(ctx context.Context, listener net.Listener) error {
 	served := make(chan error, 1)
 	go func() {
 		defer leave()
-		served <- serve(serving, listener, r.options.Identity, labapi.WithBorrower(labapi.Handler(r), r))
+		served <- serve(serving, listener, r.options.Identity, labapi.WithLeaseHolder(labapi.Handler(r), r))
 	}()
 	r.await(ctx, func(state labapi.State) bool { return state.Stages[labapi.Exit].Done })
 	err := r.Close()

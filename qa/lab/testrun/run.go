@@ -41,8 +41,8 @@ const (
 	excerptBytes = 1500
 )
 
-// Lab is where a test file runs. It serves one run.
-type Lab struct {
+// Environment is where a test file runs. It serves one run.
+type Environment struct {
 	Supervisor *supervisor.Client
 	// StateDir has the same path for the runner and the supervisor.
 	StateDir string
@@ -54,7 +54,7 @@ type Lab struct {
 }
 
 type run struct {
-	Lab
+	Environment
 	scenario *catalog.Scenario
 	files    *untrusted.Dir
 	log      *redact.Tail
@@ -62,12 +62,12 @@ type run struct {
 }
 
 // Run returns the scenario's result. Only its log is redacted.
-func Run(ctx context.Context, scenario *catalog.Scenario, lab Lab, onStep func(name string)) verdict.Result {
+func Run(ctx context.Context, scenario *catalog.Scenario, lab Environment, onStep func(name string)) verdict.Result {
 	lab.Redactor.Add(lab.Supervisor.Hello.Secrets...)
 	for name, value := range lab.Env {
 		lab.Redactor.Add(redact.SecretsIn(name, value)...)
 	}
-	r := &run{Lab: lab, scenario: scenario, log: lab.Redactor.Tail(logBytes), onStep: onStep}
+	r := &run{Environment: lab, scenario: scenario, log: lab.Redactor.Tail(logBytes), onStep: onStep}
 	var err error
 	if r.files, err = untrusted.Open(lab.StateDir); err != nil {
 		return noVerdict(err)

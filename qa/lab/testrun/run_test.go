@@ -30,7 +30,7 @@ type project struct {
 	execution catalog.Execution
 	tool      string
 	files     map[string]string
-	lab       Lab
+	lab       Environment
 }
 
 func (p project) run(t *testing.T) verdict.Result {
@@ -224,7 +224,7 @@ func TestCommands(t *testing.T) {
 
 func TestTheInstallComesFirstAndItsLogIsRedacted(t *testing.T) {
 	p := project{execution: catalog.Execution{Kind: catalog.KindScript, Path: "built.js"}, tool: evidence("pass")}
-	p.lab = Lab{Install: `echo "<$NODE_ENV $CI>" $API_KEY $NPM_TOKEN; touch built.js`, Env: map[string]string{"API_KEY": "from-the-suite", "CI": "1"}}
+	p.lab = Environment{Install: `echo "<$NODE_ENV $CI>" $API_KEY $NPM_TOKEN; touch built.js`, Env: map[string]string{"API_KEY": "from-the-suite", "CI": "1"}}
 	result := p.run(t)
 	expect(t, result, "Passed")
 	if log := string(result.Files[LogFile]); !strings.Contains(log, "<test 1>") || strings.Contains(log, "from-the") {

@@ -36,7 +36,7 @@ func (s *Session) Prove(ctx context.Context, entries []prepare.Entry, found func
 	if err != nil {
 		return nil, err
 	}
-	if !lane.Transport.Isolated || s.Lender != nil {
+	if !lane.Transport.Isolated || s.Credentials != nil {
 		return nil, errors.New("prove runs each scenario many times, so it does not use a real chat account: choose a local channel")
 	}
 	// Scenarios with one set-up follow each other, so that they share a lab.

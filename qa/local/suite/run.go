@@ -213,7 +213,7 @@ func (r *run) finish(ctx context.Context, j *job, result verdict.Result) {
 		r.failFast(j)
 		return
 	}
-	live := r.lane.TouchesLiveService() || r.Lender != nil
+	live := r.lane.TouchesLiveService() || r.Credentials != nil
 	if ctx.Err() == nil && plan.Retry(j.ended, j.Retries, live) {
 		r.waiting, j.done = append(r.waiting, j), false
 		return

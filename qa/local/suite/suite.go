@@ -12,7 +12,7 @@ import (
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
 	"github.com/clawqa/clawqa/qa/local"
-	"github.com/clawqa/clawqa/qa/local/loan"
+	"github.com/clawqa/clawqa/qa/local/locallease"
 	"github.com/clawqa/clawqa/qa/report"
 	"github.com/clawqa/clawqa/qa/report/artifact"
 	"github.com/clawqa/clawqa/qa/run/plan"
@@ -30,8 +30,8 @@ type Session struct {
 	Untested []string
 	// Checkouts has fetched the entries' checkouts. It may be nil if they have none.
 	Checkouts *local.Checkouts
-	// Lender is nil unless the labs need a credential.
-	Lender *loan.Lender
+	// Credentials is nil unless the labs need a credential.
+	Credentials *locallease.Source
 	// Progress gets a line for each thing that happens.
 	Progress io.Writer
 	// Status, unless nil, says how far the run has come. If that is shown, the steps get no lines of their own.

@@ -53,7 +53,7 @@ func (s *Session) rerun(ctx context.Context, entries []prepare.Entry, finished f
 	}
 	var next *prepare.Entry
 	// A run lets go of a channel that is not isolated, and of its credential, so no lab may stay on them.
-	if i := slices.IndexFunc(entries, func(e prepare.Entry) bool { return e.SkipReason == "" }); i >= 0 && lane.Transport.Isolated && s.Lender == nil {
+	if i := slices.IndexFunc(entries, func(e prepare.Entry) bool { return e.SkipReason == "" }); i >= 0 && lane.Transport.Isolated && s.Credentials == nil {
 		next = &entries[i]
 		if !s.spare.serves(*next) {
 			if err := s.dropSpare(); err != nil {

@@ -79,7 +79,7 @@ var ledgers = []string{
 	"task_delivery_state", "task_runs", "worker_session_placements",
 }
 
-func lookAt(t *testing.T, lab labtest.Lab) (l look) {
+func lookAt(t *testing.T, lab labtest.Fixture) (l look) {
 	t.Helper()
 	probe, err := os.ReadFile("testdata/look.yaml")
 	if err != nil {
@@ -120,7 +120,7 @@ func expectRetired(t *testing.T, outcome labapi.Outcome, words ...string) {
 }
 
 // expectAsFresh runs each scenario in a lab that has run none, and compares the Gateway with what it was.
-func expectAsFresh(t *testing.T, lab labtest.Lab, scenarios map[string]string) {
+func expectAsFresh(t *testing.T, lab labtest.Fixture, scenarios map[string]string) {
 	t.Helper()
 	fresh := lookAt(t, lab)
 	for _, name := range slices.Sorted(maps.Keys(scenarios)) {

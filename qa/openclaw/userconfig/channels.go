@@ -133,7 +133,7 @@ func keep(policies, labs object) (block object, overridden []string) {
 }
 
 // meetChannel puts the lab's channel in the settings, with the user's policies if the transport can keep them.
-func (c Config) meetChannel(lab Lab) (untested []string) {
+func (c Config) meetChannel(lab Target) (untested []string) {
 	channels, labs := at(c.Settings, "channels"), at(lab.Transport, "channels", lab.Channel)
 	maps := c.Channel != lab.Channel && lab.MapPolicies != nil
 	tested := c.Channel != "" && lab.NativeSender != nil && (maps || c.Channel == lab.Channel)

@@ -7,8 +7,8 @@ import (
 	"github.com/clawqa/clawqa/qa/openclaw/mergepatch"
 )
 
-// Lab is what a config meets once a lab has started its transport.
-type Lab struct {
+// Target is what a config meets once a lab has started its transport.
+type Target struct {
 	// Channel is the transport's, and Transport the patch that turns it on.
 	Channel   string
 	Transport map[string]any
@@ -23,7 +23,7 @@ type Lab struct {
 }
 
 // Meet returns the user's settings joined with the transport's, and what that leaves untested.
-func (c Config) Meet(lab Lab) (settings map[string]any, untested []string) {
+func (c Config) Meet(lab Target) (settings map[string]any, untested []string) {
 	c.Settings = mergepatch.Apply(object{"channels": object{}}, c.Settings)
 	if at(c.Settings, "channels") == nil {
 		return c.Settings, nil // The Gateway says best what is wrong with it.

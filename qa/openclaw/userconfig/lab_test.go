@@ -12,9 +12,9 @@ const labsPatch = `{
 	messages: {visibleReplies: "automatic", groupChat: {mentionPatterns: ["lab"]}},
 }`
 
-func meet(t *testing.T, config string, options Options, change func(*Lab)) (object, string) {
+func meet(t *testing.T, config string, options Options, change func(*Target)) (object, string) {
 	t.Helper()
-	lab := Lab{Channel: "chat", Transport: parse(t, labsPatch), NativeSender: strings.ToUpper, Senders: []string{"ann"}, Installed: []string{"chat", "other"}, Workspace: "/lab"}
+	lab := Target{Channel: "chat", Transport: parse(t, labsPatch), NativeSender: strings.ToUpper, Senders: []string{"ann"}, Installed: []string{"chat", "other"}, Workspace: "/lab"}
 	if change != nil {
 		change(&lab)
 	}
@@ -71,7 +71,7 @@ func TestAChannelThatTheCandidateLostAnswersNobody(t *testing.T) {
 }
 
 func TestATransportThatKeepsNoPoliciesHasItsOwn(t *testing.T) {
-	got, untested := meet(t, `{channels: {chat: {dmPolicy: "disabled"}}}`, Options{}, func(lab *Lab) { lab.NativeSender = nil })
+	got, untested := meet(t, `{channels: {chat: {dmPolicy: "disabled"}}}`, Options{}, func(lab *Target) { lab.NativeSender = nil })
 	expect(t, got, labsPatch, untested, "channels.chat: this transport uses policies of its own")
 }
 
@@ -79,7 +79,7 @@ func TestAMappedChannelKeepsItsAgent(t *testing.T) {
 	got, untested := meet(t, `{
 		agents: {entries: {a: {workspace: "/home/a", agentDir: "/home/a"}, b: {}}},
 		bindings: [{agentId: "b", match: {channel: "other"}}], channels: {other: {}}, session: {resetByChannel: {other: {}}},
-	}`, Options{}, func(lab *Lab) { lab.MapPolicies = func(object) (object, []string) { return nil, []string{"lost"} } })
+	}`, Options{}, func(lab *Target) { lab.MapPolicies = func(object) (object, []string) { return nil, []string{"lost"} } })
 	expect(t, object{"agents": got["agents"], "bindings": got["bindings"]}, `{
 		agents: {entries: {a: {workspace: "~/workspace-a"}, b: {workspace: "/lab"}}},
 		bindings: [{agentId: "b", match: {channel: "chat", accountId: "*"}}, {agentId: "b", match: {channel: "other"}}],
@@ -119,7 +119,7 @@ func TestNoShapeOfConfigPanics(t *testing.T) {
 		agents agents.entries.* agents.list[] bindings[] bindings[].match plugins plugins.entries.* plugins.slots.* plugins.allow[] mcp.servers.* env`) {
 		for _, value := range []string{`null`, `1`, `"x"`, `[null]`, `{}`} {
 			r := Ready(nest(path, parse(t, `{v: `+value+`}`)["v"]), Options{})
-			if settings, _ := r.Meet(Lab{Channel: "chat", Transport: parse(t, labsPatch), NativeSender: strings.ToUpper}); settings == nil {
+			if settings, _ := r.Meet(Target{Channel: "chat", Transport: parse(t, labsPatch), NativeSender: strings.ToUpper}); settings == nil {
 				t.Errorf("%s = %s gives no settings", path, value)
 			}
 		}

@@ -42,7 +42,7 @@ const quiet = head + `        - sendInbound: {conversation: {id: room, kind: gro
 
 var patience = &metav1.Duration{Duration: 10 * time.Second}
 
-func open(t *testing.T, vendor *vendortest.Vendor, key string) labtest.Lab {
+func open(t *testing.T, vendor *vendortest.Vendor, key string) labtest.Fixture {
 	t.Setenv("ACME_API_KEY", key+"\n")
 	return labtest.Open(t, local.Options{Provider: provider.Settings{
 		Mode: frontier.Mode, Model: "acme/big", AlternateModel: "acme/small", BaseURL: vendor.URL, API: upstream.Responses,

@@ -8,7 +8,7 @@ import (
 	"time"
 )
 
-// The costs by which labs are ordered and counted, rounded up from docs/performance.md.
+// The costs by which labs are ordered and counted, rounded up from docs/dev/performance.md.
 const (
 	// labCost is a boot, a first turn and a teardown.
 	labCost = 24 * time.Second

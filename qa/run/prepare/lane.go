@@ -13,7 +13,7 @@ import (
 
 // Lane is a provider and a transport, as their registries describe them.
 type Lane struct {
-	catalog.Lane
+	catalog.Capabilities
 	Provider  provider.Provider
 	Transport transport.Factory
 }
@@ -32,7 +32,7 @@ func LaneOf(settings v1alpha1.LabSettings) (Lane, error) {
 		return Lane{}, fmt.Errorf("spec.transport.endpoint is for a live driver, and %s has a server of its own", channel.Driver)
 	}
 	return Lane{
-		Lane: channel.Offer(catalog.Lane{
+		Capabilities: channel.Offer(catalog.Capabilities{
 			ProviderMode: model.Mode(),
 			MockKeys:     provider.MockKeys(model),
 			Live:         model.Capabilities().Live,
@@ -58,5 +58,5 @@ func (l Lane) TouchesLiveService() bool {
 
 // Report returns a report that describes the lane and has no scenarios yet.
 func (l Lane) Report() report.Run {
-	return report.Run{Lane: l.Lane, AlternateModel: l.Provider.Models().Alternate, LocalModel: !l.Provider.Capabilities().Public}
+	return report.Run{Lane: l.Capabilities, AlternateModel: l.Provider.Models().Alternate, LocalModel: !l.Provider.Capabilities().Public}
 }

@@ -60,7 +60,7 @@ func Suite(spec *v1alpha1.QASuiteSpec, sources []catalog.Source) (Run, *verdict.
 		return Run{}, refusal(verdict.ReasonScenarioInvalid, err)
 	}
 	lane.Checkout = slices.ContainsFunc(sources, func(source catalog.Source) bool { return source.Checkout != nil })
-	selected, err := loaded.Select(selector(spec.Select), lane.Lane)
+	selected, err := loaded.Select(selector(spec.Select), lane.Capabilities)
 	if err != nil {
 		reason := catalog.ReasonInvalidSelection
 		if selection, ok := errors.AsType[*catalog.SelectionError](err); ok {
@@ -73,7 +73,7 @@ func Suite(spec *v1alpha1.QASuiteSpec, sources []catalog.Source) (Run, *verdict.
 	for _, override := range loaded.Overrides {
 		run.Overrides = append(run.Overrides, fmt.Sprintf("%s: %s overrides %s", override.ID, override.Source, override.Replaced))
 	}
-	var linting lint.Run
+	var linting lint.Linter
 	for _, s := range selected {
 		entry, err := newEntry(s, spec, &linting)
 		if err != nil {
@@ -84,7 +84,7 @@ func Suite(spec *v1alpha1.QASuiteSpec, sources []catalog.Source) (Run, *verdict.
 	return run, nil
 }
 
-func newEntry(s catalog.Selected, spec *v1alpha1.QASuiteSpec, linting *lint.Run) (entry Entry, err error) {
+func newEntry(s catalog.Selected, spec *v1alpha1.QASuiteSpec, linting *lint.Linter) (entry Entry, err error) {
 	if s.SkipReason == "" {
 		if err := linting.Check(s.Scenario); err != nil {
 			return Entry{}, err

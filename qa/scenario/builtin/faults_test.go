@@ -149,7 +149,7 @@ func TestEveryFaultFitsItsScenario(t *testing.T) {
 			if faulty.Text == original.Text || f.wantMessage == "" {
 				t.Error("the fault changes nothing, or expects no message")
 			}
-			if !slices.ContainsFunc(original.Flow.Steps, func(step catalog.Step) bool { return step.Name == f.wantStep }) {
+			if !slices.ContainsFunc(original.Flow.Steps, func(step catalog.StepDefinition) bool { return step.Name == f.wantStep }) {
 				t.Errorf("the scenario has no step %q", f.wantStep)
 			}
 		})

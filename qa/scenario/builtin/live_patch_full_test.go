@@ -64,7 +64,7 @@ func TestALivePatchActsAsItDoesAtABoot(t *testing.T) {
 	})
 }
 
-func (p livePatch) boot(t *testing.T) labtest.Lab {
+func (p livePatch) boot(t *testing.T) labtest.Fixture {
 	t.Helper()
 	scenario, err := catalog.Parse(p.name, fmt.Appendf(nil, observer, p.patch))
 	if err != nil {
@@ -73,7 +73,7 @@ func (p livePatch) boot(t *testing.T) labtest.Lab {
 	return labtest.Open(t, local.Options{Setup: scenario.Setup()})
 }
 
-func (p livePatch) observe(t *testing.T, lab labtest.Lab) {
+func (p livePatch) observe(t *testing.T, lab labtest.Fixture) {
 	t.Helper()
 	outcome := lab.MustPass(t, fmt.Sprintf(observer, p.patch))
 	result := outcome.Result

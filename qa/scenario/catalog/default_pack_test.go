@@ -13,7 +13,7 @@ func TestALanesDefaultPackReplacesOnlyTheBaseline(t *testing.T) {
 		t.Fatal(err)
 	}
 	for pack, want := range map[string][]string{"": {"a", "mine"}, "contract": {"b", "mine"}} {
-		selected, err := c.Select(Selector{}, Lane{DefaultPack: pack})
+		selected, err := c.Select(Selector{}, Capabilities{DefaultPack: pack})
 		if err != nil || !slices.EqualFunc(selected, want, func(s Selected, id string) bool { return s.Scenario.ID == id }) {
 			t.Errorf("with the default pack %q got %v and %v, want %v", pack, selected, err, want)
 		}

@@ -3,7 +3,7 @@ package catalog
 // Flow is a scenario's program. Exactly one of Steps, Shared and Module is set.
 type Flow struct {
 	Line  int
-	Steps []Step
+	Steps []StepDefinition
 	// Shared names a built-in sequence of steps: one of the Shared constants.
 	Shared string
 	Module *ModuleFlow
@@ -23,8 +23,8 @@ type ModuleFlow struct {
 	Args []Value
 }
 
-// Step is a named list of actions.
-type Step struct {
+// StepDefinition is a named list of actions.
+type StepDefinition struct {
 	Line    int
 	Name    string
 	Actions []Action

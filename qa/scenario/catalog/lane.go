@@ -8,8 +8,8 @@ import (
 	"strings"
 )
 
-// Lane is what a run offers its scenarios. The caller fills it from the provider and transport registries.
-type Lane struct {
+// Capabilities is what a run offers its scenarios. The caller fills it from the provider and transport registries.
+type Capabilities struct {
 	// ProviderMode is the provider's name, such as mock-openai.
 	ProviderMode string
 	// Live is true when a real model answers.
@@ -37,7 +37,7 @@ type Lane struct {
 }
 
 // Fits returns why the scenario cannot run on the lane, or "" if it can.
-func (s *Scenario) Fits(lane Lane) (skipReason string) {
+func (s *Scenario) Fits(lane Capabilities) (skipReason string) {
 	e := s.Execution
 	if e.Kind != KindFlow {
 		if !lane.Checkout {

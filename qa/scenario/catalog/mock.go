@@ -15,7 +15,7 @@ var (
 )
 
 // needsOtherMock returns why the lane's provider cannot give the scenario its answers or its proof, or "".
-func (s *Scenario) needsOtherMock(lane Lane) string {
+func (s *Scenario) needsOtherMock(lane Capabilities) string {
 	var scripts map[string]json.RawMessage
 	_ = json.Unmarshal(s.Mock, &scripts) // Lint reports a mock that is no map, and an unknown key.
 	reason := ""

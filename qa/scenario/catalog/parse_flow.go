@@ -53,12 +53,12 @@ func readModule(e entry) *ModuleFlow {
 	return module
 }
 
-func readStep(e entry) Step {
+func readStep(e entry) StepDefinition {
 	if e.node.Kind != yamldoc.Map {
 		e.failf("must be a map with name and actions")
-		return Step{}
+		return StepDefinition{}
 	}
-	step := Step{Line: e.line, Name: e.get("name").text()}
+	step := StepDefinition{Line: e.line, Name: e.get("name").text()}
 	e.step = step.Name
 	defer func() { e.step = "" }()
 	e.object("name", "actions", "detailsExpr", "resultExpr")

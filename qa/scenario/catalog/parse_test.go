@@ -67,7 +67,7 @@ func TestParseMetadata(t *testing.T) {
 }
 
 func TestParseFlow(t *testing.T) {
-	want := &Flow{Line: 36, Steps: []Step{{Line: 38, Name: "all actions", Details: &Expr{54, "out\n  .text"}, Actions: []Action{
+	want := &Flow{Line: 36, Steps: []StepDefinition{{Line: 38, Name: "all actions", Details: &Expr{54, "out\n  .text"}, Actions: []Action{
 		&Call{At: At{40}, Path: "a.b", SaveAs: "out", Args: []Value{
 			{Scalar: 1.0},
 			{Kind: ValueMap, Fields: []Field{

@@ -50,7 +50,7 @@ const (
 
 // Select is Match for a run: scenarios that do not fit the lane get a SkipReason, or are an error if IDs names them
 // exactly. The result is never empty, but all of it may be skipped. Every error is a *SelectionError.
-func (c *Catalog) Select(selector Selector, lane Lane) ([]Selected, error) {
+func (c *Catalog) Select(selector Selector, lane Capabilities) ([]Selected, error) {
 	scenarios, err := c.match(selector, cmp.Or(lane.DefaultPack, BaselinePack))
 	if err != nil {
 		return nil, err

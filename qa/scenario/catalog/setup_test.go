@@ -6,7 +6,7 @@ import (
 	"testing"
 )
 
-var mockLane = Lane{ProviderMode: "mock-openai", PrimaryModel: "mock-openai/gpt-5.5", Driver: "qa-channel"}
+var mockLane = Capabilities{ProviderMode: "mock-openai", PrimaryModel: "mock-openai/gpt-5.5", Driver: "qa-channel"}
 
 func TestIsolation(t *testing.T) {
 	for _, tc := range []struct{ text, want string }{
@@ -55,7 +55,7 @@ func TestSetupJSON(t *testing.T) {
 }
 
 func TestFits(t *testing.T) {
-	live := Lane{
+	live := Capabilities{
 		ProviderMode: "live-frontier", Live: true, PrimaryModel: "anthropic/opus", AuthMode: "api-key",
 		Driver: "live", Channel: "slack", ModuleFlows: true, Checkout: true,
 	}

@@ -37,17 +37,17 @@ func (f Finding) String() string {
 	return text.Line(fmt.Sprintf("%s: %s: %s", f.Position(), f.Severity, f.Detail()))
 }
 
-// Run checks scenarios that are read together, and whose patterns therefore share a budget.
-type Run struct{ patterns pattern.Run }
+// Linter checks scenarios that are read together, and whose patterns therefore share a budget.
+type Linter struct{ patterns pattern.Budget }
 
 // Check is Run.Check for a scenario on its own.
-func Check(s *catalog.Scenario) error { return new(Run).Check(s) }
+func Check(s *catalog.Scenario) error { return new(Linter).Check(s) }
 
 // Scenario is Run.Scenario for a scenario on its own.
-func Scenario(s *catalog.Scenario) []Finding { return new(Run).Scenario(s) }
+func Scenario(s *catalog.Scenario) []Finding { return new(Linter).Scenario(s) }
 
 // Check refuses a scenario that has errors. Its error is of type catalog.Problems, and names line, step and key.
-func (r *Run) Check(s *catalog.Scenario) error {
+func (r *Linter) Check(s *catalog.Scenario) error {
 	var problems catalog.Problems
 	for _, finding := range r.Scenario(s) {
 		if finding.Severity == Error {
@@ -61,7 +61,7 @@ func (r *Run) Check(s *catalog.Scenario) error {
 }
 
 // Scenario returns the scenario's errors and warnings in line order.
-func (r *Run) Scenario(s *catalog.Scenario) []Finding {
+func (r *Linter) Scenario(s *catalog.Scenario) []Finding {
 	c := &checker{scenario: s, patterns: r.patterns.File()}
 	c.checkKeys()
 	c.checkMock()
@@ -80,7 +80,7 @@ func Source(source catalog.Source) (findings []Finding, parsed int) {
 	for _, problem := range problems {
 		findings = append(findings, Finding{Problem: problem, Severity: Error})
 	}
-	var run Run
+	var run Linter
 	for _, s := range scenarios {
 		findings = append(findings, run.Scenario(s)...)
 	}

@@ -28,7 +28,7 @@ flow:
 `
 
 // crablinePID finds the Node process of this lab, whose script is in the lab's directory.
-func crablinePID(t *testing.T, lab labtest.Lab) int {
+func crablinePID(t *testing.T, lab labtest.Fixture) int {
 	t.Helper()
 	commands, _ := filepath.Glob("/proc/[0-9]*/cmdline")
 	for _, path := range commands {

@@ -25,7 +25,7 @@ const (
 
 type adapter struct {
 	*remote.Mirror
-	lane     Lane
+	lane     ServiceSpec
 	policy   transport.Policy
 	link     *Link
 	service  Service
@@ -39,7 +39,7 @@ type adapter struct {
 	delivered time.Time
 }
 
-func (l Lane) start(ctx context.Context, options transport.Options) (_ transport.Adapter, err error) {
+func (l ServiceSpec) start(ctx context.Context, options transport.Options) (_ transport.Adapter, err error) {
 	a := &adapter{lane: l, policy: options.Policy}
 	a.Mirror = remote.New(remote.Config{Channel: l.Channel, AccountID: bus.DefaultAccountID, Driver: a, GatewayWork: options.GatewayWork})
 	defer func() {

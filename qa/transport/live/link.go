@@ -37,7 +37,7 @@ type Link struct {
 	pool     *http.Transport
 }
 
-func (l Lane) link(options transport.Options) (*Link, error) {
+func (l ServiceSpec) link(options transport.Options) (*Link, error) {
 	if options.Credential.Kind() != l.Channel {
 		return nil, fmt.Errorf("it needs a credential of kind %s", l.Channel)
 	}

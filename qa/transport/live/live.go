@@ -15,8 +15,8 @@ import (
 // Driver is the value of spec.transport.driver.
 const Driver = "live"
 
-// Lane describes one service.
-type Lane struct {
+// ServiceSpec describes one service.
+type ServiceSpec struct {
 	// Channel names the Gateway's channel, the kind of credential and the runner.
 	Channel string
 	// Plugin is the zero value if the Gateway bundles it.
@@ -115,7 +115,7 @@ const (
 )
 
 // Factory returns the lane for the registry.
-func (l Lane) Factory() transport.Factory {
+func (l ServiceSpec) Factory() transport.Factory {
 	factory := transport.Factory{
 		Driver: Driver, Channel: l.Channel, Runner: l.Channel, CredentialKind: l.Channel, Live: true, DefaultPack: "channel-contract",
 		Lacks: map[string]string{"direct-messages": noDirectMessages, "second-sender": noSecondSender},

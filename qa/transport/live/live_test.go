@@ -56,7 +56,7 @@ func atOnce(context.Context) error { return nil }
 // inWorld runs a test at the real pace, on a fake clock.
 func inWorld(t *testing.T, beforePost func(context.Context) error, test func(*testing.T, *livetest.World)) {
 	synctest.Test(t, func(t *testing.T) {
-		w := livetest.NewWorld(t, live.Lane{Channel: "slack", Lacks: map[string]string{"native-commands": "it has no menu"}}, nil)
+		w := livetest.NewWorld(t, live.ServiceSpec{Channel: "slack", Lacks: map[string]string{"native-commands": "it has no menu"}}, nil)
 		w.Lane.Pace = live.Pace{}
 		w.Lane.Open = func(context.Context, *live.Link) (live.Service, error) { return service{w.Room, beforePost}, nil }
 		test(t, w)
@@ -187,7 +187,7 @@ func TestAClientFollowsNoRedirectAndReadsNoEndlessAnswer(t *testing.T) {
 		_, _ = w.Write(make([]byte, live.MaxAnswerBytes+1))
 	}))
 	defer server.Close()
-	w := livetest.NewWorld(t, live.Lane{Channel: "slack"}, nil)
+	w := livetest.NewWorld(t, live.ServiceSpec{Channel: "slack"}, nil)
 	w.Lane.Open = func(_ context.Context, link *live.Link) (live.Service, error) {
 		response, err := link.Client().Post(server.URL, "text/plain", nil)
 		if err != nil {

@@ -27,7 +27,7 @@ type watch struct {
 	// syncs takes channels, each of which closes after a read that began later.
 	syncs chan chan struct{}
 	// earlier has the messages from before the lab, and standing the bot's in the last read.
-	earlier, standing map[string]bool
+	earlier, present map[string]bool
 }
 
 func (a *adapter) startWatch(ctx context.Context) (*watch, error) {
@@ -89,21 +89,21 @@ func (w *watch) read(ctx context.Context) error {
 		return errBlind
 	}
 	_, sut := w.service.Accounts()
-	standing := map[string]bool{}
+	present := map[string]bool{}
 	for _, m := range messages {
 		if m.Sender == sut && !w.earlier[m.ID] {
-			standing[m.ID] = true
+			present[m.ID] = true
 			w.Saw(remote.Said{
 				Ref: remote.Ref{Chat: room, ID: m.ID}, Kind: bus.Channel, Thread: m.Thread, ReplyTo: m.ReplyTo, Text: m.Text, Attachments: m.Attachments,
 			})
 		}
 	}
-	for id := range w.standing {
-		if !standing[id] {
+	for id := range w.present {
+		if !present[id] {
 			w.SawDeletion(remote.Ref{Chat: room, ID: id})
 		}
 	}
-	w.standing = standing
+	w.present = present
 	return nil
 }
 

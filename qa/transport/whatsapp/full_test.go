@@ -50,7 +50,7 @@ func init() {
 	transport.Register(factory)
 }
 
-func watchedLab(t *testing.T) labtest.Lab {
+func watchedLab(t *testing.T) labtest.Fixture {
 	t.Helper()
 	return labtest.Open(t, local.Options{Driver: "watched", Channel: whatsapp.Channel, InProcess: true})
 }
@@ -143,7 +143,7 @@ func encode(t *testing.T, file object) string {
 }
 
 // failureOf runs a scenario inside a try, since a failure would cost the lab. It returns the step and its error.
-func failureOf(t *testing.T, lab labtest.Lab, file object) string {
+func failureOf(t *testing.T, lab labtest.Fixture, file object) string {
 	t.Helper()
 	var actions []any
 	for _, step := range file["flow"].(object)["steps"].([]any) {
@@ -218,7 +218,7 @@ func TestNegativeScenariosGiveErrorWithoutTheDriver(t *testing.T) {
 	for _, n := range negatives {
 		t.Run(n.name, func(t *testing.T) {
 			scenario := builtin(t, n.name)
-			if !slices.ContainsFunc(scenario.Flow.Steps, func(step catalog.Step) bool { return step.Name == n.step }) {
+			if !slices.ContainsFunc(scenario.Flow.Steps, func(step catalog.StepDefinition) bool { return step.Name == n.step }) {
 				t.Fatalf("it has no step %q", n.step)
 			}
 			cut := make(chan error, 1)

@@ -22,7 +22,7 @@ import (
 
 const pageSize = 100
 
-var lane = live.Lane{
+var lane = live.ServiceSpec{
 	Channel: "buzz", Plugin: transport.Plugin{ID: "buzz", Package: "@openclaw/buzz", Version: "2026.9.4"},
 	Lacks: map[string]string{
 		"native-commands": "Buzz has no command menu",

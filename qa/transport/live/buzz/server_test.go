@@ -134,7 +134,7 @@ func (s *server) accept(e event) (refusal string) {
 // query gives the newest events first. Thirty share each second, so that a page ends in the middle of one.
 func (s *server) query(subscription json.RawMessage, match filter) (answers [][]any) {
 	var events []event
-	for _, m := range slices.Backward(s.Standing(func(livetest.Message) bool { return true })) {
+	for _, m := range slices.Backward(s.Undeleted(func(livetest.Message) bool { return true })) {
 		e := event{ID: cmp.Or(s.ids[m.ID], strconv.Itoa(m.ID)), PublicKey: keys[m.From], CreatedAt: s.epoch + int64(m.ID/30), Content: m.Text}
 		if m.Thread != 0 {
 			e.Tags = [][]string{{"e", s.ids[m.Thread], "", "reply"}}

@@ -25,7 +25,7 @@ const (
 	archiveMinutes = 60
 )
 
-var lane = live.Lane{
+var lane = live.ServiceSpec{
 	Channel: "discord", Plugin: transport.Plugin{ID: "discord", Package: "@openclaw/discord"},
 	Lacks:    map[string]string{"native-commands": "Discord lets no bot run another's slash command"},
 	Classify: classify, Open: open,

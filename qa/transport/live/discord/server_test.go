@@ -95,7 +95,7 @@ func (s server) channel(id int) object {
 func (s server) list(request *http.Request, _ livetest.Account) any {
 	chat, after := number(request.PathValue("chat")), number(request.FormValue("after"))
 	limit, _ := strconv.Atoi(request.FormValue("limit"))
-	messages := s.Standing(func(m livetest.Message) bool { return m.Thread == chat && m.ID > after && !s.noHistory })
+	messages := s.Undeleted(func(m livetest.Message) bool { return m.Thread == chat && m.ID > after && !s.noHistory })
 	page := []object{}
 	for _, m := range slices.Backward(messages[:min(limit, 100, len(messages))]) {
 		message := object{"id": snowflake(m.ID), "author": user(m.From), "content": m.Text}

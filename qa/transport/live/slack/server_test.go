@@ -93,12 +93,12 @@ func (s *server) call(request *http.Request, from livetest.Account, method strin
 	case "users.info":
 		answer["user"] = object{"id": get("user"), "name": strings.ToLower(get("user")), "team_id": team, "is_bot": true, "profile": object{}}
 	case "conversations.history":
-		messages := s.Standing(func(m livetest.Message) bool { return m.Thread == 0 && m.ID > number(get("oldest")) })
+		messages := s.Undeleted(func(m livetest.Message) bool { return m.Thread == 0 && m.ID > number(get("oldest")) })
 		slices.Reverse(messages)
 		answer = s.page(messages, get)
 	case "conversations.replies":
 		root := number(get("ts"))
-		answer = s.page(s.Standing(func(m livetest.Message) bool { return m.ID == root || m.Thread == root }), get)
+		answer = s.page(s.Undeleted(func(m livetest.Message) bool { return m.ID == root || m.Thread == root }), get)
 	case "chat.postMessage":
 		m := s.Say(from, number(get("thread_ts")), get("text"))
 		answer = object{"channel": channel, "ts": timestamp(m.ID), "message": s.message(m)}

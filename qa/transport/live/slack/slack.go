@@ -17,7 +17,7 @@ import (
 	"github.com/clawqa/clawqa/qa/transport/remote"
 )
 
-var lane = live.Lane{
+var lane = live.ServiceSpec{
 	Channel: "slack", Plugin: transport.Plugin{ID: "slack", Package: "@openclaw/slack"},
 	Lacks:    map[string]string{"native-commands": "Slack lets no app run another's slash command"},
 	Classify: classify, Open: open,

@@ -18,7 +18,7 @@ import (
 	"github.com/clawqa/clawqa/qa/transport/remote"
 )
 
-var lane = live.Lane{Channel: "telegram", RootlessThreads: true, Classify: classify, Open: open}
+var lane = live.ServiceSpec{Channel: "telegram", RootlessThreads: true, Classify: classify, Open: open}
 
 func init() { transport.Register(lane.Factory()) }
 

@@ -1,4 +1,4 @@
-package ledger
+package leasestore
 
 import (
 	"encoding/json"
@@ -15,13 +15,13 @@ const prefix = "clawqa.dev/"
 const (
 	// LabelRecord is on every record and says its type, so that one list gives a consistent view of all.
 	LabelRecord = prefix + "ledger"
-	// LabelLease is on every lease, with the credential's kind.
-	LabelLease = prefix + "lease"
+	// LabelLock is on every lease, with the credential's kind.
+	LabelLock = prefix + "lease"
 )
 
 const (
-	typeClaim    = "claim"
-	typeLease    = "lease"
+	typeRequest  = "claim"
+	typeLock     = "lease"
 	typeOverride = "override"
 	typeUsage    = "usage"
 
@@ -45,12 +45,12 @@ type Record interface {
 	identify() (name string, labels map[string]string)
 }
 
-func (c *Claim) identify() (string, map[string]string) {
-	return ClaimName(c.Holder.UID), map[string]string{LabelRecord: typeClaim}
+func (c *Request) identify() (string, map[string]string) {
+	return RequestName(c.Holder.UID), map[string]string{LabelRecord: typeRequest}
 }
 
-func (l *Lease) identify() (string, map[string]string) {
-	return l.Name, map[string]string{LabelRecord: typeLease, LabelLease: l.Kind}
+func (l *Lock) identify() (string, map[string]string) {
+	return l.Name, map[string]string{LabelRecord: typeLock, LabelLock: l.Kind}
 }
 
 func (o *Override) identify() (string, map[string]string) {

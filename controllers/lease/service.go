@@ -20,7 +20,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/clawqa/clawqa/qa/credential/convex"
-	"github.com/clawqa/clawqa/qa/credential/ledger"
+	"github.com/clawqa/clawqa/qa/credential/leasestore"
 )
 
 // pollInterval is how often the queue looks for what no release announces, such as a new pool entry.
@@ -37,7 +37,7 @@ type Settings struct {
 	// Broker is nil if there is none.
 	Broker *convex.Client
 	// BrokerNamespaces may lease from the broker.
-	BrokerNamespaces ledger.Namespaces
+	BrokerNamespaces leasestore.Namespaces
 }
 
 // Validate refuses timings under which a healthy lab would fence itself.
@@ -45,7 +45,7 @@ func (s Settings) Validate() error {
 	switch {
 	case s.Heartbeat <= 0:
 		return errors.New("--heartbeat-interval must be positive")
-	case s.Fence < missedBeats*s.Heartbeat:
+	case s.Fence < minHeartbeats*s.Heartbeat:
 		return errors.New("--fence-deadline must be at least three times --heartbeat-interval")
 	case s.Broker != nil:
 		return s.checkTTL(s.Broker.Settings().LeaseTTL)
@@ -56,15 +56,15 @@ func (s Settings) Validate() error {
 // Labs is what a Lessor needs of the labs that it serves.
 type Labs interface {
 	// Gone says whether the lab will never ask for a release. It must not say so on a cache's word.
-	Gone(ctx context.Context, lab ledger.Holder) (bool, error)
+	Gone(ctx context.Context, lab leasestore.Holder) (bool, error)
 	// Wake tells a lab that its standing has changed.
-	Wake(ctx context.Context, lab ledger.Holder)
+	Wake(ctx context.Context, lab leasestore.Holder)
 	// Heartbeat tells the lab's runner, if it can be reached, how long it may go on.
-	Heartbeat(ctx context.Context, lab ledger.Holder, fence time.Duration)
+	Heartbeat(ctx context.Context, lab leasestore.Holder, fence time.Duration)
 }
 
-// Lessor queues labs for credentials, and heartbeats what they hold. It is a manager.Runnable.
-type Lessor struct {
+// Service queues labs for credentials, and heartbeats what they hold. It is a manager.Runnable.
+type Service struct {
 	Settings
 	store   store
 	labs    Labs
@@ -74,8 +74,8 @@ type Lessor struct {
 
 	wakeQueue, wakeBroker chan struct{}
 
-	// census is of the ledger as the last round of heartbeats read it.
-	census atomic.Pointer[ledger.Census]
+	// counts is of the ledger as the last round of heartbeats read it.
+	counts atomic.Pointer[leasestore.Counts]
 
 	mutex sync.Mutex
 	// waits holds what the last round of the queue found for each waiting lab.
@@ -83,35 +83,35 @@ type Lessor struct {
 }
 
 // New returns a Lessor with its pools and its ledger in a namespace. The reader must not be a cache.
-func New(writer client.Writer, reader client.Reader, namespace string, labs Labs, settings Settings) *Lessor {
-	l := &Lessor{
+func New(writer client.Writer, reader client.Reader, namespace string, labs Labs, settings Settings) *Service {
+	l := &Service{
 		Settings: settings, store: store{writer, reader, namespace}, labs: labs, now: time.Now,
 		wakeQueue: make(chan struct{}, 1), wakeBroker: make(chan struct{}, 1),
 	}
-	l.broker = &brokerSource{Lessor: l, refusals: map[string]refusal{}}
+	l.broker = &brokerSource{Service: l, refusals: map[string]refusal{}}
 	l.sources = map[string]source{
-		ledger.SourceSecret: secretSource{reader: reader},
-		ledger.SourcePool:   poolSource{Lessor: l},
-		ledger.SourceConvex: l.broker,
+		leasestore.SourceSecret: secretSource{reader: reader},
+		leasestore.SourcePool:   poolSource{Service: l},
+		leasestore.SourceConvex: l.broker,
 	}
 	return l
 }
 
 // Start runs the queue, the requests to the broker and the heartbeats, each apart from the others and from every
 // reconciler's backoff, until ctx ends.
-func (l *Lessor) Start(ctx context.Context) error {
+func (l *Service) Start(ctx context.Context) error {
 	var loops sync.WaitGroup
 	loops.Go(func() { l.whileWaiting(ctx, l.wakeQueue, l.serve) })
 	if l.Broker != nil {
-		loops.Go(func() { l.whileWaiting(ctx, l.wakeBroker, l.broker.borrow) })
+		loops.Go(func() { l.whileWaiting(ctx, l.wakeBroker, l.broker.acquireForWaiters) })
 	}
-	loops.Go(func() { l.beat(ctx) })
+	loops.Go(func() { l.heartbeatLoop(ctx) })
 	loops.Wait()
 	return nil
 }
 
 // whileWaiting runs a round when it is woken, and again now and then while some lab waits.
-func (l *Lessor) whileWaiting(ctx context.Context, wake <-chan struct{}, round func(context.Context) (waiting bool, err error)) {
+func (l *Service) whileWaiting(ctx context.Context, wake <-chan struct{}, round func(context.Context) (waiting bool, err error)) {
 	var again <-chan time.Time
 	for {
 		select {
@@ -121,30 +121,30 @@ func (l *Lessor) whileWaiting(ctx context.Context, wake <-chan struct{}, round f
 		case <-again:
 		}
 		waiting, err := round(ctx)
-		report(ctx, err)
+		logError(ctx, err)
 		if again = nil; waiting || err != nil {
 			again = time.After(min(pollInterval, l.Heartbeat))
 		}
 	}
 }
 
-// beat tends each tenure on its own, so that one slow runner delays no other's heartbeat.
-func (l *Lessor) beat(ctx context.Context) {
+// heartbeatLoop tends each tenure on its own, so that one slow runner delays no other's heartbeat.
+func (l *Service) heartbeatLoop(ctx context.Context) {
 	var busy sync.Map
-	var tending sync.WaitGroup
-	defer tending.Wait()
+	var running sync.WaitGroup
+	defer running.Wait()
 	ticker := time.NewTicker(l.Heartbeat)
 	defer ticker.Stop()
 	for {
-		if book, err := l.store.read(ctx); err != nil {
-			report(ctx, err)
+		if snapshot, err := l.store.read(ctx); err != nil {
+			logError(ctx, err)
 		} else {
-			l.census.Store(new(book.Census()))
-			for _, tenure := range book.Tenures {
-				if _, running := busy.LoadOrStore(tenure.Holder.UID, true); !running {
-					tending.Go(func() {
-						defer busy.Delete(tenure.Holder.UID)
-						report(ctx, l.tend(ctx, tenure, book.Overrides[tenure.Holder.UID]))
+			l.counts.Store(new(snapshot.Counts()))
+			for _, lease := range snapshot.Leases {
+				if _, started := busy.LoadOrStore(lease.Holder.UID, true); !started {
+					running.Go(func() {
+						defer busy.Delete(lease.Holder.UID)
+						logError(ctx, l.maintain(ctx, lease, snapshot.Overrides[lease.Holder.UID]))
 					})
 				}
 			}
@@ -157,28 +157,28 @@ func (l *Lessor) beat(ctx context.Context) {
 	}
 }
 
-// Census counts the ledger as it was at the last heartbeat. It is nil before the first.
-func (l *Lessor) Census() *ledger.Census { return l.census.Load() }
+// Counts counts the ledger as it was at the last heartbeat. It is nil before the first.
+func (l *Service) Counts() *leasestore.Counts { return l.counts.Load() }
 
-func (l *Lessor) wake() {
-	nudge(l.wakeQueue)
-	nudge(l.wakeBroker)
+func (l *Service) wake() {
+	signal(l.wakeQueue)
+	signal(l.wakeBroker)
 }
 
-func nudge(loop chan<- struct{}) {
+func signal(loop chan<- struct{}) {
 	select {
 	case loop <- struct{}{}:
 	default:
 	}
 }
 
-func report(ctx context.Context, err error) {
-	if err != nil && !outdated(err) && ctx.Err() == nil {
+func logError(ctx context.Context, err error) {
+	if err != nil && !isConflict(err) && ctx.Err() == nil {
 		log.FromContext(ctx).Error(err, "look after the leases")
 	}
 }
 
-// outdated says whether a write failed only because another came first.
-func outdated(err error) bool {
+// isConflict says whether a write failed only because another came first.
+func isConflict(err error) bool {
 	return apierrors.IsConflict(err) || apierrors.IsNotFound(err) || apierrors.IsAlreadyExists(err)
 }

@@ -1,4 +1,4 @@
-package ledger
+package leasestore
 
 import (
 	"strings"
@@ -23,24 +23,24 @@ func TestRecordsOfFormat1OpenAndAreWrittenBackUnchanged(t *testing.T) {
 		holder   = `"holder":{"namespace":"qa","lab":"lab","uid":"u1","owner":"QASuite/s"}`
 		at       = `"2026-01-02T03:04:05Z"`
 		handOver = `"handOver":{"pod":"lab-gateway","podUID":"p1","node":"n1"}`
-		custody  = handOver + `,"quarantine":{"since":` + at + `,"reason":"silent"}`
-		lease    = "clawqa-lease-bb603888e33b2f9f34c85dfc64fc3b12"
+		state    = handOver + `,"quarantine":{"since":` + at + `,"reason":"silent"}`
+		lock     = "clawqa-lease-bb603888e33b2f9f34c85dfc64fc3b12"
 	)
 	secrets := []corev1.Secret{
 		stored("clawqa-claim-u1", "claim", "1", `{`+holder+`,"kind":"telegram","source":"convex","secretName":"own","ticket":3,"since":`+at+
-			`,"phase":"Held","grant":2,"credential":"c","leases":["`+lease+`"],"payload":{"a":"b"},"unanswered":1,`+
-			`"loan":{"credentialId":"r","ownerId":"o","token":"t","ttlMs":9},"failure":{"reason":"LeaseLost","message":"m"},`+custody+`}`),
-		stored(lease, "lease", "1", `{`+holder+`,"kind":"telegram","source":"convex","credential":"c","claim":"c1","grant":2,"since":`+at+
+			`,"phase":"Held","grant":2,"credential":"c","leases":["`+lock+`"],"payload":{"a":"b"},"unanswered":1,`+
+			`"loan":{"credentialId":"r","ownerId":"o","token":"t","ttlMs":9},"failure":{"reason":"LeaseLost","message":"m"},`+state+`}`),
+		stored(lock, "lease", "1", `{`+holder+`,"kind":"telegram","source":"convex","credential":"c","claim":"c1","grant":2,"since":`+at+
 			`,"heartbeats":7,"heartbeatAt":`+at+`,`+handOver+`,"stopProof":"terminated"}`),
 		stored("clawqa-override-u1", "override", "1", `{`+holder+`,"kind":"telegram","credential":"c",`+handOver+`,"by":"alice","reason":"off","at":`+at+`}`),
 		stored("clawqa-usage-telegram", "usage", "1", `{"kind":"telegram","entries":{"c":{"turn":4,"at":`+at+`}}}`),
 	}
-	book := Read(secrets)
-	tenure := book.Of("u1")
-	if !tenure.Quarantined() || book.Leases[LeaseName("telegram", "account")] == nil {
-		t.Fatalf("the book is %+v, and the lease's name %s", book, LeaseName("telegram", "account"))
+	snapshot := Read(secrets)
+	lease := snapshot.Of("u1")
+	if !lease.Quarantined() || snapshot.Locks[LockName("telegram", "account")] == nil {
+		t.Fatalf("the book is %+v, and the lease's name %s", snapshot, LockName("telegram", "account"))
 	}
-	for i, record := range []Record{tenure.Claim, tenure.Leases[0], book.Overrides["u1"], book.Usage["telegram"]} {
+	for i, record := range []Record{lease.Request, lease.Locks[0], snapshot.Overrides["u1"], snapshot.Usage["telegram"]} {
 		written, err := Encode("", record)
 		if err != nil {
 			t.Fatal(err)
@@ -56,18 +56,18 @@ func TestARecordThatCannotBeReadIsNamedAndNeverQuoted(t *testing.T) {
 	if diff := cmp.Diff([]string{"later", "damaged", "other"}, Read(secrets).Unreadable); diff != "" {
 		t.Error(diff)
 	}
-	if err := Decode(&secrets[1], &Claim{}); err == nil || strings.Contains(err.Error(), "'m'") {
+	if err := Decode(&secrets[1], &Request{}); err == nil || strings.Contains(err.Error(), "'m'") {
 		t.Errorf("the error is %v", err)
 	}
 }
 
 func TestOnlyAQuarantineCanBeOverridden(t *testing.T) {
-	tenure := &Tenure{Leases: []*Lease{{}, {Custody: Custody{HandOver: &HandOver{PodUID: "p1"}}}}}
-	if _, err := tenure.Override("alice", "why", time.Now()); err == nil {
+	lease := &Lease{Locks: []*Lock{{}, {HandOverState: HandOverState{HandOver: &HandOver{PodUID: "p1"}}}}}
+	if _, err := lease.Override("alice", "why", time.Now()); err == nil {
 		t.Error("a lease in use was overridden")
 	}
-	tenure.Leases[1].Quarantine = &Quarantine{}
-	if override, err := tenure.Override("alice", "why", time.Now()); err != nil || override.HandOver.PodUID != "p1" {
+	lease.Locks[1].Quarantine = &Quarantine{}
+	if override, err := lease.Override("alice", "why", time.Now()); err != nil || override.HandOver.PodUID != "p1" {
 		t.Errorf("the override is %+v, %v", override, err)
 	}
 }

@@ -1,4 +1,4 @@
-package loan
+package locallease
 
 import (
 	"context"
@@ -24,27 +24,27 @@ const (
 	retryPause = time.Second
 )
 
-// lease is a broker's grant, which is heartbeated from its acquisition to its release.
-type lease struct {
-	broker *convex.Client
-	grant  convex.Grant
+// brokerLease is a broker's grant, which is heartbeated from its acquisition to its release.
+type brokerLease struct {
+	broker   *convex.Client
+	acquired convex.Acquired
 	// stopBeating returns once no heartbeat is under way.
 	stopBeating func()
 
 	mu sync.Mutex
 	// fence is when the lab must begin to stop, for it to be gone before the broker lends the credential again.
 	fence  time.Time
-	runner labapi.Borrower
+	runner labapi.LeaseHolder
 }
 
-func (l *Lender) acquire(ctx context.Context) (*lease, error) {
+func (l *Source) acquire(ctx context.Context) (*brokerLease, error) {
 	var attempts convex.Attempts
 	for deadline := time.Now().Add(l.Broker.Settings().AcquireTimeout); ; {
 		asked := time.Now()
 		// A request that is given up half-way could strand a credential until its TTL ends.
-		grant, err := l.Broker.Acquire(context.WithoutCancel(ctx), l.Kind, "")
+		acquired, err := l.Broker.Acquire(context.WithoutCancel(ctx), l.Kind, "")
 		if err == nil {
-			return startLease(ctx, l.Broker, grant, asked), nil
+			return startLease(ctx, l.Broker, acquired, asked), nil
 		}
 		wait, final := attempts.Next(err, time.Until(deadline))
 		if final != nil {
@@ -59,15 +59,15 @@ func (l *Lender) acquire(ctx context.Context) (*lease, error) {
 	}
 }
 
-func startLease(ctx context.Context, broker *convex.Client, grant convex.Grant, asked time.Time) *lease {
-	safe := grant.TTL - min(stopTime, grant.TTL/2)
+func startLease(ctx context.Context, broker *convex.Client, acquired convex.Acquired, asked time.Time) *brokerLease {
+	safe := acquired.TTL - min(stopTime, acquired.TTL/2)
 	ctx, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	var beating sync.WaitGroup
-	l := &lease{broker: broker, grant: grant, fence: asked.Add(safe), stopBeating: func() { cancel(); beating.Wait() }}
+	l := &brokerLease{broker: broker, acquired: acquired, fence: asked.Add(safe), stopBeating: func() { cancel(); beating.Wait() }}
 	beating.Go(func() {
-		for pause.For(ctx, min(grant.HeartbeatInterval, safe/beatsToFence)) == nil {
+		for pause.For(ctx, min(acquired.HeartbeatInterval, safe/beatsToFence)) == nil {
 			asked := time.Now()
-			switch err := broker.Heartbeat(ctx, grant.Lease, grant.TTL); {
+			switch err := broker.Heartbeat(ctx, acquired.Handle, acquired.TTL); {
 			case err == nil:
 				l.moveFence(ctx, asked.Add(safe))
 			case ctx.Err() == nil && !convex.IsTransient(err):
@@ -79,7 +79,7 @@ func startLease(ctx context.Context, broker *convex.Client, grant convex.Grant, 
 	return l
 }
 
-func (l *lease) moveFence(ctx context.Context, to time.Time) {
+func (l *brokerLease) moveFence(ctx context.Context, to time.Time) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.fence = to; l.runner != nil {
@@ -87,11 +87,11 @@ func (l *lease) moveFence(ctx context.Context, to time.Time) {
 	}
 }
 
-func (l *lease) left() labapi.Heartbeat {
+func (l *brokerLease) left() labapi.Heartbeat {
 	return labapi.Heartbeat{FenceAfterMs: max(0, time.Until(l.fence).Milliseconds())}
 }
 
-func (l *lease) handOver(ctx context.Context, runner labapi.Borrower, given labapi.Credential) error {
+func (l *brokerLease) handOver(ctx context.Context, runner labapi.LeaseHolder, given labapi.Credential) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if given.Heartbeat = l.left(); given.FenceAfterMs == 0 {
@@ -101,21 +101,21 @@ func (l *lease) handOver(ctx context.Context, runner labapi.Borrower, given laba
 	return runner.HandOver(ctx, given)
 }
 
-func (l *lease) payload(ctx context.Context) (leased credential.Credential, err error) {
+func (l *brokerLease) payload(ctx context.Context) (leased credential.Credential, err error) {
 	err = insist(ctx, func() error {
-		leased, err = l.broker.Credential(ctx, l.grant)
+		leased, err = l.broker.Credential(ctx, l.acquired)
 		return err
 	})
 	return leased, err
 }
 
-func (l *lease) release(ctx context.Context) error {
+func (l *brokerLease) release(ctx context.Context) error {
 	l.stopBeating()
-	err := insist(ctx, func() error { return l.broker.Release(ctx, l.grant.Lease) })
+	err := insist(ctx, func() error { return l.broker.Release(ctx, l.acquired.Handle) })
 	if err == nil || convex.NothingToRelease(err) {
 		return nil
 	}
-	return fmt.Errorf("the credential stays leased for up to %s: %w", l.grant.TTL, err)
+	return fmt.Errorf("the credential stays leased for up to %s: %w", l.acquired.TTL, err)
 }
 
 func insist(ctx context.Context, call func() error) error {

@@ -1,6 +1,6 @@
-// Package loan lends a credential to the labs of a local run, one holder at a time. It does on one machine what the
+// Package locallease lends a credential to the labs of a local run, one holder at a time. It does on one machine what the
 // operator's leases do in a cluster, and neither sees the other.
-package loan
+package locallease
 
 import (
 	"context"
@@ -22,8 +22,8 @@ import (
 // forever is the fence of a credential that only file locks guard, since those cannot be lost.
 const forever = 10 * 365 * 24 * time.Hour
 
-// Lender is a run's source of credentials: the Broker's of one Kind, or else the Given one.
-type Lender struct {
+// Source is a run's source of credentials: the Broker's of one Kind, or else the Given one.
+type Source struct {
 	Given  credential.Credential
 	Broker *convex.Client
 	Kind   string
@@ -31,44 +31,44 @@ type Lender struct {
 	Waiting func(why string)
 
 	// kept holds a loan whose lab may still be running.
-	kept atomic.Pointer[Loan]
+	kept atomic.Pointer[Lease]
 }
 
-// Loan is one lab's hold on a credential.
-type Loan struct {
+// Lease is one lab's hold on a credential.
+type Lease struct {
 	// Locks has a file for each account. A process that inherits them keeps the accounts locked for as long as it lives.
 	Locks []*os.File
 
-	lender     *Lender
+	source     *Source
 	credential credential.Credential
-	lease      *lease
+	broker     *brokerLease
 }
 
-// Borrow waits until it has a credential and a lock in dir on each of its accounts.
-func (l *Lender) Borrow(ctx context.Context, dir string) (*Loan, error) {
+// Acquire waits until it has a credential and a lock in dir on each of its accounts.
+func (l *Source) Acquire(ctx context.Context, dir string) (*Lease, error) {
 	if l.kept.Load() != nil {
 		return nil, failure(verdict.ReasonStopUnconfirmed, errors.New("an earlier lab of this run may still be using the credential"))
 	}
-	loan := &Loan{lender: l, credential: l.Given}
-	if err := loan.take(ctx, dir); err != nil {
-		return nil, errors.Join(err, loan.Release(ctx))
+	lease := &Lease{source: l, credential: l.Given}
+	if err := lease.take(ctx, dir); err != nil {
+		return nil, errors.Join(err, lease.Release(ctx))
 	}
-	return loan, nil
+	return lease, nil
 }
 
-func (l *Loan) take(ctx context.Context, dir string) (err error) {
-	if l.lender.Broker != nil {
-		if l.lease, err = l.lender.acquire(ctx); err != nil {
+func (l *Lease) take(ctx context.Context, dir string) (err error) {
+	if l.source.Broker != nil {
+		if l.broker, err = l.source.acquire(ctx); err != nil {
 			return failure(verdict.ReasonCredentialUnavailable, err)
 		}
-		if l.credential, err = l.lease.payload(ctx); err != nil {
+		if l.credential, err = l.broker.payload(ctx); err != nil {
 			return failure(verdict.ReasonCredentialInvalid, err)
 		}
 	}
 	// Every run locks in the same order, so none waits for one that waits for it.
 	for _, account := range l.credential.Accounts() {
 		lock, err := filecache.LockOrWait(ctx, filepath.Join(dir, account+".lock"), syscall.LOCK_EX, func() {
-			l.lender.waiting("another run on this machine has one of its accounts")
+			l.source.waiting("another run on this machine has one of its accounts")
 		})
 		if err != nil {
 			return failure(verdict.ReasonCredentialUnavailable, fmt.Errorf("lock an account: %w", err))
@@ -79,35 +79,35 @@ func (l *Loan) take(ctx context.Context, dir string) (err error) {
 }
 
 // HandOver gives the credential to a lab's runner, which fences itself if the broker's lease is lost from then on.
-func (l *Loan) HandOver(ctx context.Context, runner labapi.Borrower) error {
+func (l *Lease) HandOver(ctx context.Context, runner labapi.LeaseHolder) error {
 	given := labapi.Credential{Kind: l.credential.Kind(), Fields: l.credential.Texts()}
-	if l.lease != nil {
-		return l.lease.handOver(ctx, runner, given)
+	if l.broker != nil {
+		return l.broker.handOver(ctx, runner, given)
 	}
 	given.FenceAfterMs = forever.Milliseconds()
 	return runner.HandOver(ctx, given)
 }
 
 // Release frees the credential, even if ctx has ended. Every process that saw it must have stopped.
-func (l *Loan) Release(ctx context.Context) (err error) {
+func (l *Lease) Release(ctx context.Context) (err error) {
 	for _, lock := range l.Locks {
 		err = errors.Join(err, lock.Close())
 	}
-	if l.lease != nil {
-		err = errors.Join(err, l.lease.release(context.WithoutCancel(ctx)))
+	if l.broker != nil {
+		err = errors.Join(err, l.broker.release(context.WithoutCancel(ctx)))
 	}
 	return err
 }
 
 // Keep takes the place of Release when a process that saw the credential may still run. The locks and the heartbeats
 // then last as long as this program. It returns the error to report.
-func (l *Loan) Keep() error {
-	l.lender.kept.Store(l)
+func (l *Lease) Keep() error {
+	l.source.kept.Store(l)
 	const text = "the lab's stop is unconfirmed, so its credential is not released; end its processes before you use the accounts again"
 	return failure(verdict.ReasonStopUnconfirmed, errors.New(text))
 }
 
-func (l *Lender) waiting(why string) {
+func (l *Source) waiting(why string) {
 	if l.Waiting != nil {
 		l.Waiting(why)
 	}

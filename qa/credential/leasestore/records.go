@@ -1,9 +1,9 @@
-// Package ledger is the format of the Secrets in the operator's namespace that say who may have, who waits for
+// Package leasestore is the format of the Secrets in the operator's namespace that say who may have, who waits for
 // and who holds each credential. The manager and `clawqa credentials` both read it.
 //
 // These Secrets outlive upgrades. Names, labels and JSON keys never change their meaning, and a new key must be
 // safe for an older reader to drop; anything else needs a new format number.
-package ledger
+package leasestore
 
 import (
 	"crypto/sha256"
@@ -31,9 +31,9 @@ type Holder struct {
 	Owner string `json:"owner,omitempty"`
 }
 
-// Custody says where a credential went. A claim and each of its leases have a copy,
+// HandOverState says where a credential went. A claim and each of its leases have a copy,
 // so that deleting either frees nothing.
-type Custody struct {
+type HandOverState struct {
 	// HandOver is written before the credential leaves the manager.
 	HandOver *HandOver `json:"handOver,omitempty"`
 	// StopProof is the kubelet's word, or an administrator's, that all that saw the credential has stopped.
@@ -42,8 +42,8 @@ type Custody struct {
 	Quarantine *Quarantine `json:"quarantine,omitempty"`
 }
 
-// Open says whether a process may still be using the credential.
-func (c Custody) Open() bool { return c.HandOver != nil && c.StopProof == "" }
+// InUse says whether a process may still be using the credential.
+func (c HandOverState) InUse() bool { return c.HandOver != nil && c.StopProof == "" }
 
 // HandOver names the one pod that was given a credential.
 type HandOver struct {
@@ -58,19 +58,19 @@ type Quarantine struct {
 	Reason string    `json:"reason"`
 }
 
-// Phase is how far a claim has come.
-type Phase string
+// RequestPhase is how far a claim has come.
+type RequestPhase string
 
 // The phases of a claim. Locking goes back to Waiting if an account turns out to be taken.
 const (
-	Waiting  Phase = "Waiting"
-	Locking  Phase = "Locking"
-	Held     Phase = "Held"
-	Released Phase = "Released"
+	Waiting  RequestPhase = "Waiting"
+	Locking  RequestPhase = "Locking"
+	Held     RequestPhase = "Held"
+	Released RequestPhase = "Released"
 )
 
-// Claim is a lab's place in the queue, and then its record of what it holds.
-type Claim struct {
+// Request is a lab's place in the queue, and then its record of what it holds.
+type Request struct {
 	Stored `json:"-"`
 
 	Holder Holder `json:"holder"`
@@ -78,28 +78,28 @@ type Claim struct {
 	Source string `json:"source"`
 	// SecretName is the Secret in the holder's namespace, for SourceSecret.
 	SecretName string `json:"secretName,omitempty"`
-	// Ticket orders the queue, lowest first.
-	Ticket int64     `json:"ticket"`
-	Since  time.Time `json:"since"`
-	Phase  Phase     `json:"phase"`
-	// Grant counts the times that the claim began to lock. Only the leases of the latest are its own.
-	Grant int64 `json:"grant,omitempty"`
+	// Position orders the queue, lowest first.
+	Position int64        `json:"ticket"`
+	Since    time.Time    `json:"since"`
+	Phase    RequestPhase `json:"phase"`
+	// Epoch counts the times that the claim began to lock. Only the leases of the latest are its own.
+	Epoch int64 `json:"grant,omitempty"`
 	// Credential is the name of the pool entry or of the Secret, or the fingerprint of the broker's id.
 	Credential string `json:"credential,omitempty"`
-	// Leases names the lease of each of the credential's accounts, sorted.
-	Leases []string `json:"leases,omitempty"`
+	// LockNames names the lease of each of the credential's accounts, sorted.
+	LockNames []string `json:"leases,omitempty"`
 	// Payload is secret. It is here from the choice of a credential until the runner has it.
 	Payload map[string]string `json:"payload,omitempty"`
 	// Unanswered counts the requests to the broker that may each have taken a credential without our knowing.
-	Unanswered int   `json:"unanswered,omitempty"`
-	Loan       *Loan `json:"loan,omitempty"`
+	Unanswered int          `json:"unanswered,omitempty"`
+	Broker     *BrokerLease `json:"loan,omitempty"`
 	// Failure says why the lab gets no credential, or can rely on its lease no longer.
 	Failure *verdict.Failure `json:"failure,omitempty"`
-	Custody
+	HandOverState
 }
 
-// Loan is a broker's lease.
-type Loan struct {
+// BrokerLease is a broker's lease.
+type BrokerLease struct {
 	CredentialID string `json:"credentialId"`
 	OwnerID      string `json:"ownerId"`
 	// Token is secret.
@@ -108,26 +108,26 @@ type Loan struct {
 }
 
 // Owns says whether a lease was made for the claim as it stands.
-func (c *Claim) Owns(lease *Lease) bool {
-	return c != nil && c.Phase != Waiting && lease.Claim == c.UID && lease.Grant == c.Grant
+func (c *Request) Owns(lock *Lock) bool {
+	return c != nil && c.Phase != Waiting && lock.RequestUID == c.UID && lock.Epoch == c.Epoch
 }
 
-// Lease locks one account. Creating it is the lock, and age never frees it.
-type Lease struct {
+// Lock locks one account. Creating it is the lock, and age never frees it.
+type Lock struct {
 	Stored `json:"-"`
 
 	Holder     Holder    `json:"holder"`
 	Kind       string    `json:"kind"`
 	Source     string    `json:"source"`
 	Credential string    `json:"credential"`
-	Claim      types.UID `json:"claim"`
-	Grant      int64     `json:"grant"`
+	RequestUID types.UID `json:"claim"`
+	Epoch      int64     `json:"grant"`
 	Since      time.Time `json:"since"`
 	// Heartbeats rises with each heartbeat; for a broker's credential, only when the broker has said yes.
 	Heartbeats int64 `json:"heartbeats"`
 	// HeartbeatAt is for people. No decision compares it with another host's clock.
 	HeartbeatAt time.Time `json:"heartbeatAt,omitzero"`
-	Custody
+	HandOverState
 }
 
 // Override is an administrator's word that a quarantined pod has stopped. Creating it asks the manager to release
@@ -160,11 +160,11 @@ type Use struct {
 	At   time.Time `json:"at"`
 }
 
-// LeaseName names the lease of an account, whatever source its credential came from.
-func LeaseName(kind, account string) string {
+// LockName names the lease of an account, whatever source its credential came from.
+func LockName(kind, account string) string {
 	sum := sha256.Sum256([]byte(kind + "\x00" + account))
 	return "clawqa-lease-" + hex.EncodeToString(sum[:16])
 }
 
-// ClaimName names a lab's claim.
-func ClaimName(lab types.UID) string { return "clawqa-claim-" + string(lab) }
+// RequestName names a lab's claim.
+func RequestName(lab types.UID) string { return "clawqa-claim-" + string(lab) }

@@ -10,15 +10,15 @@ import (
 	"github.com/clawqa/clawqa/internal/testing/brokertest"
 	"github.com/clawqa/clawqa/qa/credential"
 	"github.com/clawqa/clawqa/qa/credential/convex"
-	"github.com/clawqa/clawqa/qa/credential/ledger"
+	"github.com/clawqa/clawqa/qa/credential/leasestore"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 
 const ttl = 20 * time.Minute
 
 // borrowed returns a desk whose one broker row has been handed to a lab.
-func borrowed(t *testing.T) (d *desk, holder Ticket, row string) {
-	d = newDesk(t)
+func borrowed(t *testing.T) (d *fixture, holder RequestID, row string) {
+	d = newFixture(t)
 	row = d.convex.Add(bots(1, 2))
 	holder = d.ask("holder", brokered)
 	d.expect(holder, "holds "+credential.Fingerprint(row))
@@ -26,14 +26,14 @@ func borrowed(t *testing.T) (d *desk, holder Ticket, row string) {
 	return d, holder, row
 }
 
-func (d *desk) quarantine(ticket Ticket) {
+func (d *fixture) quarantine(id RequestID) {
 	d.t.Helper()
-	if withheld, _, err := d.Quarantine(d.ctx, ticket.Lab, "node-1 is silent"); err != nil || !withheld {
+	if withheld, _, err := d.Quarantine(d.ctx, id.Lab, "node-1 is silent"); err != nil || !withheld {
 		d.t.Fatalf("withheld = %v, %v", withheld, err)
 	}
 }
 
-func (d *desk) beats(ticket Ticket) int64 { return d.book().Of(ticket.Lab).Leases[0].Heartbeats }
+func (d *fixture) beats(id RequestID) int64 { return d.snapshot().Of(id.Lab).Locks[0].Heartbeats }
 
 func TestALeaseIsHeartbeatedForThreeTTLsAndThroughQuarantine(t *testing.T) {
 	d, holder, _ := borrowed(t)
@@ -64,19 +64,19 @@ func TestAnUnconfirmedLeaseMovesNoFence(t *testing.T) {
 }
 
 func TestALostLeaseFencesAtOnceAndFreesNothing(t *testing.T) {
-	for name, takeAway := range map[string]func(d *desk, holder *ledger.Tenure, row string){
-		"the broker's lease expires": func(d *desk, _ *ledger.Tenure, row string) { d.convex.Expire(row) },
-		"the claim is deleted":       func(d *desk, holder *ledger.Tenure, _ string) { d.delete(holder.Claim.Name) },
-		"the leases are deleted": func(d *desk, holder *ledger.Tenure, _ string) {
-			d.delete(holder.Leases[0].Name)
-			d.delete(holder.Leases[1].Name)
+	for name, takeAway := range map[string]func(d *fixture, holder *leasestore.Lease, row string){
+		"the broker's lease expires": func(d *fixture, _ *leasestore.Lease, row string) { d.convex.Expire(row) },
+		"the claim is deleted":       func(d *fixture, holder *leasestore.Lease, _ string) { d.delete(holder.Request.Name) },
+		"the leases are deleted": func(d *fixture, holder *leasestore.Lease, _ string) {
+			d.delete(holder.Locks[0].Name)
+			d.delete(holder.Locks[1].Name)
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			d, holder, row := borrowed(t)
 			d.must(d.api.Create(d.ctx, entry(operator, "same", bots(1, 2), tenant)))
 			waiter := d.ask("waiter", pooled)
-			takeAway(d, d.book().Of(holder.Lab), row)
+			takeAway(d, d.snapshot().Of(holder.Lab), row)
 			d.pass(timings.Heartbeat)
 			d.expect(holder, verdict.ReasonLeaseLost)
 			if fence, told := d.fences[holder.Lab]; !told || fence != 0 {
@@ -91,7 +91,7 @@ func TestALostLeaseFencesAtOnceAndFreesNothing(t *testing.T) {
 }
 
 func TestTheFenceAndTheStopFitInTheBrokersTTL(t *testing.T) {
-	d := newDesk(t)
+	d := newFixture(t)
 	d.convex.Add(bots(1, 2))
 	d.Broker = d.convex.Client(func(s *convex.Settings) { s.LeaseTTL = 3 * time.Minute })
 	first := d.ask("first", brokered)
@@ -106,12 +106,12 @@ func TestTheFenceAndTheStopFitInTheBrokersTTL(t *testing.T) {
 }
 
 func TestAnUnprovenStopNeverReleases(t *testing.T) {
-	for name, end := range map[string]func(*desk, Ticket){
-		"late proof": func(d *desk, holder Ticket) { d.must(d.Prove(d.ctx, podOf(holder).PodUID, "terminated")) },
-		"override":   (*desk).override,
+	for name, end := range map[string]func(*fixture, RequestID){
+		"late proof": func(d *fixture, holder RequestID) { d.must(d.Prove(d.ctx, podOf(holder).PodUID, "terminated")) },
+		"override":   (*fixture).override,
 	} {
 		t.Run(name, func(t *testing.T) {
-			d := newDesk(t, entry(operator, "only", bots(1, 2), tenant))
+			d := newFixture(t, entry(operator, "only", bots(1, 2), tenant))
 			holder, waiter := d.ask("holder", pooled), d.ask("waiter", pooled)
 			d.handOver(holder)
 			d.must(d.Prove(d.ctx, "another pod", "terminated"))
@@ -133,7 +133,7 @@ func TestAnUnprovenStopNeverReleases(t *testing.T) {
 }
 
 func TestALabThatWasHandedNothingNeedsNoProof(t *testing.T) {
-	d := newDesk(t, entry(operator, "only", bots(1, 2), tenant))
+	d := newFixture(t, entry(operator, "only", bots(1, 2), tenant))
 	holder, waiter := d.ask("holder", pooled), d.ask("waiter", pooled)
 	d.must(d.Release(d.ctx, holder.Lab))
 	if err := d.HandOver(d.ctx, holder, podOf(holder), nil); err == nil {
@@ -155,12 +155,12 @@ func TestTheBrokerIsRetriedUntilItsTimeoutUnlessALabOfOursHoldsItsCredential(t *
 		"a final error": {brokertest.InternalError, "INTERNAL_ERROR"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			d := newDesk(t)
+			d := newFixture(t)
 			d.convex.Inject(brokertest.Fault{Effect: test.effect})
-			ticket := d.ask("lab", brokered)
+			id := d.ask("lab", brokered)
 			d.restart(d.api)
 			d.pass(2 * time.Minute)
-			if d.expect(ticket, verdict.ReasonCredentialUnavailable, test.want); strings.Contains(d.describe(ticket), brokertest.CISecret) {
+			if d.expect(id, verdict.ReasonCredentialUnavailable, test.want); strings.Contains(d.describe(id), brokertest.CISecret) {
 				t.Error("the message holds the broker's secret")
 			}
 		})
@@ -174,7 +174,7 @@ func TestTheBrokerIsRetriedUntilItsTimeoutUnlessALabOfOursHoldsItsCredential(t *
 }
 
 func TestABrokersBadPayloadIsReleasedAtOnceAndAFailedReleaseIsReportedWithIt(t *testing.T) {
-	d := newDesk(t)
+	d := newFixture(t)
 	d.convex.AddJSON(kind, []byte(`{"groupId":"1","driverToken":"`+strings.Repeat("x", 300_000)+`","sutToken":"y"}`))
 	d.convex.Inject(brokertest.Fault{Call: "payload-chunk", Effect: brokertest.ShortChunk})
 	first := d.ask("first", brokered)
@@ -206,7 +206,7 @@ func TestAnOutagePastTheTTLIsReportedAndAgeFreesNothing(t *testing.T) {
 
 func TestACrashAfterAnyWriteResumesWithoutAcquiringAgain(t *testing.T) {
 	for crashAt, crashed := 1, true; crashed; crashAt++ {
-		d, writes := newDesk(t), 0
+		d, writes := newFixture(t), 0
 		d.convex.Add(bots(1, 2))
 		d.restart(hookedAPI{d.api, func(_ context.Context, write bool, call func() error) error {
 			if writes >= crashAt {
@@ -225,11 +225,11 @@ func TestACrashAfterAnyWriteResumesWithoutAcquiringAgain(t *testing.T) {
 		crashed = writes >= crashAt
 
 		d.restart(d.api)
-		ticket := d.ask("lab", brokered)
-		if d.expect(ticket, "holds"); d.convex.Calls("acquire") != 1 || d.handOver(ticket).Fields["sutToken"] == "" {
+		id := d.ask("lab", brokered)
+		if d.expect(id, "holds"); d.convex.Calls("acquire") != 1 || d.handOver(id).Fields["sutToken"] == "" {
 			t.Errorf("after a crash at write %d the broker was asked %d times", crashAt, d.convex.Calls("acquire"))
 		}
-		d.finish(ticket)
+		d.finish(id)
 		d.expectEmpty()
 	}
 }

@@ -17,7 +17,7 @@ import (
 	"github.com/clawqa/clawqa/internal/testing/brokertest"
 	"github.com/clawqa/clawqa/internal/testing/credentialtest"
 	"github.com/clawqa/clawqa/qa/credential"
-	"github.com/clawqa/clawqa/qa/credential/ledger"
+	"github.com/clawqa/clawqa/qa/credential/leasestore"
 	"github.com/clawqa/clawqa/qa/labapi"
 )
 
@@ -25,16 +25,16 @@ const (
 	kind     = "telegram"
 	operator = "operator"
 	tenant   = "tenant"
-	brokered = ledger.SourceConvex
-	pooled   = ledger.SourcePool
+	brokered = leasestore.SourceConvex
+	pooled   = leasestore.SourcePool
 )
 
-var timings = Settings{Heartbeat: 10 * time.Second, Fence: 5 * time.Minute, Acquire: 90 * time.Second, BrokerNamespaces: ledger.Namespaces{tenant}}
+var timings = Settings{Heartbeat: 10 * time.Second, Fence: 5 * time.Minute, Acquire: 90 * time.Second, BrokerNamespaces: leasestore.Namespaces{tenant}}
 
 func bots(driver, sut int) credential.Credential { return credentialtest.New(kind, driver, sut) }
 
 func entry(namespace, name string, of credential.Credential, admitted ...string) *corev1.Secret {
-	secret := ledger.Entry{Name: name, Kind: of.Kind(), Namespaces: admitted}.Secret(namespace)
+	secret := leasestore.Entry{Name: name, Kind: of.Kind(), Namespaces: admitted}.Secret(namespace)
 	secret.Data = of.Fields()
 	return secret
 }
@@ -49,9 +49,9 @@ func envSecret(namespace, name string, of credential.Credential) *corev1.Secret 
 	return secret
 }
 
-// desk is a Lessor whose loops, clock, broker and labs a test moves by hand.
-type desk struct {
-	*Lessor
+// fixture is a Lessor whose loops, clock, broker and labs a test moves by hand.
+type fixture struct {
+	*Service
 	t      *testing.T
 	ctx    context.Context
 	api    client.Client
@@ -63,8 +63,8 @@ type desk struct {
 	fences map[types.UID]time.Duration
 }
 
-func newDesk(t *testing.T, secrets ...*corev1.Secret) *desk {
-	d := &desk{
+func newFixture(t *testing.T, secrets ...*corev1.Secret) *fixture {
+	d := &fixture{
 		t: t, ctx: log.IntoContext(t.Context(), logr.Discard()), api: &memoryAPI{}, clock: time.Unix(1e9, 0),
 		gone: map[types.UID]bool{}, woken: map[types.UID]bool{}, fences: map[types.UID]time.Duration{},
 	}
@@ -76,20 +76,22 @@ func newDesk(t *testing.T, secrets ...*corev1.Secret) *desk {
 	return d
 }
 
-func (d *desk) restart(api client.Client) {
+func (d *fixture) restart(api client.Client) {
 	settings := timings
 	settings.Broker = d.convex.Client()
-	d.Lessor = New(api, api, operator, d, settings)
+	d.Service = New(api, api, operator, d, settings)
 	d.now = func() time.Time { return d.clock }
 }
 
-func (d *desk) Gone(_ context.Context, lab ledger.Holder) (bool, error) { return d.gone[lab.UID], nil }
-func (d *desk) Wake(_ context.Context, lab ledger.Holder)               { d.woken[lab.UID] = true }
-func (d *desk) Heartbeat(_ context.Context, lab ledger.Holder, fence time.Duration) {
+func (d *fixture) Gone(_ context.Context, lab leasestore.Holder) (bool, error) {
+	return d.gone[lab.UID], nil
+}
+func (d *fixture) Wake(_ context.Context, lab leasestore.Holder) { d.woken[lab.UID] = true }
+func (d *fixture) Heartbeat(_ context.Context, lab leasestore.Holder, fence time.Duration) {
 	d.fences[lab.UID] = fence
 }
 
-func (d *desk) must(err error) {
+func (d *fixture) must(err error) {
 	d.t.Helper()
 	if err != nil {
 		d.t.Fatal(err)
@@ -101,105 +103,105 @@ func requestOf(lab, source string) Request {
 	if !qualified {
 		namespace, name = tenant, lab
 	}
-	request := Request{Holder: ledger.Holder{Namespace: namespace, Lab: name, UID: types.UID(name), Owner: "QASuite/of-" + name}, Kind: kind, Source: source}
+	asked := Request{Holder: leasestore.Holder{Namespace: namespace, Lab: name, UID: types.UID(name), Owner: "QASuite/of-" + name}, Kind: kind, Source: source}
 	if source != pooled && source != brokered {
-		request.Source, request.SecretName = ledger.SourceSecret, source
+		asked.Source, asked.SecretName = leasestore.SourceSecret, source
 	}
-	return request
+	return asked
 }
 
 // ask queues a lab, given as name or namespace/name, at the pool, at the broker, or else for the Secret of that name.
-func (d *desk) ask(lab, source string) Ticket {
+func (d *fixture) ask(lab, source string) RequestID {
 	d.t.Helper()
-	ticket, err := d.Ask(d.ctx, requestOf(lab, source))
+	id, err := d.Ask(d.ctx, requestOf(lab, source))
 	d.must(err)
 	d.settle()
-	return ticket
+	return id
 }
 
 // settle runs the queue's loops as a wake-up does.
-func (d *desk) settle() {
-	_, _ = d.broker.borrow(d.ctx)
+func (d *fixture) settle() {
+	_, _ = d.broker.acquireForWaiters(d.ctx)
 	_, _ = d.serve(d.ctx)
 }
 
 // pass lets time go by, with heartbeats.
-func (d *desk) pass(duration time.Duration) {
+func (d *fixture) pass(duration time.Duration) {
 	for end := d.clock.Add(duration); d.clock.Before(end); {
 		d.clock = d.clock.Add(timings.Heartbeat)
-		book := d.book()
-		for _, tenure := range book.Tenures {
-			_ = d.tend(d.ctx, tenure, book.Overrides[tenure.Holder.UID])
+		snapshot := d.snapshot()
+		for _, lease := range snapshot.Leases {
+			_ = d.maintain(d.ctx, lease, snapshot.Overrides[lease.Holder.UID])
 		}
 		d.settle()
 	}
 }
 
-func (d *desk) book() *ledger.Book {
+func (d *fixture) snapshot() *leasestore.Snapshot {
 	d.t.Helper()
-	book, err := store{d.api, d.api, operator}.read(d.ctx)
+	snapshot, err := store{d.api, d.api, operator}.read(d.ctx)
 	d.must(err)
-	return book
+	return snapshot
 }
 
-func podOf(ticket Ticket) ledger.HandOver {
-	return ledger.HandOver{Pod: string(ticket.Lab) + "-gateway", PodUID: "pod-" + ticket.Lab, Node: "node-1"}
+func podOf(id RequestID) leasestore.HandOver {
+	return leasestore.HandOver{Pod: string(id.Lab) + "-gateway", PodUID: "pod-" + id.Lab, Node: "node-1"}
 }
 
-func (d *desk) handOver(ticket Ticket) (given labapi.Credential) {
+func (d *fixture) handOver(id RequestID) (given labapi.Credential) {
 	d.t.Helper()
-	d.must(d.HandOver(d.ctx, ticket, podOf(ticket), func(_ context.Context, c labapi.Credential) error {
+	d.must(d.HandOver(d.ctx, id, podOf(id), func(_ context.Context, c labapi.Credential) error {
 		given = c
 		return nil
 	}))
 	return given
 }
 
-func (d *desk) finish(ticket Ticket) {
+func (d *fixture) finish(id RequestID) {
 	d.t.Helper()
-	d.must(errors.Join(d.Prove(d.ctx, podOf(ticket).PodUID, "terminated"), d.Release(d.ctx, ticket.Lab)))
+	d.must(errors.Join(d.Prove(d.ctx, podOf(id).PodUID, "terminated"), d.Release(d.ctx, id.Lab)))
 	d.settle()
 }
 
 // describe is a lab's standing as "holds X", "waits: ..." or "Reason: ...".
-func (d *desk) describe(ticket Ticket) string {
+func (d *fixture) describe(id RequestID) string {
 	d.t.Helper()
-	standing, err := d.Standing(d.ctx, ticket)
+	state, err := d.Status(d.ctx, id)
 	d.must(err)
 	switch {
-	case standing.Failure != nil:
-		return standing.Failure.Reason + ": " + standing.Failure.Message
-	case standing.Credential != "":
-		return "holds " + standing.Credential
+	case state.Failure != nil:
+		return state.Failure.Reason + ": " + state.Failure.Message
+	case state.Credential != "":
+		return "holds " + state.Credential
 	}
-	return "waits: " + standing.Waiting
+	return "waits: " + state.Waiting
 }
 
-func (d *desk) expect(ticket Ticket, words ...string) {
+func (d *fixture) expect(id RequestID, words ...string) {
 	d.t.Helper()
-	got := d.describe(ticket)
+	got := d.describe(id)
 	for _, word := range words {
 		if !strings.Contains(got, word) {
-			d.t.Fatalf("lab %s: %s\nwant %q", ticket.Lab, got, word)
+			d.t.Fatalf("lab %s: %s\nwant %q", id.Lab, got, word)
 		}
 	}
 }
 
-func (d *desk) expectEmpty() {
+func (d *fixture) expectEmpty() {
 	d.t.Helper()
-	if book := d.book(); len(book.Tenures) > 0 || len(d.convex.Holders()) > 0 {
-		d.t.Errorf("%d tenures are left, and the broker has lent %v", len(book.Tenures), d.convex.Holders())
+	if snapshot := d.snapshot(); len(snapshot.Leases) > 0 || len(d.convex.Holders()) > 0 {
+		d.t.Errorf("%d tenures are left, and the broker has lent %v", len(snapshot.Leases), d.convex.Holders())
 	}
 }
 
-func (d *desk) delete(name string) {
+func (d *fixture) delete(name string) {
 	d.t.Helper()
 	d.must(d.api.Delete(d.ctx, named(operator, name)))
 }
 
-func (d *desk) override(ticket Ticket) {
+func (d *fixture) override(id RequestID) {
 	d.t.Helper()
-	override, err := d.book().Of(ticket.Lab).Override("alice", "the node is powered off", d.clock)
+	override, err := d.snapshot().Of(id.Lab).Override("alice", "the node is powered off", d.clock)
 	d.must(err)
 	d.must(d.store.save(d.ctx, override))
 }

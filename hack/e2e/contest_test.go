@@ -17,12 +17,12 @@ import (
 	"github.com/clawqa/clawqa/api/v1alpha1"
 	"github.com/clawqa/clawqa/internal/testing/credentialtest"
 	"github.com/clawqa/clawqa/qa/credential"
-	"github.com/clawqa/clawqa/qa/credential/ledger"
+	"github.com/clawqa/clawqa/qa/credential/leasestore"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 
-// loan is a suite that holds a pool's only credential in the middle of a flow, and a second that waits for it.
-type loan struct {
+// contest is a suite that holds a pool's only credential in the middle of a flow, and a second that waits for it.
+type contest struct {
 	*space
 	waiter, operator *space
 	credential       credential.Credential
@@ -54,11 +54,11 @@ func spillingScenario(secrets []string) string {
 	return strings.Replace(gatedScenario, "  steps:\n", "  steps:\n"+fmt.Sprintf(spill, expression), 1)
 }
 
-// newLoan takes more fields of the holder's spec. Its clean-up searches for leaks.
-func newLoan(s *space, kind, spec string) *loan {
+// newContest takes more fields of the holder's spec. Its clean-up searches for leaks.
+func newContest(s *space, kind, spec string) *contest {
 	s.t.Helper()
 	account := 1_000_000 + rand.IntN(8_000_000)
-	l := &loan{
+	l := &contest{
 		space: s, waiter: newSerialSpace(s.t), operator: operatorSpace(s.t),
 		credential: credentialtest.New(kind, account, account+1), containers: map[string]string{},
 	}
@@ -91,8 +91,8 @@ func (s *space) addPoolEntry(kind string, account credential.Credential, namespa
 	entry, _ := json.Marshal(corev1.Secret{
 		TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "Secret"}, Data: account.Fields(),
 		ObjectMeta: metav1.ObjectMeta{
-			Name: s.name, Labels: map[string]string{ledger.LabelKind: kind},
-			Annotations: map[string]string{ledger.AnnotationNamespaces: namespaces},
+			Name: s.name, Labels: map[string]string{leasestore.LabelKind: kind},
+			Annotations: map[string]string{leasestore.AnnotationNamespaces: namespaces},
 		},
 	})
 	operator.run(string(entry), "kubectl", "create", "-f", "-")
@@ -103,7 +103,7 @@ func (s *space) holdsLease() bool {
 	return s.kubectl("get", "qalabs", "-o", "jsonpath={.items[*].status.credential.name}") != ""
 }
 
-func (l *loan) awaitLab(phase v1alpha1.LabPhase) (lab v1alpha1.QALab) {
+func (l *contest) awaitLab(phase v1alpha1.LabPhase) (lab v1alpha1.QALab) {
 	l.t.Helper()
 	l.await("the lab to be "+string(phase), func() bool {
 		labs := l.labs()
@@ -116,7 +116,7 @@ func (l *loan) awaitLab(phase v1alpha1.LabPhase) (lab v1alpha1.QALab) {
 	return lab
 }
 
-func (l *loan) expectWaiting() {
+func (l *contest) expectWaiting() {
 	l.t.Helper()
 	labs := l.waiter.labs()
 	if len(labs) != 1 || labs[0].Status.Reason != verdict.ReasonWaitingForCredential || !strings.Contains(labs[0].Status.Message, l.name) {
@@ -125,7 +125,7 @@ func (l *loan) expectWaiting() {
 }
 
 // expectPassedOn waits for the second suite to get the lease, at which time nothing of the first may have it.
-func (l *loan) expectPassedOn() {
+func (l *contest) expectPassedOn() {
 	l.t.Helper()
 	l.await("the waiter to get the lease", func() bool { return len(l.waiter.labs()) == 0 || l.waiter.holdsLease() })
 	for _, name := range []string{"gateway", "runner"} {
@@ -142,13 +142,13 @@ func (s *space) awaitReleased(held credential.Credential) {
 	s.t.Helper()
 	for _, account := range held.Accounts() {
 		s.await("the lease to go", func() bool {
-			return operatorSpace(s.t).kubectl("get", "secret", ledger.LeaseName(held.Kind(), account), "--ignore-not-found") == ""
+			return operatorSpace(s.t).kubectl("get", "secret", leasestore.LockName(held.Kind(), account), "--ignore-not-found") == ""
 		})
 	}
 }
 
 // awaitNothingLeft is for a lab that may still be there after its suite's verdict, or after its suite.
-func (l *loan) awaitNothingLeft() {
+func (l *contest) awaitNothingLeft() {
 	l.t.Helper()
 	l.await("the lab's objects to go", func() bool {
 		return l.kubectl("get", "qalabs,pods,secrets,networkpolicies", "-l", v1alpha1.LabelOwner, "-o", "name") == ""
@@ -156,7 +156,7 @@ func (l *loan) awaitNothingLeft() {
 }
 
 // runs asks the container runtime, with a signal that does nothing.
-func (l *loan) runs(container string) bool { return signal("CONT", l.containers[container]) == nil }
+func (l *contest) runs(container string) bool { return signal("CONT", l.containers[container]) == nil }
 
 func signal(name, target string) error {
 	if output, err := exec.Command("../cluster", "signal", name, target).CombinedOutput(); err != nil {
