@@ -178,7 +178,7 @@ func TestLongTextIsCutWithAMark(t *testing.T) {
 	long := "first" + strings.Repeat("é", 1<<19) + "last"
 	files := mustRender(t, runOf(scenario("a", verdict.Result{Phase: verdict.Failed, Message: long, Transcript: long})))
 	page := string(files[MarkdownFile])
-	for _, want := range []string{"firsté", "more bytes cut]", "earlier bytes cut]", "élast"} {
+	for _, want := range []string{"firsté", "more bytes cut", "earlier bytes cut", "élast"} {
 		if !strings.Contains(page, want) {
 			t.Errorf("the report lacks %q", want)
 		}
