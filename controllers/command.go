@@ -16,6 +16,7 @@ import (
 	"github.com/clawqa/clawqa/controllers/pods"
 	"github.com/clawqa/clawqa/qa/credential/convex"
 	"github.com/clawqa/clawqa/qa/credential/leasestore"
+	"github.com/clawqa/clawqa/qa/openclaw"
 )
 
 // Command returns `clawqa manager`.
@@ -49,7 +50,7 @@ func Command() *cobra.Command {
 	flags.StringVar(&options.Namespace, "namespace", "clawqa-system", "the namespace that the manager runs in")
 	flags.StringVar(&options.WatchNamespace, "watch-namespace", "", "the one namespace to run suites in (default all)")
 	flags.StringVar(&options.Images.Harness, "harness-image", "", "clawqa's own image, for the runner and the provider")
-	flags.StringVar(&options.Images.Gateway, "gateway-image", "ghcr.io/openclaw/openclaw:2026.9.6", "the Gateway image of suites that name none")
+	flags.StringVar(&options.Images.Gateway, "gateway-image", openclaw.DefaultImage, "the Gateway image of suites that name none")
 	flags.StringVar(&options.Images.Browser, "browser-image", "", "the Chromium image, for scenarios that need a browser")
 	flags.StringVar(&options.Images.Servers, "servers-image", "", "the image with Node and the mock servers' npm packages, for lanes that need one")
 	flags.StringVar(&options.Images.Plugins, "plugins-image", "", "the image with OpenClaw's channel plugins, for suites that name none")

@@ -8,6 +8,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
+	"github.com/clawqa/clawqa/qa/openclaw"
 	"github.com/clawqa/clawqa/qa/run/prepare"
 	"github.com/clawqa/clawqa/qa/transport"
 )
@@ -49,7 +50,7 @@ func pluginMounts(factory transport.Factory, installDir string) (mounts []corev1
 	}
 	for _, id := range ids {
 		// The Gateway refuses a plugin directory that is world-writable, as a volume's root is.
-		plugin := mount(volumeTools, path.Join(installDir, "dist/extensions", id), true)
+		plugin := mount(volumeTools, path.Join(installDir, openclaw.PluginsDir, id), true)
 		plugin.SubPath = "plugins/" + id
 		mounts = append(mounts, plugin)
 	}

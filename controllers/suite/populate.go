@@ -13,6 +13,7 @@ import (
 	"github.com/clawqa/clawqa/controllers/children"
 	"github.com/clawqa/clawqa/controllers/inputs"
 	"github.com/clawqa/clawqa/controllers/pods"
+	"github.com/clawqa/clawqa/qa/openclaw/needs"
 	"github.com/clawqa/clawqa/qa/report/artifact"
 	"github.com/clawqa/clawqa/qa/run/prepare"
 	"github.com/clawqa/clawqa/qa/run/runstatus"
@@ -83,7 +84,7 @@ func (r *Reconciler) prepare(ctx context.Context, suite *v1alpha1.QASuite, labs 
 	// Set-ups whose pods have the same containers and mounts need one check.
 	checked := map[[3]bool]bool{}
 	for _, entry := range run.Entries {
-		setup := entry.Scenario.Setup()
+		setup := needs.Setup(entry.Scenario)
 		if shape := [3]bool{setup.Browser, setup.Tests, setup.Checkout != nil}; !checked[shape] {
 			checked[shape] = true
 			if err := pods.Check(suite.Spec.LabSettings, suite.Status.Run.Images, entry.Setup); err != nil {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
 	"github.com/clawqa/clawqa/internal/yamldoc"
+	"github.com/clawqa/clawqa/qa/openclaw"
 	"github.com/clawqa/clawqa/qa/provider"
 	"github.com/clawqa/clawqa/qa/run/prepare"
 	"github.com/clawqa/clawqa/qa/transport"
@@ -30,7 +31,7 @@ var secretType = metav1.TypeMeta{APIVersion: "v1", Kind: "Secret"}
 // defaultSuite has the defaults of the API, which a local run has no server to fill in.
 func defaultSuite() *v1alpha1.QASuite {
 	suite := &v1alpha1.QASuite{TypeMeta: metav1.TypeMeta{APIVersion: v1alpha1.GroupVersion.String(), Kind: "QASuite"}}
-	suite.Spec.Gateway.InstallDir = "/app"
+	suite.Spec.Gateway.InstallDir = openclaw.DefaultInstallDir
 	suite.Spec.Provider.Mode = provider.DefaultMode
 	suite.Spec.Transport.Driver = transport.DefaultDriver
 	suite.Spec.Timeout = &metav1.Duration{Duration: time.Hour}

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
+	"github.com/clawqa/clawqa/qa/openclaw"
 	"github.com/clawqa/clawqa/qa/openclaw/userconfig"
 	"github.com/clawqa/clawqa/qa/run/prepare"
 )
@@ -108,7 +109,7 @@ func readConfig(path string) (map[string][]byte, error) {
 		return nil, err
 	}
 	text, err := json.Marshal(config)
-	return map[string][]byte{prepare.ConfigKey: text}, err
+	return map[string][]byte{openclaw.ConfigFile: text}, err
 }
 
 // readFiles returns a tarball, or the files of a directory but for its git history.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/clawqa/clawqa/internal/nodepkg"
 	"github.com/clawqa/clawqa/qa/local"
+	"github.com/clawqa/clawqa/qa/openclaw"
 	"github.com/clawqa/clawqa/qa/run/prepare"
 )
 
@@ -21,12 +22,12 @@ func newPackagesCommand() *cobra.Command {
 		Short: "Install the npm packages of the servers image or the plugins image",
 		Long: "Packages has npm install what the lanes need, and prints the directory that it made for each package.\n" +
 			"An image holds them at " + nodepkg.ImageRoot + ".",
-		Example:   "  clawqa packages plugins --openclaw " + local.DefaultVersion + " --dir packages",
+		Example:   "  clawqa packages plugins --openclaw " + openclaw.DefaultVersion + " --dir packages",
 		ValidArgs: []string{"servers", "plugins"},
 		Args:      cobra.MatchAll(cobra.ExactArgs(1), cobra.OnlyValidArgs),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if !local.IsVersion(version) {
-				return fmt.Errorf("--openclaw must be an exact version such as %s, not %q", local.DefaultVersion, version)
+				return fmt.Errorf("--openclaw must be an exact version such as %s, not %q", openclaw.DefaultVersion, version)
 			}
 			wanted := prepare.ServerPackages()
 			if args[0] == "plugins" {
@@ -50,6 +51,6 @@ func newPackagesCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().StringVar(&dir, "dir", "packages", "directory to fill")
-	cmd.Flags().StringVar(&version, "openclaw", local.DefaultVersion, "the version of OpenClaw that the plugins are for")
+	cmd.Flags().StringVar(&version, "openclaw", openclaw.DefaultVersion, "the version of OpenClaw that the plugins are for")
 	return cmd
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/clawqa/clawqa/qa/cli/progress"
 	"github.com/clawqa/clawqa/qa/local"
 	"github.com/clawqa/clawqa/qa/local/suite"
+	"github.com/clawqa/clawqa/qa/openclaw"
 	"github.com/clawqa/clawqa/qa/report"
 	"github.com/clawqa/clawqa/qa/scenario/sabotage"
 	"github.com/clawqa/clawqa/qa/verdict"
@@ -49,7 +50,7 @@ func newProveCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().VarP(&options.format, "output", "o", "with json, print the results as JSON, and the progress on standard error")
-	cmd.Flags().String(openclawFlag, local.DefaultVersion, "the Gateway: a `VERSION|DIR` of the npm package")
+	cmd.Flags().String(openclawFlag, openclaw.DefaultVersion, "the Gateway: a `VERSION|DIR` of the npm package")
 	cmd.Flags().String(gitSecretsFlag, "", "the `DIR` that holds each git secretRef as <secret>/<key>")
 	flags.bind(cmd)
 	lane.bind(cmd)

@@ -10,6 +10,7 @@ import (
 	"github.com/clawqa/clawqa/internal/text"
 	"github.com/clawqa/clawqa/qa/local"
 	"github.com/clawqa/clawqa/qa/local/suite"
+	"github.com/clawqa/clawqa/qa/openclaw"
 	"github.com/clawqa/clawqa/qa/run/prepare"
 	"github.com/clawqa/clawqa/qa/scenario/catalog"
 )
@@ -21,7 +22,7 @@ const (
 )
 
 func addLocalFlags(cmd *cobra.Command) {
-	cmd.Flags().String(openclawFlag, local.DefaultVersion, "with --local, the Gateway: a `VERSION|DIR` of the npm package")
+	cmd.Flags().String(openclawFlag, openclaw.DefaultVersion, "with --local, the Gateway: a `VERSION|DIR` of the npm package")
 	cmd.Flags().Bool(watchFlag, false, "with --local, stay up and rerun each file when it is saved")
 	cmd.Flags().String(gitSecretsFlag, "", "with --local, the `DIR` that holds each git secretRef as <secret>/<key>")
 	addOwnFlags(cmd)

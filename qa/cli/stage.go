@@ -9,6 +9,7 @@ import (
 	"github.com/clawqa/clawqa/internal/nodepkg"
 	"github.com/clawqa/clawqa/qa/lab/runner"
 	_ "github.com/clawqa/clawqa/qa/lanes" // The flags name a transport.
+	"github.com/clawqa/clawqa/qa/openclaw"
 	"github.com/clawqa/clawqa/qa/transport"
 )
 
@@ -46,7 +47,7 @@ func newStageCommand() *cobra.Command {
 		Args:  cobra.NoArgs,
 		RunE:  func(*cobra.Command, []string) error { return runner.StageBundled(dir, installDir, factory) },
 	}
-	bundled.Flags().StringVar(&installDir, "install-dir", "/app", "directory that holds openclaw.mjs")
+	bundled.Flags().StringVar(&installDir, "install-dir", openclaw.DefaultInstallDir, "directory that holds openclaw.mjs")
 	cmd.AddCommand(bundled, &cobra.Command{
 		Use:   "published",
 		Short: "Copy the other channel plugins from the plugins image",

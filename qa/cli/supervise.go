@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/clawqa/clawqa/qa/openclaw"
 	"github.com/clawqa/clawqa/qa/supervisor"
 )
 
@@ -30,6 +31,6 @@ func newSuperviseCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().StringVar(&socket, "socket", "/lab/state/supervisor.sock", "unix socket on which the runner connects")
-	cmd.Flags().StringVar(&installDir, "install-dir", "/app", "directory that holds openclaw.mjs")
+	cmd.Flags().StringVar(&installDir, "install-dir", openclaw.DefaultInstallDir, "directory that holds openclaw.mjs")
 	return cmd
 }

@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/clawqa/clawqa/qa/flow/confine"
+	"github.com/clawqa/clawqa/internal/safefs"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 
@@ -34,7 +34,7 @@ func nodeError(op, path string, err error) error {
 	switch {
 	case err == nil:
 		return nil
-	case errors.Is(err, confine.ErrOutside):
+	case errors.Is(err, safefs.ErrOutside):
 		return mistake("%s '%s': %v", op, path, err)
 	case !fromSystem || slices.Contains(exhausted, errno):
 		return runnerFault("%s '%s': %v", op, path, err)

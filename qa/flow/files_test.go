@@ -6,7 +6,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/clawqa/clawqa/qa/flow/confine"
+	"github.com/clawqa/clawqa/internal/safefs"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 
@@ -50,7 +50,7 @@ func TestPlantedFilesNeitherHangNorLeak(t *testing.T) {
 		os.Symlink(filepath.Dir(outside), filepath.Join(workspace, "dir")),
 		syscall.Mkfifo(filepath.Join(workspace, "fifo"), 0o600),
 		os.WriteFile(filepath.Join(workspace, "huge"), nil, 0o600),
-		os.Truncate(filepath.Join(workspace, "huge"), confine.MaxFileSize+1),
+		os.Truncate(filepath.Join(workspace, "huge"), safefs.MaxRootsFile+1),
 		os.MkdirAll(filepath.Dir(database), 0o700),
 		os.WriteFile(database, nil, 0o600),
 		syscall.Mkfifo(database+"-wal", 0o600),

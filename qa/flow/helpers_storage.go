@@ -11,7 +11,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/clawqa/clawqa/qa/flow/confine"
+	"github.com/clawqa/clawqa/internal/safefs"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 
@@ -102,7 +102,7 @@ func (s *session) runSQL(ctx context.Context, path string, write bool, statement
 		case err != nil:
 			return runnerFault("open %s: %v", path+suffix, err)
 		case !info.Mode().IsRegular():
-			return runnerFault("open %s: %v", path+suffix, confine.ErrNotRegular)
+			return runnerFault("open %s: %v", path+suffix, safefs.ErrNotRegular)
 		}
 	}
 	input := params{"path": path, "write": write, "dist": filepath.Join(s.Gateway.Info().InstallDir, "dist"), "statements": statements}

@@ -3,27 +3,18 @@ package flow
 import (
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/dop251/goja"
+	"github.com/dop251/goja/ast"
 
-	"github.com/clawqa/clawqa/qa/flow/script"
 	"github.com/clawqa/clawqa/qa/scenario/catalog"
+	"github.com/clawqa/clawqa/qa/scenario/jsparse"
 )
 
-const laneFact = `env\??\.(?:mock|providerMode|primaryModel|alternateModel|transport\??\.id|gateway\??\.runtimeEnv)\b|transport\.id\b`
-
-var (
-	// A fact that is followed by a member, as in env.mock.baseUrl, is being used and not tested.
-	laneTest = regexp.MustCompile(`(?:` + laneFact + `)\s*(?:$|[^.?\s]|\?\s)|runtimeEnv\??\.`)
-	// guardedAssertion finds the first operand of "guard || check" or "guard ? true : check".
-	guardedAssertion = regexp.MustCompile(`^\s*((?:[^()|?&]|\?\.|\([^()]*\))+?)\s*(?:\|\||\?\s*true\s*:)`)
-	// conditionalAssertion finds the condition of "condition ? check : true".
-	conditionalAssertion = regexp.MustCompile(`(?s)^\s*((?:[^()|?&]|\?\.|\([^()]*\))+?)\s*\?\s.*:\s*true\s*$`)
-	identifier           = regexp.MustCompile(`[\w$.]+`)
-)
+// laneFacts are what a flow can ask about its lane.
+var laneFacts = []string{"env.mock", "env.providerMode", "env.primaryModel", "env.alternateModel", "transport.id", "env.gateway.runtimeEnv"}
 
 // proof counts the checks that ran and those that the lane turned off. Scenario files have no skip: they
 // guard their checks and pass, which here would be a false pass.
@@ -75,9 +66,13 @@ func canFail(actions []catalog.Action) (can bool) {
 	return can || holdsCheck(actions)
 }
 
+// testsLane reports whether an expression reads a fact of the lane, a flag made of one, or a variable of the Gateway's
+// environment. A fact that is followed by a member, as in env.mock.baseUrl, is being used and not tested.
 func (p *proof) testsLane(source string) bool {
-	return laneTest.MatchString(source) ||
-		slices.ContainsFunc(identifier.FindAllString(source, -1), func(name string) bool { return slices.Contains(p.laneFlags, name) })
+	return slices.ContainsFunc(jsparse.PathsIn(source), func(path jsparse.Path) bool {
+		return slices.ContainsFunc(laneFacts, path.EndsWith) || slices.Contains(p.laneFlags, string(path)) ||
+			path.Has("runtimeEnv") && !path.EndsWith("runtimeEnv")
+	})
 }
 
 func (p *proof) assign(name, source string, value goja.Value) {
@@ -85,7 +80,7 @@ func (p *proof) assign(name, source string, value goja.Value) {
 	if _, isObject := value.(*goja.Object); !isObject {
 		_, isFlag = value.Export().(bool)
 	}
-	isFlag = isFlag && !strings.Contains(source, "await") && p.testsLane(source)
+	isFlag = isFlag && len(jsparse.Collect[*ast.AwaitExpression](jsparse.Expression(source))) == 0 && p.testsLane(source)
 	p.laneFlags = slices.DeleteFunc(p.laneFlags, func(flag string) bool { return flag == name })
 	if isFlag {
 		p.laneFlags = append(p.laneFlags, name)
@@ -100,7 +95,7 @@ func (p *proof) branch(condition string, passed []catalog.Action) bool {
 		if holdsCheck(passed) {
 			p.stepGuard = condition
 		}
-	case throws && !script.IsConstant(condition):
+	case throws && !jsparse.IsConstant(condition):
 		p.checked()
 		return true
 	}
@@ -111,7 +106,7 @@ func holdsCheck(actions []catalog.Action) (found bool) {
 	catalog.WalkActions(actions, func(action catalog.Action) {
 		switch a := action.(type) {
 		case *catalog.Assert:
-			found = found || !script.IsConstant(a.Expr.Source)
+			found = found || !jsparse.IsConstant(a.Expr.Source)
 		case *catalog.Call:
 			found = found || registry[a.Path].check
 		case *catalog.Transport:
@@ -123,20 +118,12 @@ func holdsCheck(actions []catalog.Action) (found bool) {
 
 // weighAssertion counts an assertion that held, unless it held because of the lane.
 func (s *session) weighAssertion(ctx context.Context, source string) error {
-	if script.IsConstant(source) {
+	if jsparse.IsConstant(source) {
 		return nil
 	}
-	for _, form := range []struct {
-		pattern *regexp.Regexp
-		offWhen bool
-	}{{guardedAssertion, true}, {conditionalAssertion, false}} {
-		match := form.pattern.FindStringSubmatch(source)
-		if match == nil || !s.proof.testsLane(match[1]) {
-			continue
-		}
-		// A guard that was cut out badly does not evaluate, and then the assertion counts.
-		if value, err := s.evaluate(ctx, catalog.Expr{Source: match[1]}.Value()); err == nil && value.ToBoolean() == form.offWhen {
-			s.proof.stepGuard = match[1]
+	if guard, bypassWhen := jsparse.Guard(source); s.proof.testsLane(guard) {
+		if value, err := s.evaluate(ctx, catalog.Expr{Source: guard}.Value()); err == nil && value.ToBoolean() == bypassWhen {
+			s.proof.stepGuard = guard
 			return nil
 		}
 	}

@@ -15,7 +15,7 @@ import (
 
 	"github.com/dop251/goja"
 
-	"github.com/clawqa/clawqa/qa/flow/confine"
+	"github.com/clawqa/clawqa/internal/safefs"
 	"github.com/clawqa/clawqa/qa/flow/script"
 	"github.com/clawqa/clawqa/qa/scenario/catalog"
 	"github.com/clawqa/clawqa/qa/verdict"
@@ -47,7 +47,7 @@ func (o overrun) Error() string { return string(o) }
 type session struct {
 	Host
 	scenario    *catalog.Scenario
-	files       confine.FS
+	files       safefs.Roots
 	record      record
 	proof       proof
 	exchange    exchange
@@ -283,11 +283,11 @@ func (s *session) formatDetails(ctx context.Context, value goja.Value) (string, 
 	return text.String(), nil
 }
 
-func confineTo(host Host) confine.FS {
-	var files confine.FS
+func confineTo(host Host) safefs.Roots {
+	var files safefs.Roots
 	for _, dir := range []string{host.Dirs.State, host.Dirs.Repo, host.Dirs.Output} {
 		if dir != "" {
-			files.Roots = append(files.Roots, filepath.Clean(dir))
+			files.Dirs = append(files.Dirs, filepath.Clean(dir))
 		}
 	}
 	if host.Dirs.Repo != "" {

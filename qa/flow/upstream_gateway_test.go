@@ -10,6 +10,7 @@ import (
 	"github.com/clawqa/clawqa/internal/testing/labtest"
 	"github.com/clawqa/clawqa/internal/testing/upstreamtest"
 	"github.com/clawqa/clawqa/qa/local"
+	"github.com/clawqa/clawqa/qa/openclaw/needs"
 	"github.com/clawqa/clawqa/qa/scenario/catalog"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
@@ -26,7 +27,7 @@ func runAlone(t *testing.T, text string) verdict.Result {
 	t.Helper()
 	parsed, err := catalog.Parse("upstream.yaml", []byte(text))
 	must(t, err)
-	return labtest.Open(t, local.Options{Setup: parsed.Setup()}).Run(t, text).Result
+	return labtest.Open(t, local.Options{Setup: needs.Setup(parsed)}).Run(t, text).Result
 }
 
 func TestThePatchFixtureReachesTheWorkspaceGuard(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 	"github.com/clawqa/clawqa/qa/labapi"
 	"github.com/clawqa/clawqa/qa/local/inside"
 	"github.com/clawqa/clawqa/qa/local/sandbox"
+	"github.com/clawqa/clawqa/qa/openclaw"
 	"github.com/clawqa/clawqa/qa/openclaw/userconfig"
 )
 
@@ -57,7 +58,7 @@ func (c confinement) wrap(options Options, staged Staged, spec inside.Spec) func
 				os.Getenv("SSL_CERT_FILE"), os.Getenv("SSL_CERT_DIR"),
 			},
 			// The channel's server runs outside, from files in its directory.
-			Hide: []string{filepath.Join(spec.Dir, serverDir), home, os.Getenv("OPENCLAW_HOME"), os.Getenv("OPENCLAW_STATE_DIR")},
+			Hide: []string{filepath.Join(spec.Dir, serverDir), home, os.Getenv(openclaw.HomeEnv), os.Getenv(openclaw.StateDirEnv)},
 		}
 		var own userconfig.Config
 		_ = json.Unmarshal(options.Inputs[labapi.InputConfig], &own) // The runner says what is wrong with it.

@@ -12,11 +12,9 @@ import (
 	"strings"
 
 	"github.com/clawqa/clawqa/internal/nodepkg"
+	"github.com/clawqa/clawqa/qa/openclaw"
 	"github.com/clawqa/clawqa/qa/supervisor"
 )
-
-// DefaultVersion is the OpenClaw that runs when none is named.
-const DefaultVersion = "2026.9.6"
 
 const (
 	minNodeMajor = 24
@@ -42,18 +40,18 @@ type Install struct {
 }
 
 // Find returns the OpenClaw in a directory, or a version of it from the cache, where npm installs it if need be.
-// An empty name means DefaultVersion. Progress goes to log.
+// An empty name means openclaw.DefaultVersion. Progress goes to log.
 func Find(ctx context.Context, versionOrDir string, log io.Writer) (install Install, err error) {
 	if install, err = findTools(ctx, log); err != nil {
 		return Install{}, err
 	}
-	dir := cmp.Or(versionOrDir, DefaultVersion)
+	dir := cmp.Or(versionOrDir, openclaw.DefaultVersion)
 	if exactVersion.MatchString(dir) {
 		if dir, err = install.fetch(ctx, dir); err != nil {
 			return Install{}, err
 		}
 	} else if _, err := os.Stat(dir); err != nil {
-		return Install{}, fmt.Errorf("%q is neither a version of OpenClaw, such as %s, nor a directory", dir, DefaultVersion)
+		return Install{}, fmt.Errorf("%q is neither a version of OpenClaw, such as %s, nor a directory", dir, openclaw.DefaultVersion)
 	}
 	if install.Version, err = supervisor.InstalledVersion(dir); err != nil {
 		return Install{}, err
@@ -131,11 +129,11 @@ func (i *Install) Packages() nodepkg.Store {
 // fetch returns the package's directory in the cache.
 func (i *Install) fetch(ctx context.Context, version string) (string, error) {
 	store, prefix := i.Packages(), filepath.Join(i.Cache, "openclaw", version)
-	inside := filepath.Join("node_modules", "openclaw")
-	err := store.Install(ctx, nodepkg.Package{Name: "openclaw", Version: version}, prefix, func(draft string) error {
+	inside := filepath.Join("node_modules", openclaw.Package)
+	err := store.Install(ctx, nodepkg.Package{Name: openclaw.Package, Version: version}, prefix, func(draft string) error {
 		// The first run completes the install, which npm left unfinished.
-		command := exec.CommandContext(ctx, i.Node, filepath.Join(draft, inside, supervisor.Launcher), "--version")
-		command.Env = append(os.Environ(), "PATH="+store.Path(), "OPENCLAW_HOME="+draft, "OPENCLAW_STATE_DIR="+filepath.Join(draft, ".state"))
+		command := exec.CommandContext(ctx, i.Node, filepath.Join(draft, inside, openclaw.Launcher), "--version")
+		command.Env = append(os.Environ(), "PATH="+store.Path(), openclaw.HomeEnv+"="+draft, openclaw.StateDirEnv+"="+filepath.Join(draft, ".state"))
 		if output, err := command.CombinedOutput(); err != nil {
 			return fmt.Errorf("run OpenClaw %s: %w\n%s", version, err, strings.TrimSpace(string(output)))
 		}

@@ -16,7 +16,7 @@ import (
 	"time"
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
-	"github.com/clawqa/clawqa/internal/untrusted"
+	"github.com/clawqa/clawqa/internal/safefs"
 	"github.com/clawqa/clawqa/qa/lab/runner"
 	"github.com/clawqa/clawqa/qa/labapi"
 	_ "github.com/clawqa/clawqa/qa/lanes" // Options name providers and transports.
@@ -152,7 +152,7 @@ func (l *Lab) makeDirs(install Staged) error {
 		return err
 	}
 	// The supervisor removes it, unless that was killed or never started.
-	l.undo = append(l.undo, func() error { return untrusted.Destroy(dir) })
+	l.undo = append(l.undo, func() error { return safefs.Destroy(dir) })
 	if l.Dir, err = realPath(dir); err != nil {
 		return err
 	}

@@ -15,6 +15,7 @@ import (
 
 	"github.com/clawqa/clawqa/internal/filecache"
 	"github.com/clawqa/clawqa/qa/lab/runner"
+	"github.com/clawqa/clawqa/qa/openclaw"
 	"github.com/clawqa/clawqa/qa/transport"
 )
 
@@ -33,7 +34,7 @@ type Staged struct {
 }
 
 // InstallDir holds the copy's openclaw.mjs.
-func (s Staged) InstallDir() string { return filepath.Join(s.root, modules, "openclaw") }
+func (s Staged) InstallDir() string { return filepath.Join(s.root, modules, openclaw.Package) }
 
 // CompileCache is where Node keeps the copy's compiled code between runs.
 func (s Staged) CompileCache() string { return filepath.Join(s.root, "compile-cache") }
@@ -59,7 +60,7 @@ func Stage(ctx context.Context, install Install, factory transport.Factory) (s S
 		}
 		return errors.Join(
 			linkNeighbours(install.Dir, filepath.Join(root, modules)),
-			runner.StagePlugins(filepath.Join(draft.InstallDir(), "dist", "extensions"), factory),
+			runner.StagePlugins(filepath.Join(draft.InstallDir(), openclaw.PluginsDir), factory),
 			addPublished(ctx, install, factory, draft),
 			os.Mkdir(draft.CompileCache(), 0o700),
 		)
@@ -75,7 +76,7 @@ func Stage(ctx context.Context, install Install, factory transport.Factory) (s S
 // where the Gateway would read a CommonJS file as an ES module.
 func addPublished(ctx context.Context, install Install, factory transport.Factory, draft Staged) error {
 	for _, plugin := range factory.Published {
-		target := filepath.Join(draft.InstallDir(), "dist", "extensions", plugin.ID)
+		target := filepath.Join(draft.InstallDir(), openclaw.PluginsDir, plugin.ID)
 		if _, err := os.Stat(target); err == nil {
 			continue
 		}
@@ -168,7 +169,7 @@ func linkNeighbours(original, to string) error {
 	}
 	entries, err := os.ReadDir(beside)
 	for _, entry := range entries {
-		if name := entry.Name(); name != "openclaw" && !strings.HasPrefix(name, ".") {
+		if name := entry.Name(); name != openclaw.Package && !strings.HasPrefix(name, ".") {
 			err = errors.Join(err, os.Symlink(filepath.Join(beside, name), filepath.Join(to, name)))
 		}
 	}

@@ -188,7 +188,7 @@ func executionOf(run Run, o outcome) evidenceExecution {
 	_, e.Provider.Model.Name = splitModel(lane.PrimaryModel)
 	e.Provider.Model.Ref = nullable(lane.PrimaryModel)
 	if lane.Live {
-		e.Provider.Auth = label(cmp.Or(lane.AuthMode, lane.ProviderMode))
+		e.Provider.Auth = label(lane.ProviderMode)
 	} else {
 		e.Provider.Fixture = label(lane.ProviderMode)
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"github.com/clawqa/clawqa/qa/openclaw/needs"
 	"github.com/clawqa/clawqa/qa/scenario/catalog"
 )
 
@@ -15,7 +16,7 @@ func List(out io.Writer, scenarios []*catalog.Scenario) error {
 	rows := []string{"ID\tTHEME\tKIND\tLAB\tRISK\tTITLE"}
 	for _, s := range scenarios {
 		lab := "shared"
-		if s.Isolated() {
+		if needs.Isolated(s) {
 			lab = "own"
 		}
 		cells := []string{s.ID, s.Theme, string(s.Execution.Kind), lab, cmp.Or(s.Risk, s.RiskLevel), s.Title}

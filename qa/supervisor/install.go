@@ -8,17 +8,12 @@ import (
 	"strings"
 
 	"github.com/clawqa/clawqa/internal/redact"
+	"github.com/clawqa/clawqa/qa/openclaw"
 )
-
-// Launcher is the file in the install directory that Node runs.
-const Launcher = "openclaw.mjs"
-
-// PluginManifest is the file that describes a plugin.
-const PluginManifest = "openclaw.plugin.json"
 
 // InstalledVersion returns the version of the OpenClaw package in dir, or an error that names dir.
 func InstalledVersion(dir string) (string, error) {
-	if _, err := os.Stat(filepath.Join(dir, Launcher)); err != nil {
+	if _, err := os.Stat(filepath.Join(dir, openclaw.Launcher)); err != nil {
 		return "", fmt.Errorf("OpenClaw is not installed in %s: %w", dir, err)
 	}
 	version, err := packageVersion(dir)
@@ -45,14 +40,14 @@ func describe(options Options) Hello {
 	if hello.Version, err = InstalledVersion(options.InstallDir); err != nil {
 		hello.InstallProblem = err.Error()
 		// Whoever needs it says that it is missing.
-		hello.Manifest, _ = os.ReadFile(filepath.Join(options.InstallDir, PluginManifest))
+		hello.Manifest, _ = os.ReadFile(filepath.Join(options.InstallDir, openclaw.PluginManifest))
 	}
 	// An install without the directory bundles nothing.
-	bundled, _ := os.ReadDir(filepath.Join(options.InstallDir, "dist", "extensions"))
+	bundled, _ := os.ReadDir(filepath.Join(options.InstallDir, openclaw.PluginsDir))
 	hello.PluginVersions = map[string]string{}
 	for _, plugin := range bundled {
 		hello.Plugins = append(hello.Plugins, plugin.Name())
-		if version, err := packageVersion(filepath.Join(options.InstallDir, "dist", "extensions", plugin.Name())); err == nil {
+		if version, err := packageVersion(filepath.Join(options.InstallDir, openclaw.PluginsDir, plugin.Name())); err == nil {
 			hello.PluginVersions[plugin.Name()] = version
 		}
 	}

@@ -13,7 +13,7 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/clawqa/clawqa/internal/untrusted"
+	"github.com/clawqa/clawqa/internal/safefs"
 )
 
 // spawnedName is the argv[0] under which any program that links this package is a supervisor. Test binaries
@@ -108,5 +108,5 @@ func serveParent(installDir, stateDir string) error {
 	}
 	// The parent may still take evidence from the state, until it closes the lifeline.
 	_, _ = io.Copy(io.Discard, os.Stdin)
-	return errors.Join(err, untrusted.Destroy(stateDir))
+	return errors.Join(err, safefs.Destroy(stateDir))
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/clawqa/clawqa/qa/credential"
 	"github.com/clawqa/clawqa/qa/labapi"
 	"github.com/clawqa/clawqa/qa/local"
+	"github.com/clawqa/clawqa/qa/openclaw/needs"
 	"github.com/clawqa/clawqa/qa/scenario/catalog"
 	"github.com/clawqa/clawqa/qa/transport/live"
 )
@@ -50,7 +51,7 @@ func Check(t *testing.T, options local.Options) labtest.Fixture {
 	if err != nil {
 		t.Fatal(err)
 	}
-	options.Setup = scenario.Setup()
+	options.Setup = needs.Setup(scenario)
 	lab := labtest.Open(t, options)
 	lab.MustPass(t, Blocked)
 	return lab

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/clawqa/clawqa/qa/local"
+	"github.com/clawqa/clawqa/qa/openclaw/needs"
 	"github.com/clawqa/clawqa/qa/scenario/catalog"
 	"github.com/clawqa/clawqa/qa/transport"
 )
@@ -26,9 +27,9 @@ func PassContract(t *testing.T, options local.Options, first ...string) Fixture 
 		t.Fatal(err)
 	}
 	// The restart comes last.
-	shared := slices.DeleteFunc(slices.Clone(pack), (*catalog.Scenario).Isolated)
-	pack = slices.Concat(shared, slices.DeleteFunc(pack, func(s *catalog.Scenario) bool { return !s.Isolated() }))
-	options.Setup = pack[0].Setup()
+	shared := slices.DeleteFunc(slices.Clone(pack), needs.Isolated)
+	pack = slices.Concat(shared, slices.DeleteFunc(pack, func(s *catalog.Scenario) bool { return !needs.Isolated(s) }))
+	options.Setup = needs.Setup(pack[0])
 	lab := Open(t, options)
 	for _, definition := range first {
 		lab.MustPass(t, definition)
@@ -43,7 +44,7 @@ func PassContract(t *testing.T, options local.Options, first ...string) Fixture 
 		if outcome.Result.LiveChannel {
 			t.Errorf("%s claims a live channel", scenario.ID)
 		}
-		if !outcome.Reusable && !scenario.Isolated() {
+		if !outcome.Reusable && !needs.Isolated(scenario) {
 			t.Fatalf("the lab could not be reset after %s: %q", scenario.ID, outcome.Result.Notes)
 		}
 	}

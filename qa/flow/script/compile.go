@@ -8,6 +8,8 @@ import (
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/ast"
 	"github.com/dop251/goja/parser"
+
+	"github.com/clawqa/clawqa/qa/scenario/jsparse"
 )
 
 // Use is what an expression's value is for, which decides how strictly it is read.
@@ -69,14 +71,14 @@ func (l *Loop) compile(key programKey) (compiled program, err error) {
 	if strings.Contains(key.code, "\b") {
 		return compiled, errors.New(`YAML's double quotes have made a backspace of \b; use single quotes`)
 	}
-	tree, err := parse(key.code)
+	tree, err := jsparse.Program(key.code)
 	if problems, ok := err.(parser.ErrorList); ok && len(problems) > 0 { //nolint:errorlint // the parser does not wrap
 		// The position counts the wrapper, which the author never sees.
 		return compiled, fmt.Errorf("SyntaxError: %s", problems[0].Message)
 	} else if err != nil {
 		return compiled, err
 	}
-	compiled.throws = len(collect[*ast.ThrowStatement](tree.Body)) > 0
+	compiled.throws = len(jsparse.Collect[*ast.ThrowStatement](tree.Body)) > 0
 	if err := rewrite(tree, key.use); err != nil {
 		return compiled, err
 	}
@@ -92,7 +94,7 @@ func rewrite(tree *ast.Program, use Use) error {
 		return err
 	}
 	// The first such body is the wrapper's.
-	own := &collect[*ast.ExpressionBody](tree.Body)[1].Expression
+	own := &jsparse.Collect[*ast.ExpressionBody](tree.Body)[1].Expression
 	if use == AsAssertion {
 		guardEquality(own)
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/dop251/goja/ast"
 
 	"github.com/clawqa/clawqa/internal/spelling"
+	"github.com/clawqa/clawqa/qa/scenario/jsparse"
 )
 
 //go:embed guards.js
@@ -113,7 +114,7 @@ func (o *Outcome) DecodeValue(loop *Loop, value goja.Value) {
 
 // CheckCondition returns a Mistake if a function's text cannot be meant as a condition.
 func (f Func) CheckCondition() error {
-	body := expressionOf(f.text)
+	body := jsparse.Expression(f.text)
 	if arrow, ok := body.(*ast.ArrowFunctionLiteral); ok {
 		if concise, ok := arrow.Body.(*ast.ExpressionBody); ok {
 			body = concise.Expression

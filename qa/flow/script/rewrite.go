@@ -11,6 +11,8 @@ import (
 	"github.com/dop251/goja/file"
 	"github.com/dop251/goja/token"
 	"github.com/dop251/goja/unistring"
+
+	"github.com/clawqa/clawqa/qa/scenario/jsparse"
 )
 
 // guardName is the variable through which rewritten code reaches guards.js.
@@ -30,7 +32,7 @@ func guardCall(at file.Idx, method unistring.String, args ...ast.Expression) ast
 
 // showCaughtErrors makes every catch show its error to the guard before its own code runs.
 func showCaughtErrors(tree any) {
-	for _, try := range collect[*ast.TryStatement](tree) {
+	for _, try := range jsparse.Collect[*ast.TryStatement](tree) {
 		if try.Catch == nil {
 			continue
 		}
@@ -167,7 +169,7 @@ func guardCondition(condition *ast.Expression) error {
 
 // guardPredicates guards the functions that are written into calls of some, find and their like.
 func guardPredicates(tree any) error {
-	for _, call := range collect[*ast.CallExpression](tree) {
+	for _, call := range jsparse.Collect[*ast.CallExpression](tree) {
 		if !slices.Contains(predicateTakers, methodOf(call)) || len(call.ArgumentList) == 0 {
 			continue
 		}

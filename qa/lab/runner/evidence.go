@@ -8,8 +8,8 @@ import (
 	"os"
 	"path"
 
+	"github.com/clawqa/clawqa/internal/safefs"
 	"github.com/clawqa/clawqa/internal/text"
-	"github.com/clawqa/clawqa/internal/untrusted"
 	"github.com/clawqa/clawqa/qa/transport"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
@@ -57,8 +57,8 @@ func (r *Runner) providerNotes(ctx context.Context) []string {
 
 // collectOutput moves what a flow wrote to its output directory into the result.
 func collectOutput(result *verdict.Result, outputDir string) {
-	defer func() { _ = untrusted.Destroy(outputDir) }()
-	dir, err := untrusted.Open(outputDir)
+	defer func() { _ = safefs.Destroy(outputDir) }()
+	dir, err := safefs.Open(outputDir)
 	if err == nil {
 		defer func() { _ = dir.Close() }()
 		var files, size int

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/clawqa/clawqa/internal/untrusted"
+	"github.com/clawqa/clawqa/internal/safefs"
 	"github.com/clawqa/clawqa/qa/openclaw/gateway"
 )
 
@@ -28,7 +28,7 @@ func (r *Runner) keep(ctx context.Context) error {
 	if r.options.KeepDir == "" {
 		return errors.New("the lab has nowhere to keep its runtime")
 	}
-	kept, err := untrusted.Open(r.options.KeepDir)
+	kept, err := safefs.Open(r.options.KeepDir)
 	if err != nil {
 		return err
 	}
@@ -41,8 +41,8 @@ func (r *Runner) keep(ctx context.Context) error {
 }
 
 // keepRuntime lists what it leaves out. The agent may have made any of that, so none of it is an error.
-func (r *Runner) keepRuntime(ctx context.Context, kept *untrusted.Dir) error {
-	state, err := untrusted.Open(r.options.StateDir)
+func (r *Runner) keepRuntime(ctx context.Context, kept *safefs.Dir) error {
+	state, err := safefs.Open(r.options.StateDir)
 	if err != nil {
 		return err
 	}
@@ -103,7 +103,7 @@ func (r *Runner) wipe() (err error) {
 		if dir == "" {
 			continue
 		}
-		if failed := untrusted.Empty(dir); failed != nil {
+		if failed := safefs.Empty(dir); failed != nil {
 			err = errors.Join(err, fmt.Errorf("wipe %s: %w", dir, failed))
 		}
 	}
@@ -112,7 +112,7 @@ func (r *Runner) wipe() (err error) {
 
 // keptFiles reads what keep took of the captured files.
 func keptFiles(dir string) (map[string][]byte, error) {
-	captured, err := untrusted.Open(path.Join(dir, keptCaptured))
+	captured, err := safefs.Open(path.Join(dir, keptCaptured))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil // The lab never got as far as a Gateway.
 	}

@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/clawqa/clawqa/internal/nodepkg"
+	"github.com/clawqa/clawqa/qa/openclaw"
 	"github.com/clawqa/clawqa/qa/supervisor"
 	"github.com/clawqa/clawqa/qa/transport"
 )
@@ -26,7 +27,7 @@ func StageBundled(dir, installDir string, factory transport.Factory) error {
 		return err
 	}
 	for _, plugin := range factory.Published {
-		own := filepath.Join(installDir, "dist", "extensions", plugin.ID)
+		own := filepath.Join(installDir, openclaw.PluginsDir, plugin.ID)
 		if _, err := os.Stat(own); errors.Is(err, fs.ErrNotExist) {
 			continue
 		}
@@ -68,7 +69,7 @@ func CheckCompanion(factory transport.Factory) error {
 	if factory.Companion == nil || factory.Companion.Check == nil {
 		return nil
 	}
-	manifest, err := os.ReadFile(filepath.Join(factory.Companion.Dir, supervisor.PluginManifest))
+	manifest, err := os.ReadFile(filepath.Join(factory.Companion.Dir, openclaw.PluginManifest))
 	if err != nil {
 		return fmt.Errorf("the adapter %s has no manifest: %w", factory.Companion.Image, err)
 	}

@@ -16,6 +16,7 @@ import (
 	"strings"
 
 	"github.com/clawqa/clawqa/qa/labapi"
+	"github.com/clawqa/clawqa/qa/openclaw"
 	"github.com/clawqa/clawqa/qa/transport"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
@@ -94,7 +95,7 @@ func (r *Runner) transportEnv() map[string]string {
 		maps.Copy(env, environer.GatewayEnv())
 	}
 	for _, preload := range r.lab.factory.Preloads {
-		module := url.URL{Scheme: "file", Path: path.Join(r.supervisor.Hello.InstallDir, "dist/extensions", preload)}
+		module := url.URL{Scheme: "file", Path: path.Join(r.supervisor.Hello.InstallDir, openclaw.PluginsDir, preload)}
 		env["NODE_OPTIONS"] = strings.TrimSpace(env["NODE_OPTIONS"] + " --import=" + module.String())
 	}
 	if ours := env["NODE_OPTIONS"]; ours != "" {

@@ -15,7 +15,7 @@ import (
 	"time"
 
 	"github.com/clawqa/clawqa/internal/redact"
-	"github.com/clawqa/clawqa/internal/untrusted"
+	"github.com/clawqa/clawqa/internal/safefs"
 	"github.com/clawqa/clawqa/qa/scenario/catalog"
 	"github.com/clawqa/clawqa/qa/supervisor"
 	"github.com/clawqa/clawqa/qa/verdict"
@@ -56,7 +56,7 @@ type Environment struct {
 type run struct {
 	Environment
 	scenario *catalog.Scenario
-	files    *untrusted.Dir
+	files    *safefs.Dir
 	log      *redact.Tail
 	onStep   func(name string)
 }
@@ -69,7 +69,7 @@ func Run(ctx context.Context, scenario *catalog.Scenario, lab Environment, onSte
 	}
 	r := &run{Environment: lab, scenario: scenario, log: lab.Redactor.Tail(logBytes), onStep: onStep}
 	var err error
-	if r.files, err = untrusted.Open(lab.StateDir); err != nil {
+	if r.files, err = safefs.Open(lab.StateDir); err != nil {
 		return noVerdict(err)
 	}
 	defer func() { _ = r.files.Close() }()

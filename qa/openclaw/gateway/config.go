@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/clawqa/clawqa/internal/redact"
+	"github.com/clawqa/clawqa/qa/openclaw"
 	"github.com/clawqa/clawqa/qa/openclaw/mergepatch"
 	"github.com/clawqa/clawqa/qa/openclaw/userconfig"
 	"github.com/clawqa/clawqa/qa/supervisor"
@@ -203,9 +204,9 @@ func (g *Gateway) environment() map[string]string {
 	}
 	maps.Copy(env, runtime.Env)
 	maps.Copy(env, map[string]string{
-		"OPENCLAW_HOME":          g.path(homeDir),
+		openclaw.HomeEnv:         g.path(homeDir),
 		"OPENCLAW_CONFIG_PATH":   g.info.ConfigPath,
-		"OPENCLAW_STATE_DIR":     g.info.StateDir,
+		openclaw.StateDirEnv:     g.info.StateDir,
 		"OPENCLAW_GATEWAY_TOKEN": g.info.Token,
 		"OPENCLAW_NO_RESPAWN":    "1",
 		transport.KeySocketEnv:   g.options.Supervisor.Hello.KeySocket,

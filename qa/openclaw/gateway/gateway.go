@@ -19,7 +19,7 @@ import (
 	"time"
 
 	"github.com/clawqa/clawqa/internal/redact"
-	"github.com/clawqa/clawqa/internal/untrusted"
+	"github.com/clawqa/clawqa/internal/safefs"
 	"github.com/clawqa/clawqa/qa/flow"
 	"github.com/clawqa/clawqa/qa/openclaw/rpc"
 	"github.com/clawqa/clawqa/qa/scenario/catalog"
@@ -68,7 +68,7 @@ type Layers struct {
 type Gateway struct {
 	options     Options
 	info        flow.GatewayInfo
-	files       *untrusted.Dir
+	files       *safefs.Dir
 	reservation net.PacketConn
 	rpc         *rpc.Client
 	probes      *http.Client
@@ -116,7 +116,7 @@ func New(ctx context.Context, options Options) (*Gateway, error) {
 		err = options.Layers.Own.seed(options.StateDir)
 	}
 	if err == nil {
-		g.files, err = untrusted.Open(options.StateDir)
+		g.files, err = safefs.Open(options.StateDir)
 	}
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("lay out the Gateway's files: %w", err), reservation.Close())

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/clawqa/clawqa/internal/redact"
+	"github.com/clawqa/clawqa/qa/openclaw"
 	"github.com/clawqa/clawqa/qa/supervisor"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
@@ -119,7 +120,7 @@ func (g *Gateway) bootOnce(ctx context.Context) error {
 	l := &life{lastWords: g.options.Redactor.Tail(lastWordsBytes)}
 	var err error
 	l.process, err = g.options.Supervisor.Start(supervisor.Spec{
-		Argv: []string{g.info.Node, filepath.Join(g.info.InstallDir, supervisor.Launcher), "gateway", "run"},
+		Argv: []string{g.info.Node, filepath.Join(g.info.InstallDir, openclaw.Launcher), "gateway", "run"},
 		Env:  g.info.Env, Dir: g.info.TempRoot, MergeOutput: true,
 	}, io.MultiWriter(g.output, l.lastWords), io.Discard)
 	if err != nil {

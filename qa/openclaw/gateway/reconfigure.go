@@ -12,8 +12,8 @@ import (
 
 	"github.com/clawqa/clawqa/internal/pause"
 	"github.com/clawqa/clawqa/qa/openclaw/mergepatch"
+	"github.com/clawqa/clawqa/qa/openclaw/needs"
 	"github.com/clawqa/clawqa/qa/openclaw/rpc"
-	"github.com/clawqa/clawqa/qa/scenario/catalog"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 
@@ -51,7 +51,7 @@ func (g *Gateway) Reconfigure(ctx context.Context, patch map[string]any) error {
 // that and the present scenario patch are live. A reset then keeps that config. Call it only between scenarios.
 func (g *Gateway) SwapLivePatch(ctx context.Context, patch map[string]any) error {
 	present := &g.options.Layers.Setup.ConfigPatch
-	if samePatch(patch, *present) || !catalog.IsLivePatch(patch) || !catalog.IsLivePatch(*present) {
+	if samePatch(patch, *present) || !needs.IsLivePatch(patch) || !needs.IsLivePatch(*present) {
 		return nil
 	}
 	touched := slices.AppendSeq(slices.Collect(maps.Keys(patch)), maps.Keys(*present))

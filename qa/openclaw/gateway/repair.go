@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/clawqa/clawqa/qa/flow"
-	"github.com/clawqa/clawqa/qa/supervisor"
+	"github.com/clawqa/clawqa/qa/openclaw"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 
@@ -34,7 +34,7 @@ func (g *Gateway) repairPlugins(ctx context.Context) error {
 }
 
 func (g *Gateway) setUp(ctx context.Context, reason string, args ...string) (stdout []byte, err error) {
-	launcher := []string{g.info.Node, filepath.Join(g.info.InstallDir, supervisor.Launcher)}
+	launcher := []string{g.info.Node, filepath.Join(g.info.InstallDir, openclaw.Launcher)}
 	exit, err := g.Exec(ctx, flow.Command{Argv: append(launcher, args...)})
 	if err == nil && exit.Code != 0 {
 		err = fmt.Errorf("it exited with code %d\nstderr: %s\nstdout: %s", exit.Code, g.excerpt(exit.Stderr), g.excerpt(exit.Stdout))

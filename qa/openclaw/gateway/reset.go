@@ -12,7 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/clawqa/clawqa/internal/untrusted"
+	"github.com/clawqa/clawqa/internal/safefs"
 	"github.com/clawqa/clawqa/qa/openclaw/userconfig"
 	"github.com/clawqa/clawqa/qa/supervisor"
 )
@@ -33,7 +33,7 @@ type baseline struct {
 	// config is firstConfig with patch, as the Gateway wrote it.
 	config, firstConfig []byte
 	patch               object
-	trees               []untrusted.Snapshot
+	trees               []safefs.Snapshot
 	// topNames are the entries of the Gateway's directory.
 	topNames  []string
 	state     state

@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"github.com/clawqa/clawqa/internal/pause"
-	"github.com/clawqa/clawqa/internal/untrusted"
+	"github.com/clawqa/clawqa/internal/safefs"
 	"github.com/clawqa/clawqa/qa/flow"
 )
 
@@ -46,10 +46,10 @@ func (g *Gateway) readState(ctx context.Context) (state, error) {
 	var databases []string
 	for name, fingerprint := range files {
 		switch {
-		case fingerprint == untrusted.Database:
+		case fingerprint == safefs.Database:
 			databases = append(databases, inTempRoot(name))
-		case files[sideFileEnding.ReplaceAllString(name, "")] == untrusted.Database:
-		case path.Dir(name) == pluginSkillsDir && strings.HasPrefix(fingerprint, untrusted.Link):
+		case files[sideFileEnding.ReplaceAllString(name, "")] == safefs.Database:
+		case path.Dir(name) == pluginSkillsDir && strings.HasPrefix(fingerprint, safefs.Link):
 		default:
 			s["the file "+inTempRoot(name)] = fingerprint
 		}

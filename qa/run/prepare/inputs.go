@@ -14,14 +14,10 @@ import (
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
 	"github.com/clawqa/clawqa/qa/labapi"
+	"github.com/clawqa/clawqa/qa/openclaw"
 	"github.com/clawqa/clawqa/qa/openclaw/userconfig"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
-
-// ConfigKey is the key that configFrom reads by default.
-const ConfigKey = "openclaw.json"
-
-const pluginManifest = "openclaw.plugin.json"
 
 var pluginID = regexp.MustCompile(`^\w[\w.-]*$`)
 
@@ -90,7 +86,7 @@ func (in *Inputs) addConfig(settings v1alpha1.LabSettings, channel string) error
 	source := settings.Gateway.ConfigFrom
 	reference := referenceTo(source.ConfigMap, source.Secret)
 	keys := in.objects[reference]
-	key := cmp.Or(source.Key, ConfigKey)
+	key := cmp.Or(source.Key, openclaw.ConfigFile)
 	if source.Key == "" && len(keys) == 1 {
 		key = slices.Collect(maps.Keys(keys))[0]
 	}
@@ -142,12 +138,12 @@ func (in *Inputs) addPlugin(source v1alpha1.PluginSource) error {
 		if files, err = treeOf(in.objects[referenceTo(source.ConfigMap, source.Secret)]); err != nil {
 			return err
 		}
-		if packed := files.Under("package"); packed[pluginManifest] != nil {
+		if packed := files.Under("package"); packed[openclaw.PluginManifest] != nil {
 			files = packed
 		}
-		manifest, err := userconfig.Parse(pluginManifest, func(name string) ([]byte, error) { return files[name], nil })
+		manifest, err := userconfig.Parse(openclaw.PluginManifest, func(name string) ([]byte, error) { return files[name], nil })
 		if plugin.ID, _ = manifest["id"].(string); err != nil || plugin.ID == "" {
-			return errors.New("it has no " + pluginManifest + " that gives the plugin's id")
+			return errors.New("it has no " + openclaw.PluginManifest + " that gives the plugin's id")
 		}
 	} else if !path.IsAbs(source.Path) {
 		return errors.New("it needs a configMap, a secret, or an absolute path and an id")

@@ -10,6 +10,7 @@ import (
 	"github.com/clawqa/clawqa/api/v1alpha1"
 	"github.com/clawqa/clawqa/qa/labapi"
 	"github.com/clawqa/clawqa/qa/openclaw/mergepatch"
+	"github.com/clawqa/clawqa/qa/openclaw/needs"
 	"github.com/clawqa/clawqa/qa/scenario/catalog"
 	"github.com/clawqa/clawqa/qa/scenario/lint"
 	"github.com/clawqa/clawqa/qa/verdict"
@@ -94,7 +95,7 @@ func newEntry(s catalog.Selected, spec *v1alpha1.QASuiteSpec, linting *lint.Lint
 		Scenario:   s.Scenario,
 		SkipReason: s.SkipReason,
 		Named:      s.Named,
-		Isolated:   spec.Isolation == v1alpha1.IsolationPerScenario || s.Scenario.Isolated(),
+		Isolated:   spec.Isolation == v1alpha1.IsolationPerScenario || needs.Isolated(s.Scenario),
 		Retries:    s.Scenario.Retries(int(spec.Retries)),
 	}
 	entry.Setup, err = entry.sharedSetup(spec.LabSettings)

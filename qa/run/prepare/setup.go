@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
+	"github.com/clawqa/clawqa/qa/openclaw/needs"
 	"github.com/clawqa/clawqa/qa/scenario/catalog"
 	"github.com/clawqa/clawqa/qa/transport"
 )
@@ -18,7 +19,7 @@ func SharedSetup(settings v1alpha1.LabSettings, setupJSON string) string {
 		return setupJSON
 	}
 	var setup catalog.Setup
-	if json.Unmarshal([]byte(setupJSON), &setup) != nil || !catalog.IsLivePatch(setup.ConfigPatch) {
+	if json.Unmarshal([]byte(setupJSON), &setup) != nil || !needs.IsLivePatch(setup.ConfigPatch) {
 		return setupJSON
 	}
 	setup.ConfigPatch = nil
@@ -36,7 +37,7 @@ func takesLivePatches(settings v1alpha1.LabSettings) bool {
 
 // LabSetup is what the entry asks of a lab that it opens.
 func (e Entry) LabSetup() catalog.Setup {
-	setup := e.Scenario.Setup()
+	setup := needs.Setup(e.Scenario)
 	setup.Baseline = e.Baseline
 	return setup
 }

@@ -3,7 +3,7 @@ package prepare_test
 import (
 	"testing"
 
-	"github.com/clawqa/clawqa/qa/scenario/catalog"
+	"github.com/clawqa/clawqa/qa/openclaw/needs"
 )
 
 func TestALivePatchSharesALabOnlyWithTheLabsOwnConfigAndChannel(t *testing.T) {
@@ -24,7 +24,7 @@ func TestALivePatchSharesALabOnlyWithTheLabsOwnConfigAndChannel(t *testing.T) {
 		if shared := plain.Setup == patched.Setup; shared != wantShared {
 			t.Errorf("%s: the set-ups are %s and %s", settings, plain.Setup, patched.Setup)
 		}
-		if patch := patched.LabSetup().ConfigPatch; len(patch) == 0 || !catalog.IsLivePatch(patch) {
+		if patch := patched.LabSetup().ConfigPatch; len(patch) == 0 || !needs.IsLivePatch(patch) {
 			t.Errorf("%s: a lab that the scenario opens would boot with the patch %v", settings, patch)
 		}
 	}

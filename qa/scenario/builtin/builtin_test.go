@@ -9,6 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
+	"github.com/clawqa/clawqa/qa/openclaw/needs"
 	"github.com/clawqa/clawqa/qa/scenario/builtin"
 	"github.com/clawqa/clawqa/qa/scenario/catalog"
 	"github.com/clawqa/clawqa/qa/scenario/lint"
@@ -55,11 +56,11 @@ func TestTheBaselinePackNeedsTwoLabs(t *testing.T) {
 	}
 	var apart []string
 	for _, s := range pack {
-		setup := s.Setup()
-		if catalog.IsLivePatch(setup.ConfigPatch) {
+		setup := needs.Setup(s)
+		if needs.IsLivePatch(setup.ConfigPatch) {
 			setup.ConfigPatch = nil
 		}
-		if s.Isolated() || !cmp.Equal(setup, catalog.Setup{}, cmpopts.EquateEmpty()) {
+		if needs.Isolated(s) || !cmp.Equal(setup, catalog.Setup{}, cmpopts.EquateEmpty()) {
 			apart = append(apart, s.ID)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/clawqa/clawqa/qa/openclaw/needs"
 	"github.com/clawqa/clawqa/qa/scenario/catalog"
 )
 
@@ -66,7 +67,7 @@ func TestTheContractPackNeedsTwoLabs(t *testing.T) {
 	}
 	var apart []string
 	for _, s := range pack {
-		if s.Isolated() || !cmp.Equal(s.Setup(), pack[0].Setup()) {
+		if needs.Isolated(s) || !cmp.Equal(needs.Setup(s), needs.Setup(pack[0])) {
 			apart = append(apart, s.ID)
 		}
 	}

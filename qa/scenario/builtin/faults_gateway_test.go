@@ -8,6 +8,7 @@ import (
 
 	"github.com/clawqa/clawqa/internal/testing/labtest"
 	"github.com/clawqa/clawqa/qa/local"
+	"github.com/clawqa/clawqa/qa/openclaw/needs"
 	"github.com/clawqa/clawqa/qa/provider"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
@@ -29,7 +30,7 @@ func runFaults(t *testing.T, quick bool) {
 		}
 		t.Run(f.scenario, func(t *testing.T) {
 			original := f.original(t)
-			options := local.Options{Provider: provider.Settings{Mode: original.Execution.ProviderMode}, Setup: original.Setup()}
+			options := local.Options{Provider: provider.Settings{Mode: original.Execution.ProviderMode}, Setup: needs.Setup(original)}
 			lab := labtest.Open(t, options)
 			passed := lab.MustPass(t, original.Text)
 			if table := leftBehind[f.scenario]; table != "" && strings.Contains(strings.Join(passed.Result.Notes, " "), table) {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/clawqa/clawqa/internal/testing/labtest"
 	"github.com/clawqa/clawqa/qa/local"
+	"github.com/clawqa/clawqa/qa/openclaw/needs"
 	"github.com/clawqa/clawqa/qa/scenario/catalog"
 )
 
@@ -70,7 +71,7 @@ func (p livePatch) boot(t *testing.T) labtest.Fixture {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return labtest.Open(t, local.Options{Setup: scenario.Setup()})
+	return labtest.Open(t, local.Options{Setup: needs.Setup(scenario)})
 }
 
 func (p livePatch) observe(t *testing.T, lab labtest.Fixture) {

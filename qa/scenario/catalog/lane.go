@@ -3,9 +3,10 @@ package catalog
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/clawqa/clawqa/qa/scenario/jsparse"
 )
 
 // Capabilities is what a run offers its scenarios. The caller fills it from the provider and transport registries.
@@ -18,8 +19,6 @@ type Capabilities struct {
 	MockKeys map[string]bool
 	// PrimaryModel is provider/model.
 	PrimaryModel string
-	// AuthMode is how a CLI-backed model signs in: api-key, subscription or empty.
-	AuthMode string
 	// Driver is the transport's name.
 	Driver string
 	// Channel is the channel's id. Empty means that it is the driver's name.
@@ -34,6 +33,14 @@ type Capabilities struct {
 	ModuleFlows bool
 	// Checkout is true when there is a checkout in which vitest, playwright and script scenarios can run.
 	Checkout bool
+}
+
+// authMode is how the Gateway signs in to its model. A lab gives it an API key for a live one, and never a subscription.
+func (l Capabilities) authMode() string {
+	if l.Live {
+		return "api-key"
+	}
+	return ""
 }
 
 // Fits returns why the scenario cannot run on the lane, or "" if it can.
@@ -58,7 +65,7 @@ func (s *Scenario) Fits(lane Capabilities) (skipReason string) {
 		{"provider mode", e.configText("requiredProviderMode"), lane.ProviderMode},
 		{"model provider", e.configText("requiredProvider"), provider},
 		{"model", e.configText("requiredModel"), model},
-		{"auth mode", e.configText("authMode"), lane.AuthMode},
+		{"auth mode", e.configText("authMode"), lane.authMode()},
 		{"transport driver", driver, lane.Driver},
 	} {
 		if need.want != "" && need.want != need.have {
@@ -86,16 +93,14 @@ func (s *Scenario) Fits(lane Capabilities) (skipReason string) {
 	return ""
 }
 
-var relativeImport = regexp.MustCompile(`^\s*(?:await\s+)?qaImport\(\s*["'](\.[^"']*)["']`)
-
 // privateImport returns a module of OpenClaw's own runner that the flow imports whatever happens.
 // Finding that out by running the flow would cost a boot.
 func (f *Flow) privateImport() string {
 	for _, step := range f.Steps {
 		for _, action := range step.Actions {
-			if set, ok := action.(*Set); ok && set.Value != nil {
-				if match := relativeImport.FindStringSubmatch(set.Value.Source); match != nil {
-					return match[1]
+			if set, ok := action.(*Set); ok && set.Value != nil && set.Value.Kind == ValueExpr {
+				if module := jsparse.FirstCall(set.Value.Source, "qaImport"); strings.HasPrefix(module, ".") {
+					return module
 				}
 			}
 		}

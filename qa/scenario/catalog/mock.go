@@ -4,14 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
-)
-
-var (
-	journalUse = regexp.MustCompile(`\benv\.mock\.`)
-	// A flow that asks whether it has a mock was written for live models too.
-	journalTest = regexp.MustCompile(`\benv\??\.(mock\b($|[^.])|providerMode\b)`)
 )
 
 // needsOtherMock returns why the lane's provider cannot give the scenario its answers or its proof, or "".
@@ -27,8 +20,22 @@ func (s *Scenario) needsOtherMock(lane Capabilities) string {
 			reason = fmt.Sprintf("needs a mock model that reads scenario.mock.%s, and the provider is %s", key, lane.ProviderMode)
 		}
 	}
-	if reason == "" && lane.Live && s.mentions(journalUse) != "" && s.mentions(journalTest) == "" {
+	if reason == "" && lane.Live && s.assumesMock() {
 		return "needs a mock model's journal (env.mock), and the provider is " + lane.ProviderMode
 	}
 	return reason
+}
+
+// assumesMock reports whether the flow uses env.mock and never asks if there is one. A flow that asks was written
+// for live models too.
+func (s *Scenario) assumesMock() (assumes bool) {
+	for _, path := range s.Names().Paths {
+		switch {
+		case path.Assumes("env.mock"):
+			assumes = true
+		case path.Has("env.mock") || path.Has("env.providerMode"):
+			return false
+		}
+	}
+	return assumes
 }

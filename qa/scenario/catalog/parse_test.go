@@ -234,10 +234,10 @@ func FuzzParse(f *testing.F) {
 		if diff := cmp.Diff(s, mustParse(t, s.Text)); diff != "" {
 			t.Fatalf("Text parses to another scenario:\n%s", diff)
 		}
-		if _, err := json.Marshal(s.Setup()); err != nil || !json.Valid(s.Block) || !json.Valid(s.Execution.ConfigJSON) {
+		if _, err := json.Marshal(s.GatewayConfigPatch); err != nil || !json.Valid(s.Block) || !json.Valid(s.Execution.ConfigJSON) {
 			t.Fatalf("not JSON: %v, %s", err, s.Block)
 		}
 		s.Fits(mockLane)
-		s.Isolated()
+		s.Names()
 	})
 }

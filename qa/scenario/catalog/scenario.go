@@ -91,7 +91,7 @@ type Execution struct {
 	Timeout time.Duration
 	// RetryCount is nil when the file does not say.
 	RetryCount *int
-	// Isolated is `suiteIsolation: isolated`. Scenario.Isolated has the whole rule.
+	// Isolated is `suiteIsolation: isolated`. needs.Isolated has the whole rule.
 	Isolated        bool
 	IsolationReason string
 	TransportPolicy *TransportPolicy

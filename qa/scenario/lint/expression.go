@@ -1,30 +1,10 @@
 package lint
 
 import (
-	"errors"
-	"fmt"
-	"regexp"
-	"strings"
-
 	"github.com/dop251/goja/ast"
-	"github.com/dop251/goja/parser"
 	"github.com/dop251/goja/token"
 
-	"github.com/clawqa/clawqa/qa/flow/script"
-)
-
-// maxExpressionBytes bounds the depth of the tree that walk recurses over. The parser limits nesting, but not chains.
-const maxExpressionBytes = 32 << 10
-
-var errPastLimit = fmt.Errorf("the expression is past the limit of %d KiB", maxExpressionBytes>>10)
-
-// goja parses an arrow function's parameters twice, so arrows nested in default values take exponential time.
-// Telling nested ones from others would take a parser, so all arrows count whose parameters are more than plain names.
-const maxIntricateArrows = 4
-
-var (
-	plainArrow    = regexp.MustCompile(`(\([\w$ ,.:{}\[\]]*\)|[\w$}]) *=>`)
-	errNotChecked = fmt.Errorf("the expression is not checked, since over %d of its functions have more than plain parameters", maxIntricateArrows)
+	"github.com/clawqa/clawqa/qa/scenario/jsparse"
 )
 
 // expression is what one JavaScript expression mentions.
@@ -49,37 +29,13 @@ type option struct {
 }
 
 func parseExpression(source string, async bool) (*expression, error) {
-	if len(source) > maxExpressionBytes {
-		return nil, errPastLimit
-	}
-	if strings.Count(source, "=>")-len(plainArrow.FindAllStringIndex(source, -1)) > maxIntricateArrows {
-		return nil, errNotChecked
-	}
-	opening := "(function () { return (\n"
-	if async {
-		opening = "(async function () { return (\n"
-	}
-	// With source maps on, a comment in the expression would make the parser read a file.
-	program, err := parser.ParseFile(nil, "", opening+source+"\n); })", 0, parser.WithDisableSourceMaps)
+	tree, err := jsparse.Bounded(source, async)
 	if err != nil {
-		return nil, syntaxError(source, len(opening), err)
+		return nil, err
 	}
 	e := &expression{locals: map[string]bool{}}
-	script.Walk(program.Body, e.visit)
+	jsparse.Walk(tree, e.visit)
 	return e, nil
-}
-
-func syntaxError(source string, openingBytes int, err error) error {
-	list, ok := errors.AsType[parser.ErrorList](err)
-	if !ok || len(list) == 0 {
-		return fmt.Errorf("syntax error: %w", err)
-	}
-	offset := list[0].Offset - openingBytes
-	if offset < 0 || offset >= len(source) {
-		return fmt.Errorf("syntax error at the end of %.60q; is an operand, a bracket or a quote missing?", source)
-	}
-	near := strings.ToValidUTF8(source[max(offset-25, 0):], "")
-	return fmt.Errorf("syntax error near %.60q: %s", near, list[0].Message)
 }
 
 func (e *expression) visit(node any) {
@@ -118,7 +74,7 @@ func (e *expression) visit(node any) {
 }
 
 func (e *expression) bind(target any) {
-	script.Walk(target, func(node any) {
+	jsparse.Walk(target, func(node any) {
 		switch n := node.(type) {
 		case *ast.Identifier:
 			e.locals[n.Name.String()] = true

@@ -7,6 +7,7 @@ import (
 
 	"github.com/clawqa/clawqa/internal/spelling"
 	"github.com/clawqa/clawqa/qa/scenario/catalog"
+	"github.com/clawqa/clawqa/qa/scenario/jsparse"
 )
 
 func (c *checker) checkFlow() {
@@ -112,7 +113,7 @@ func (c *checker) checkConversation(at place, fields []catalog.Field) {
 
 func (c *checker) checkExpression(at place, source string, async bool, params []string) {
 	e, err := parseExpression(source, async)
-	if errors.Is(err, errNotChecked) {
+	if errors.Is(err, jsparse.ErrTooIntricate) {
 		c.reportf(Warning, at, "%v", err)
 		return
 	}
@@ -123,7 +124,7 @@ func (c *checker) checkExpression(at place, source string, async bool, params []
 		} else if at.optional {
 			advice = "; the scenario fails only if a run gets here"
 		}
-		c.reportf(errorIf(!at.optional || errors.Is(err, errPastLimit)), at, "%v%s", err, advice)
+		c.reportf(errorIf(!at.optional || errors.Is(err, jsparse.ErrTooLong)), at, "%v%s", err, advice)
 		return
 	}
 	for _, param := range params {

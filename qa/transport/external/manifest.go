@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
+	"github.com/clawqa/clawqa/qa/openclaw"
 	"github.com/clawqa/clawqa/qa/openclaw/userconfig"
-	"github.com/clawqa/clawqa/qa/supervisor"
 )
 
 // protocolVersion is the one that this package speaks.
@@ -32,7 +32,7 @@ type declaration struct {
 func declared(manifest []byte, settings v1alpha1.Transport) (declaration, error) {
 	runner, err := find(manifest, settings)
 	if err != nil {
-		return runner, fmt.Errorf("%s of the adapter %s: %w", supervisor.PluginManifest, settings.Adapter.Image, err)
+		return runner, fmt.Errorf("%s of the adapter %s: %w", openclaw.PluginManifest, settings.Adapter.Image, err)
 	}
 	return runner, nil
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/clawqa/clawqa/internal/testing/labtest"
 	"github.com/clawqa/clawqa/qa/local"
+	"github.com/clawqa/clawqa/qa/openclaw/needs"
 	"github.com/clawqa/clawqa/qa/scenario/catalog"
 )
 
@@ -21,5 +22,5 @@ func TestThePluginInARealGateway(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	labtest.Open(t, local.Options{Setup: scenario.Setup()}).MustPass(t, scenario.Text)
+	labtest.Open(t, local.Options{Setup: needs.Setup(scenario)}).MustPass(t, scenario.Text)
 }

@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/clawqa/clawqa/qa/openclaw"
 	"github.com/clawqa/clawqa/qa/transport"
 	"github.com/clawqa/clawqa/qa/transport/remote"
 )
@@ -60,7 +61,7 @@ func launchDriver(ctx context.Context, companion transport.Companion, serverEnv 
 			return nil, err
 		}
 	}
-	env := map[string]string{"HOME": dir, "OPENCLAW_STATE_DIR": filepath.Join(dir, "state"), "OPENCLAW_LOG_LEVEL": "silent"}
+	env := map[string]string{"HOME": dir, openclaw.StateDirEnv: filepath.Join(dir, "state"), openclaw.LogLevelEnv: "silent"}
 	maps.Copy(env, serverEnv)
 	return companion.Start(ctx, []string{"node", "--import=./preload.mjs", "driver.mjs"}, env)
 }

@@ -1,10 +1,9 @@
-package script
+package jsparse
 
 import (
 	"reflect"
 
 	"github.com/dop251/goja/ast"
-	"github.com/dop251/goja/parser"
 )
 
 // Walk visits every node that a syntax tree points to; goja has no visitor of its own. Property names are held by
@@ -37,32 +36,12 @@ func walk(v reflect.Value, visit func(node any)) {
 
 var declarationList = reflect.TypeFor[[]*ast.VariableDeclaration]()
 
-// collect returns the nodes of one type, outer ones first.
-func collect[T any](tree any) (found []T) {
+// Collect returns the nodes of one type, outer ones first.
+func Collect[T any](tree any) (found []T) {
 	Walk(tree, func(node any) {
 		if typed, ok := node.(T); ok {
 			found = append(found, typed)
 		}
 	})
 	return found
-}
-
-func parse(code string) (*ast.Program, error) {
-	// A source map comment would have the parser read any file of the runner's.
-	return parser.ParseFile(nil, "", code, 0, parser.WithDisableSourceMaps)
-}
-
-// expressionOf returns the tree of one expression, or nil if it does not parse.
-func expressionOf(source string) ast.Expression {
-	program, err := parse("async () => (" + source + "\n)")
-	if err != nil {
-		return nil
-	}
-	return collect[*ast.ExpressionBody](program.Body)[0].Expression
-}
-
-// IsConstant reports whether an expression names nothing, so that its value never changes.
-func IsConstant(source string) bool {
-	tree := expressionOf(source)
-	return len(collect[*ast.Identifier](tree)) == 0 && len(collect[*ast.PropertyShort](tree)) == 0
 }

@@ -1,4 +1,4 @@
-package untrusted
+package safefs
 
 import (
 	"crypto/sha256"
@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"os"
 	"path"
 	"strings"
 )
@@ -65,7 +66,7 @@ func (d *Dir) fingerprint(name string) (text string, children []string, err erro
 	case !info.Mode().IsRegular():
 		return info.Mode().String(), nil, nil
 	}
-	file, err := d.open(name, 0)
+	file, err := d.openRegular(name, os.O_RDONLY, 0)
 	if err != nil {
 		return "", nil, err
 	}

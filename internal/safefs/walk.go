@@ -1,10 +1,9 @@
-package untrusted
+package safefs
 
 import (
 	"errors"
 	"fmt"
 	"path"
-	"slices"
 )
 
 // Walk calls visit, in the order of their names, for each regular file, and with an error for any other entry
@@ -29,7 +28,6 @@ func (d *Dir) Walk(visit func(name string, err error) error) error {
 		if err != nil {
 			return visit(name, err)
 		}
-		slices.Sort(children)
 		for _, child := range children {
 			if err := walk(path.Join(name, child), depth+1); err != nil {
 				return err

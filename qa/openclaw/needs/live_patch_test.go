@@ -1,4 +1,4 @@
-package catalog
+package needs
 
 import "testing"
 
@@ -18,7 +18,7 @@ func TestOnlyListedSettingsAndValuesAreLive(t *testing.T) {
 		`{messages: {ackReactionScope: all}}`:                               false,
 		`{tools: {alsoAllow: [message]}, gateway: {reload: {mode: 'off'}}}`: false,
 	} {
-		if got := IsLivePatch(mustParse(t, file("a", "gatewayConfigPatch: "+patch)).GatewayConfigPatch); got != want {
+		if got := IsLivePatch(mustParse(t, file("gatewayConfigPatch: "+patch)).GatewayConfigPatch); got != want {
 			t.Errorf("%s: live is %t, want %t", patch, got, want)
 		}
 	}

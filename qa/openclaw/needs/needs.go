@@ -1,0 +1,112 @@
+// Package needs says what a scenario needs of its Gateway: how it is set up, and whether other scenarios may use it
+// too. It judges a flow by the names that it mentions: isolating too much costs a boot, too little a verdict.
+package needs
+
+import (
+	"path"
+	"slices"
+
+	"github.com/clawqa/clawqa/qa/scenario/catalog"
+	"github.com/clawqa/clawqa/qa/scenario/jsparse"
+)
+
+// uses is one reason to look at a flow: the helpers that it may name, and patterns for the RPC methods that it may call.
+type uses struct{ helpers, methods []string }
+
+var (
+	browser = uses{
+		helpers: []string{
+			"webOpenPage", "webWait", "webType", "webSnapshot", "webEvaluate",
+			"browserRequest", "browserOpenTab", "browserSnapshot", "browserAct", "waitForBrowserReady",
+		},
+		methods: []string{"browser.request"},
+	}
+
+	// lasting restart the Gateway, or write config or state that the reset between scenarios leaves alone.
+	lasting = uses{
+		helpers: []string{
+			"patchConfig", "applyConfig", "restartGatewayWithConfigPatch", "ensureImageGenerationConfigured", "forceMemoryIndex",
+			"writeWorkspaceSkill", "setActiveMemorySessionDisabled", "seedQaSessionTranscript", "restartAfterStateMutation", "runQaCli", "qaImport",
+			"gateway.restart", "gateway.stop", "gateway.configPath", "gateway.tempRoot", "gateway.runtimeEnv", "gateway.pid",
+		},
+		methods: []string{
+			"config.patch", "config.apply", "config.set", "update.run", "gateway.restart*", "agents.create", "agents.update", "agents.delete",
+			"skills.install", "skills.update", "plugins.install", "plugins.uninstall", "plugins.setEnabled",
+			"channels.start", "channels.stop", "channels.logout", "exec.approvals.set",
+		},
+	}
+
+	// ledgers read records that survive the reset, where an earlier scenario's could satisfy a check.
+	ledgers = uses{methods: []string{"tasks.list", "audit.*", "usage.cost", "sessions.usage*", "logs.tail", "conversations.list", "approval.history"}}
+)
+
+// firstIn returns the first helper or else the first method that the names hold, or "".
+func (u uses) firstIn(names jsparse.Names) string {
+	for _, helper := range u.helpers {
+		// A helper can also be reached by a string, as a key.
+		if slices.Contains(names.Words, helper) || slices.ContainsFunc(names.Paths, func(p jsparse.Path) bool { return p.Has(helper) }) {
+			return helper
+		}
+	}
+	for _, word := range names.Words {
+		for _, method := range u.methods {
+			if matches, _ := path.Match(method, word); matches {
+				return word
+			}
+		}
+	}
+	return ""
+}
+
+// Setup returns what the scenario asks of its lab.
+func Setup(s *catalog.Scenario) catalog.Setup {
+	if s.Execution.Kind != catalog.KindFlow {
+		return catalog.Setup{Checkout: s.Checkout, Tests: true}
+	}
+	return catalog.Setup{
+		Checkout:        s.Checkout,
+		Plugins:         slices.Compact(slices.Sorted(slices.Values(s.Plugins))),
+		ConfigPatch:     s.GatewayConfigPatch,
+		GatewayRuntime:  s.GatewayRuntime,
+		AgentRuntime:    s.Execution.Runtime,
+		TransportPolicy: s.Execution.TransportPolicy,
+		ControlUI:       s.Surface == "control-ui",
+		Browser:         browser.firstIn(s.Names()) != "",
+	}
+}
+
+// Isolated reports whether the scenario needs a Gateway that no other scenario uses.
+func Isolated(s *catalog.Scenario) bool { return isolationReason(s) != "" }
+
+func isolationReason(s *catalog.Scenario) string {
+	e := s.Execution
+	switch {
+	case e.Kind != catalog.KindFlow:
+		return "it is a " + string(e.Kind) + " scenario"
+	case e.Isolated && e.IsolationReason != "":
+		return e.IsolationReason
+	case e.Isolated:
+		return "it sets suiteIsolation"
+	case e.Runtime != "":
+		return "it forces an agent runtime"
+	case s.GatewayRuntime.ForwardHostHome || s.GatewayRuntime.PreserveDebugArtifacts || len(s.GatewayRuntime.Env) > 0:
+		return "it sets gatewayRuntime"
+	case len(s.Plugins) > 0:
+		return "it enables plugins"
+	case s.Surface == "memory":
+		return "it tests memory"
+	case e.Config["ensureImageGeneration"] == true:
+		return "it configures image generation"
+	case s.Flow.Module != nil:
+		return "it is a module flow"
+	case s.Flow.Shared == catalog.SharedRestartResume:
+		return "it restarts the Gateway"
+	}
+	names := s.Names()
+	for _, reason := range []uses{lasting, ledgers} {
+		if name := reason.firstIn(names); name != "" {
+			return "it uses " + name
+		}
+	}
+	return ""
+}
