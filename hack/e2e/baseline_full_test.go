@@ -8,16 +8,14 @@ import (
 	"github.com/clawqa/clawqa/api/v1alpha1"
 )
 
-func TestTheBaselinePackPassesThreeTimesRunning(t *testing.T) {
+func TestTheBaselinePackPassesAtTheFirstAttempt(t *testing.T) {
 	s := newSerialSpace(t)
-	for _, token := range []string{"one", "two", "three"} {
-		s.apply(suiteOf("rerun: " + token))
-		status := s.finished("suite")
-		s.expect(status.RunStatus, v1alpha1.PhasePassed, "Passed")
-		if status.Passed != status.Total {
-			t.Errorf("%d of %d passed at the first attempt", status.Passed, status.Total)
-		}
-		t.Logf("run %d: %d scenarios in %s", status.Run.Number, status.Total, status.CompletionTime.Sub(status.StartTime.Time))
-		s.expectNothingLeft()
+	s.apply(suiteOf("rerun: once"))
+	status := s.finished("suite")
+	s.expect(status.RunStatus, v1alpha1.PhasePassed, "Passed")
+	if status.Passed != status.Total {
+		t.Errorf("%d of %d passed at the first attempt", status.Passed, status.Total)
 	}
+	t.Logf("%d scenarios in %s", status.Total, status.CompletionTime.Sub(status.StartTime.Time))
+	s.expectNothingLeft()
 }

@@ -17,21 +17,27 @@ import (
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 
-func TestTheContractPackPassesOnQAChannelAndEachCrablineChannel(t *testing.T) {
+// The Gateway's tier runs the whole contract pack on every channel. What a cluster adds is each channel's pods and
+// its plugin's image, which one scenario shows, and a restart between pods, which one channel shows.
+func TestEachChannelAnswersInPodsAndOnePassesTheContractPack(t *testing.T) {
 	for _, factory := range transport.All() {
 		if factory.Driver != transport.DefaultDriver && factory.Driver != crabline.Driver {
 			continue
 		}
 		t.Run(factory.Channel, func(t *testing.T) {
 			s := newSpace(t)
-			s.apply(suiteOf(fmt.Sprintf("select: {packs: [channel-contract]}\nconcurrency: 1\nfailFast: true\ntransport: {driver: %s, channel: %s}", factory.Driver, factory.Channel)))
+			selection, mustPass := "ids: [channel-canary]", []string{"channel-canary"}
+			if factory.Channel == "slack" {
+				selection, mustPass = "packs: [channel-contract]", append(mustPass, "channel-restart-resume")
+			}
+			s.apply(suiteOf(fmt.Sprintf("select: {%s}\nconcurrency: 1\nfailFast: true\ntransport: {driver: %s, channel: %s}", selection, factory.Driver, factory.Channel)))
 			status := s.finished("suite")
 			s.expect(status.RunStatus, v1alpha1.PhasePassed, "Passed")
 			t.Logf("%d passed and %d skipped in %s, with plugins %v", status.Passed, status.Skipped, status.CompletionTime.Sub(status.StartTime.Time), status.Gateway.Plugins)
 
 			var scenarios v1alpha1.QAScenarioList
 			s.get(&scenarios, "qascenarios")
-			for _, id := range []string{"channel-canary", "channel-restart-resume"} {
+			for _, id := range mustPass {
 				if !slices.ContainsFunc(scenarios.Items, func(scenario v1alpha1.QAScenario) bool {
 					return scenario.Annotations[v1alpha1.AnnotationID] == id && scenario.Status.Phase == v1alpha1.PhasePassed
 				}) {

@@ -61,13 +61,10 @@ func TestAnUpgradeFromTheVersionBefore(t *testing.T) {
 		"Fixed channel-participant-identity-inspection", "0 regressed, 0 still failing, 1 fixed, 2 unchanged")
 }
 
-func TestABrokenRequireMentionRegresses(t *testing.T) {
-	for name, flags := range map[string]string{"mapped": "", "crabline": " --channel-driver crabline --channel telegram"} {
-		t.Run(name, func(t *testing.T) {
-			expectLocalRun(t, false, "-f "+samples+"upgrade-config.yaml"+flags,
-				`channel-chat-baseline`, `at step "ignores a message with no mention"`, "Failed (Regressed): 1 regressed, 0 still failing, 0 fixed, 1 unchanged")
-		})
-	}
+// hack/e2e runs the same sample on qa-channel.
+func TestABrokenRequireMentionRegressesOnTelegram(t *testing.T) {
+	expectLocalRun(t, false, "-f "+samples+"upgrade-config.yaml --channel-driver crabline --channel telegram",
+		`channel-chat-baseline`, `at step "ignores a message with no mention"`, "Failed (Regressed): 1 regressed, 0 still failing, 0 fixed, 1 unchanged")
 }
 
 func TestAGatewayThatLosesAPluginOrAKeyRunsNothing(t *testing.T) {

@@ -48,12 +48,13 @@ func TestTheMockHasScriptsForOpenClawsToolAndRecallFiles(t *testing.T) {
 		files = append(files, upstreamFile(t, name))
 	}
 	fixtureOf := func(tool string) string { return strings.ReplaceAll(files[0], "session_status", tool) }
-	lab := labtest.Open(t, local.Options{})
-	lab.MustPass(t, fixtureOf("ls"))
+	labs := labtest.NewSeries(t, local.Options{})
+	labs.MustPass(t, fixtureOf("ls"))
+	expect(t, labs.Run(t, fixtureOf("sessions_list")).Result, verdict.Error)
+	// The last two retire their lab.
 	for _, text := range files {
-		lab.MustPass(t, text)
+		labs.MustPass(t, text)
 	}
-	expect(t, lab.Run(t, fixtureOf("sessions_list")).Result, verdict.Error)
 }
 
 func TestASkillsMarkerComesFromTheSkill(t *testing.T) {

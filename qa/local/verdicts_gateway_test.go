@@ -8,9 +8,7 @@ import (
 	"testing"
 
 	"github.com/clawqa/clawqa/internal/testing/labtest"
-	"github.com/clawqa/clawqa/qa/labapi"
 	"github.com/clawqa/clawqa/qa/local"
-	"github.com/clawqa/clawqa/qa/scenario/sabotage"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 
@@ -52,32 +50,16 @@ func expectVerdicts(t *testing.T, options local.Options, cases []wrongVerdict) {
 	t.Helper()
 	// The waits that are meant to run out do so sooner, in a lab whose first turn is behind it.
 	shorter := strings.NewReplacer(`'RIGHT')"}}, 60000]`, `'RIGHT')"}}, 1000]`, "90000}\n      detailsExpr", "20000}\n      detailsExpr")
-	var lab labtest.Fixture
+	labs := labtest.NewSeries(t, options)
 	for _, want := range cases {
 		text, err := os.ReadFile("testdata/verdicts/" + want.file + ".yaml")
 		if err != nil {
 			t.Fatal(err)
 		}
-		if lab.Lab == nil {
-			lab = labtest.Open(t, options)
-		}
-		// A plan that spoils nothing has the lab reset after a failure too.
-		attempt := labapi.Attempt{Source: want.file, Definition: shorter.Replace(string(text)), Sabotage: &sabotage.Plan{}}
-		outcome, err := lab.Lab.Run(t.Context(), attempt, func(string) {})
-		if err != nil {
-			t.Fatal(err)
-		}
-		got := outcome.Result
+		got := labs.Run(t, shorter.Replace(string(text))).Result
 		t.Logf("%s took %s: %s", want.file, got.FinishedAt.Sub(got.StartedAt), got.Message)
 		if got.Phase != want.phase || got.Reason != want.reason || !strings.Contains(got.Message, want.message) {
 			t.Errorf("%s ended %s (%s), want %s (%s) with %q\n%s", want.file, got.Phase, got.Reason, want.phase, want.reason, want.message, got.Transcript)
-		}
-		if !outcome.Reusable {
-			t.Logf("the lab is spent: %q", got.Notes)
-			if err := lab.Close(); err != nil {
-				t.Fatal(err)
-			}
-			lab.Lab = nil
 		}
 	}
 }

@@ -16,6 +16,13 @@ type Fixture struct{ *local.Lab }
 // Open starts a lab. The zero options mean the default Gateway, the mock model and the default transport.
 func Open(t testing.TB, options local.Options) Fixture {
 	t.Helper()
+	lab := open(t, options)
+	t.Cleanup(func() { lab.mustClose(t) })
+	return lab
+}
+
+func open(t testing.TB, options local.Options) Fixture {
+	t.Helper()
 	var err error
 	if options.Install.Dir == "" {
 		if options.Install, err = local.Find(t.Context(), "", t.Output()); err != nil {
@@ -26,18 +33,26 @@ func Open(t testing.TB, options local.Options) Fixture {
 	if err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(func() {
-		if err := lab.Close(); err != nil {
-			t.Errorf("teardown: %v", err)
-		}
-	})
 	return Fixture{lab}
+}
+
+func (l Fixture) mustClose(t testing.TB) {
+	t.Helper()
+	if err := l.Close(); err != nil {
+		t.Errorf("teardown: %v", err)
+	}
 }
 
 // Run runs a scenario file's text. The lab takes another only if the outcome is Reusable.
 func (l Fixture) Run(t testing.TB, definition string) labapi.Outcome {
 	t.Helper()
-	outcome, err := l.Lab.Run(t.Context(), labapi.Attempt{Source: t.Name(), Definition: definition}, func(string) {})
+	return l.attempt(t, labapi.Attempt{Definition: definition})
+}
+
+func (l Fixture) attempt(t testing.TB, attempt labapi.Attempt) labapi.Outcome {
+	t.Helper()
+	attempt.Source = t.Name()
+	outcome, err := l.Lab.Run(t.Context(), attempt, func(string) {})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -53,16 +53,19 @@ var livePatches = []livePatch{
 }
 
 func TestALivePatchActsAsItDoesAtABoot(t *testing.T) {
-	for _, p := range livePatches {
-		t.Run("boot-"+p.name, func(t *testing.T) { p.observe(t, p.boot(t)) })
-	}
-	// Each patch comes after another has gone, the boot's own included.
-	t.Run("swapped", func(t *testing.T) {
-		lab := livePatches[len(livePatches)-1].boot(t)
-		for _, p := range livePatches {
+	for i, p := range livePatches {
+		t.Run("boot-"+p.name, func(t *testing.T) {
+			lab := p.boot(t)
 			p.observe(t, lab)
-		}
-	})
+			if i < len(livePatches)-1 {
+				return
+			}
+			// Each patch comes after another has gone, the boot's own included.
+			for _, swapped := range livePatches {
+				t.Run("swapped-"+swapped.name, func(t *testing.T) { swapped.observe(t, lab) })
+			}
+		})
+	}
 }
 
 func (p livePatch) boot(t *testing.T) labtest.Fixture {

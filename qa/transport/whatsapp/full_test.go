@@ -50,10 +50,7 @@ func init() {
 	transport.Register(factory)
 }
 
-func watchedLab(t *testing.T) labtest.Fixture {
-	t.Helper()
-	return labtest.Open(t, local.Options{Driver: "watched", Channel: whatsapp.Channel, InProcess: true})
-}
+var watched = local.Options{Driver: "watched", Channel: whatsapp.Channel, InProcess: true}
 
 // unwantedSummary is what Gateway 2026.9.6 says after a turn that only reacts or uploads.
 const unwantedSummary = "The tool run finished, but no final summary was produced."
@@ -67,26 +64,22 @@ func TestAllScenariosOnTheRelay(t *testing.T) {
 	if len(pack) != 51 {
 		t.Fatalf("the pack has %d scenarios, want 51", len(pack))
 	}
-	lab := labtest.Open(t, local.Options{Driver: "relay", Channel: whatsapp.Channel})
+	labs := labtest.NewSeries(t, local.Options{Driver: "relay", Channel: whatsapp.Channel})
 	for i, scenario := range pack {
 		t.Log(scenario.ID)
 		if strings.Contains(scenario.ID, "agent-message-action") {
 			file := mergepatch.Apply(parse(t, scenario.Text), parse(t, "scenario: {execution: {config: {captureContent: true}}}"))
-			if got := failureOf(t, lab, file); !strings.HasPrefix(got, "does nothing else: ") || !strings.Contains(got, unwantedSummary) {
+			if got := failureOf(t, labs, file); !strings.HasPrefix(got, "does nothing else: ") || !strings.Contains(got, unwantedSummary) {
 				t.Errorf("%s no longer fails as docs/whatsapp.md says: %s", scenario.ID, got)
 			}
 			continue
 		}
-		outcome := lab.MustPass(t, scenario.Text)
+		outcome := labs.MustPass(t, scenario.Text)
 		if got := outcome.Result.Posture; string(got) != scenario.Execution.Config["posture"] {
 			t.Errorf("%s has the posture %s, and its file says otherwise", scenario.ID, got)
 		}
-		if table := leftBehind[scenario.ID]; table != "" && strings.Contains(strings.Join(outcome.Result.Notes, " "), table) {
-			if err := lab.Close(); err != nil {
-				t.Fatal(err)
-			}
-			lab = labtest.Open(t, local.Options{Driver: "relay", Channel: whatsapp.Channel})
-		} else if i < len(pack)-1 {
+		table := leftBehind[scenario.ID]
+		if mayRetire := table != "" && strings.Contains(strings.Join(outcome.Result.Notes, " "), table); !mayRetire && i < len(pack)-1 {
 			expectReusable(t, outcome)
 		}
 	}
@@ -142,19 +135,14 @@ func encode(t *testing.T, file object) string {
 	return string(text)
 }
 
-// failureOf runs a scenario inside a try, since a failure would cost the lab. It returns the step and its error.
-func failureOf(t *testing.T, lab labtest.Fixture, file object) string {
+// failureOf runs a scenario that must fail, and returns the step and the message.
+func failureOf(t *testing.T, labs *labtest.Series, file object) string {
 	t.Helper()
-	var actions []any
-	for _, step := range file["flow"].(object)["steps"].([]any) {
-		actions = append(actions, object{"set": "stepName", "value": step.(object)["name"]})
-		actions = append(actions, step.(object)["actions"].([]any)...)
+	r := labs.Run(t, encode(t, file)).Result
+	if r.Phase != verdict.Failed {
+		t.Errorf("got %s (%s), want Failed\n%s", r.Phase, r.Reason, r.Transcript)
 	}
-	file["flow"] = object{"steps": []any{object{
-		"name": "all", "detailsExpr": "vars.failure ? `${stepName}: ${failure.message}` : 'it passed'",
-		"actions": []any{object{"try": object{"actions": actions, "catchAs": "failure", "catch": []any{}}}},
-	}}}
-	return lab.MustPass(t, encode(t, file)).Result.Steps[0].Details
+	return r.Step + ": " + r.Message
 }
 
 func parse(t *testing.T, text string) object {
@@ -167,11 +155,11 @@ func parse(t *testing.T, text string) object {
 }
 
 func TestGatesAndClocks(t *testing.T) {
-	lab := watchedLab(t)
+	labs := labtest.NewSeries(t, watched)
 	for _, n := range negatives {
 		t.Run("with its gate open fails "+n.name, func(t *testing.T) {
 			want := cmp.Or(n.want, n.step+": expected no outbound messages")
-			if got := failureOf(t, lab, n.opened(t)); !strings.Contains(got, want) {
+			if got := failureOf(t, labs, n.opened(t)); !strings.Contains(got, want) {
 				t.Errorf("got %q, want %q", got, want)
 			}
 		})
@@ -181,17 +169,19 @@ func TestGatesAndClocks(t *testing.T) {
 		const timeout, grace, window = 20 * time.Second, 5 * time.Second, 8 * time.Second
 		stableAfter.Store(int64(timeout + 2*grace))
 		defer stableAfter.Store(0)
-		r := lab.MustPass(t, moduleFlow("whatsappQaGroupAllowlistBlockScenario", int(timeout.Milliseconds()))).Result
-		watched := time.Duration(r.Steps[0].DurationMs) * time.Millisecond
-		if prepared := r.FinishedAt.Sub(r.StartedAt) - watched; watched < window || prepared < timeout+grace {
-			t.Errorf("it prepared for %s and watched for %s", prepared, watched)
+		outcome := labs.MustPass(t, moduleFlow("whatsappQaGroupAllowlistBlockScenario", int(timeout.Milliseconds())))
+		expectReusable(t, outcome) // The next scenario must meet this Gateway.
+		r := outcome.Result
+		listened := time.Duration(r.Steps[0].DurationMs) * time.Millisecond
+		if prepared := r.FinishedAt.Sub(r.StartedAt) - listened; listened < window || prepared < timeout+grace {
+			t.Errorf("it prepared for %s and listened for %s", prepared, listened)
 		}
 	})
 	t.Run("its override is gone in the next scenario", func(t *testing.T) {
-		lab.MustPass(t, builtin(t, "group-outbound-poll").Text)
+		labs.MustPass(t, builtin(t, "group-outbound-poll").Text)
 	})
 	t.Run("a failure shows nothing that was said", func(t *testing.T) {
-		r := lab.Run(t, encode(t, negatives[0].opened(t))).Result
+		r := labs.Run(t, encode(t, negatives[0].opened(t))).Result
 		if r.Phase != verdict.Failed || r.Step != negatives[0].step || !strings.Contains(r.Transcript, "characters>") {
 			t.Errorf("got %s at %q: %s\n%s", r.Phase, r.Step, r.Message, r.Transcript)
 		}
@@ -222,7 +212,7 @@ func TestNegativeScenariosGiveErrorWithoutTheDriver(t *testing.T) {
 				t.Fatalf("it has no step %q", n.step)
 			}
 			cut := make(chan error, 1)
-			outcome, err := watchedLab(t).Lab.Run(t.Context(), labapi.Attempt{Source: n.name, Definition: scenario.Text}, func(step string) {
+			outcome, err := labtest.Open(t, watched).Lab.Run(t.Context(), labapi.Attempt{Source: n.name, Definition: scenario.Text}, func(step string) {
 				if step == n.step {
 					// This lets the stimulus out, and is within the shortest window.
 					time.AfterFunc(3*time.Second, func() { cut <- disconnectDriver(t.Context()) })
