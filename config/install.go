@@ -22,6 +22,11 @@ import (
 //go:embed crd default manager rbac
 var bases embed.FS
 
+// SuiteCRD is the definition of QASuite, with the rules that a suite must meet.
+//
+//go:embed crd/bases/clawqa.dev_qasuites.yaml
+var SuiteCRD []byte
+
 // The manager's Deployment, and the namespace that it runs in by default.
 const (
 	Manager   = "clawqa-manager"

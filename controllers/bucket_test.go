@@ -8,9 +8,11 @@ import (
 	"errors"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
@@ -91,4 +93,41 @@ func TestARefusedUploadShowsInStatusAndLeavesTheVerdict(t *testing.T) {
 	}
 	w.expectFile(w.artifacts(status), report.HTMLFile, "Where the time went")
 	w.await("the upload pod to go", func() bool { return len(w.leftovers()) == 0 })
+}
+
+func TestBucketsThatHangHoldUpNoOtherRun(t *testing.T) {
+	w, released := newWorld(t), make(chan struct{})
+	var hanging atomic.Int32
+	w.upload = func(ctx context.Context, _ artifact.Upload) error {
+		hanging.Add(1)
+		select {
+		case <-released:
+			return nil
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+	w.startManager()
+	// There is one for each of a controller's workers.
+	slow := make([]v1alpha1.QASuite, 8)
+	for i := range slow {
+		slow[i] = v1alpha1.QASuite{ObjectMeta: metav1.ObjectMeta{Namespace: w.namespace, GenerateName: "slow-"}, Spec: withBucket("a")}
+		w.must(admin.Create(w.ctx, &slow[i]))
+	}
+	ended := func() (count int) {
+		for _, suite := range slow {
+			if w.must(admin.Get(w.ctx, w.key(suite.Name), &suite)); suite.Status.Phase.Final() {
+				count++
+			}
+		}
+		return count
+	}
+	w.await("the uploads to hang", func() bool { return int(hanging.Load()) == len(slow) })
+	w.apply(specOf("quick"))
+	w.expect(w.finished(1).Status.RunStatus, v1alpha1.PhasePassed, verdict.ReasonPassed)
+	if count := ended(); count > 0 {
+		t.Errorf("%d suites had their verdict before their reports were uploaded", count)
+	}
+	close(released)
+	w.await("the other verdicts", func() bool { return ended() == len(slow) })
 }

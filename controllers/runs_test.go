@@ -155,7 +155,7 @@ func TestSuspendLetsTheRunningScenarioFinishAndStartsNoOther(t *testing.T) {
 	w.startManager().apply(specOf("a", "b"))
 	w.awaitStart(1)
 	w.edit(func(s *v1alpha1.QASuite) { s.Spec.Suspend = true })
-	w.await("the suspension", func() bool { return runstatus.CauseOf(&w.suite().Status.RunStatus).Reason == runstatus.ReasonSuspended })
+	w.await("the suspension", func() bool { return runstatus.CauseOf(&w.suite().Status.RunStatus).Reason == verdict.ReasonSuspended })
 	close(gate)
 	w.await("the idle lab to go", func() bool { status := w.suite().Status; return status.Passed == 1 && len(status.Labs) == 0 })
 	w.expectStarts("a")

@@ -31,6 +31,7 @@ type QAScenario struct {
 
 // QAScenarioSpec says which scenario to run, and in what lab.
 // +kubebuilder:validation:ExactlyOneOf=id;definition
+// +kubebuilder:validation:XValidation:rule="!has(self.plan) && !has(oldSelf.plan) || self == oldSelf",message="a scenario of a suite cannot be edited; change the suite"
 type QAScenarioSpec struct {
 	// id names a built-in scenario. `clawqa list` shows them. Exactly one of id and definition must be set.
 	// +kubebuilder:validation:MaxLength=253
@@ -48,6 +49,11 @@ type QAScenarioSpec struct {
 	// Unset means a small built-in tree of files.
 	// +optional
 	Checkout *GitRepository `json:"checkout,omitempty"`
+
+	// plan is set by the suite that made this scenario, and makes the spec immutable. The scenario then runs with its
+	// suite's settings, and those below are not read. It is unset on a scenario on its own.
+	// +optional
+	Plan *ScenarioPlan `json:"plan,omitempty"`
 
 	LabSettings `json:",inline"`
 	RunSettings `json:",inline"`

@@ -10,6 +10,8 @@ import (
 	"syscall"
 	"time"
 
+	"k8s.io/utils/clock"
+
 	corev1 "k8s.io/api/core/v1"
 	networkingv1 "k8s.io/api/networking/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -28,7 +30,7 @@ import (
 )
 
 const (
-	// evidenceUploadLimit is short because a teardown waits for it.
+	// evidenceUploadLimit is short because a try's result, and so its lab's teardown, waits for it.
 	evidenceUploadLimit = 15 * time.Second
 	reportUploadLimit   = time.Minute
 )
@@ -45,10 +47,13 @@ type Buckets struct {
 	Port             int
 	// StartLimit is how long a verdict waits for the pod to start.
 	StartLimit time.Duration
+	Clock      clock.PassiveClock
+
+	uploads uploads
 }
 
-// imaginedLab gives the pod its names and its keys.
-func imaginedLab(scope children.Scope) *v1alpha1.QALab {
+// uploadPodOwner is a lab that is never stored. The upload pod takes its names and its keys from it, as a lab's pods do.
+func uploadPodOwner(scope children.Scope) *v1alpha1.QALab {
 	lab := &v1alpha1.QALab{ObjectMeta: scope.Meta(scope.Name("upload"))}
 	lab.UID = types.UID(fmt.Sprint(scope.Owner.UID, "/", scope.Run))
 	return lab
@@ -56,7 +61,7 @@ func imaginedLab(scope children.Scope) *v1alpha1.QALab {
 
 func (b *Buckets) pod(ctx context.Context, scope children.Scope) (*corev1.Pod, error) {
 	pod := &corev1.Pod{}
-	return pod, b.Client.Get(ctx, client.ObjectKey{Namespace: scope.Namespace, Name: pods.Name(imaginedLab(scope).Name, pods.Bucket)}, pod)
+	return pod, b.Client.Get(ctx, client.ObjectKey{Namespace: scope.Namespace, Name: pods.Name(uploadPodOwner(scope).Name, pods.Bucket)}, pod)
 }
 
 // Open makes the pod of a run in flight if it needs one and has none, and says whether it is still starting.
@@ -75,7 +80,7 @@ func (b *Buckets) Open(ctx context.Context, suite *v1alpha1.QASuite, scope child
 	pod, err := b.pod(ctx, scope)
 	if !apierrors.IsNotFound(err) {
 		unreported := pod.Status.Phase == "" || pod.Status.Phase == corev1.PodPending
-		return unreported && time.Since(pod.CreationTimestamp.Time) < b.StartLimit, err
+		return unreported && b.Clock.Since(pod.CreationTimestamp.Time) < b.StartLimit, err
 	}
 	if err = b.create(ctx, suite, scope); err != nil && !mayPass(err) {
 		status.Error = runstatus.Cut("the upload pod: "+err.Error(), runstatus.LineBytes)
@@ -85,7 +90,7 @@ func (b *Buckets) Open(ctx context.Context, suite *v1alpha1.QASuite, scope child
 }
 
 func (b *Buckets) create(ctx context.Context, suite *v1alpha1.QASuite, scope children.Scope) error {
-	lab := imaginedLab(scope)
+	lab := uploadPodOwner(scope)
 	lab.Spec.Pod, lab.Spec.Images = suite.Spec.Pod, suite.Status.Run.Images
 	keys, err := pods.Secret(lab, b.Identity)
 	if err != nil {
@@ -112,7 +117,7 @@ func (b *Buckets) Close(ctx context.Context, scope children.Scope, ended bool) e
 		if !owned || pod.DeletionTimestamp != nil || its.Run > scope.Run || its.Run == scope.Run && !ended {
 			continue
 		}
-		shared := pods.SharedMeta(imaginedLab(its))
+		shared := pods.SharedMeta(uploadPodOwner(its))
 		// The pod goes last, since it is how the others are found.
 		for _, object := range []client.Object{&corev1.Secret{ObjectMeta: shared}, &networkingv1.NetworkPolicy{ObjectMeta: shared}, pod.DeepCopy()} {
 			if err := client.IgnoreNotFound(b.Client.Delete(ctx, object)); err != nil {
@@ -123,8 +128,8 @@ func (b *Buckets) Close(ctx context.Context, scope children.Scope, ended bool) e
 	return nil
 }
 
-// upload returns errNoUploader for a run that has no bucket.
-func (b *Buckets) upload(ctx context.Context, scope children.Scope, limit time.Duration, upload artifact.Upload) error {
+// send has the run's upload pod write files to the bucket.
+func (b *Buckets) send(ctx context.Context, scope children.Scope, limit time.Duration, files artifact.Upload) error {
 	pod, err := b.pod(ctx, scope)
 	if err == nil && pod.Status.Phase != corev1.PodRunning {
 		err = b.Reader.Get(ctx, client.ObjectKeyFromObject(pod), pod)
@@ -132,7 +137,7 @@ func (b *Buckets) upload(ctx context.Context, scope children.Scope, limit time.D
 	if err != nil || pod.Status.Phase != corev1.PodRunning {
 		return errors.Join(errNoUploader, client.IgnoreNotFound(err))
 	}
-	identity, err := b.Identity(imaginedLab(scope), labapi.RoleManager)
+	identity, err := b.Identity(uploadPodOwner(scope), labapi.RoleManager)
 	if err != nil {
 		return err
 	}
@@ -145,6 +150,6 @@ func (b *Buckets) upload(ctx context.Context, scope children.Scope, limit time.D
 	transport := &http.Transport{TLSClientConfig: pinned, DisableKeepAlives: true}
 	// A container is reported as running a moment before it listens.
 	return retry.OnError(wait.Backoff{Steps: 6, Duration: 100 * time.Millisecond, Factor: 2}, func(err error) bool { return errors.Is(err, syscall.ECONNREFUSED) }, func() error {
-		return upload.Send(ctx, transport, net.JoinHostPort(pod.Status.PodIP, strconv.Itoa(b.Port)))
+		return files.Send(ctx, transport, net.JoinHostPort(pod.Status.PodIP, strconv.Itoa(b.Port)))
 	})
 }

@@ -3,6 +3,7 @@ package artifacts
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"maps"
@@ -56,13 +57,13 @@ func Selector(scope children.Scope) string {
 	return labels.Set(scope.Labels()).String() + "," + v1alpha1.LabelArtifact
 }
 
-// SaveEvidence stores a bundle, cutting the cuttable files to fit. Saving the same name again changes nothing.
-func (s *Store) SaveEvidence(ctx context.Context, scope children.Scope, name string, whole, cuttable artifact.Files) error {
-	all := artifact.Files{}
-	maps.Copy(all, cuttable)
-	maps.Copy(all, whole)
-	// What the bucket misses here it gets from the ConfigMaps with the reports, and a refusal is told then.
-	uploaded := s.Buckets.upload(ctx, scope, evidenceUploadLimit, artifact.Upload{Files: all}) == nil
+// SaveLogs stores a lab's files, cut to fit. Saving the same name again changes nothing. It does not wait for their upload.
+func (s *Store) SaveLogs(ctx context.Context, scope children.Scope, name string, files artifact.Files) error {
+	return s.saveEvidence(ctx, scope, name, nil, files, s.Buckets.sendEvidence(ctx, scope, name+rand.Text(), files))
+}
+
+// saveEvidence stores a bundle, cutting the cuttable files to fit. sent is its upload, or nil.
+func (s *Store) saveEvidence(ctx context.Context, scope children.Scope, name string, whole, cuttable artifact.Files, sent *upload) error {
 	s.budget.Lock()
 	defer s.budget.Unlock()
 	sizes, err := s.knownSizes(ctx, scope)
@@ -70,7 +71,8 @@ func (s *Store) SaveEvidence(ctx context.Context, scope children.Scope, name str
 		return err
 	}
 	data, err := artifact.Pack(whole, cuttable, min(bundleBytes, evidenceBytes-sizes.without(name)))
-	if uploaded && errors.Is(err, artifact.ErrNoRoom) {
+	if sent != nil && errors.Is(err, artifact.ErrNoRoom) {
+		sent.onlyCopy.Store(true)
 		return nil
 	} else if err != nil {
 		return err
@@ -80,8 +82,8 @@ func (s *Store) SaveEvidence(ctx context.Context, scope children.Scope, name str
 	return s.write(ctx, scope, name, kindEvidence, data, nil)
 }
 
-// ReplaceEvidence stores a bundle in the place of an earlier one of that name.
-func (s *Store) ReplaceEvidence(ctx context.Context, scope children.Scope, name string, cuttable artifact.Files) error {
+// ReplaceLogs stores a lab's files in the place of earlier ones of that name.
+func (s *Store) ReplaceLogs(ctx context.Context, scope children.Scope, name string, files artifact.Files) error {
 	parts, err := s.list(ctx, scope)
 	for _, part := range parts {
 		if part.Labels[artifact.LabelBundle] == name {
@@ -91,7 +93,7 @@ func (s *Store) ReplaceEvidence(ctx context.Context, scope children.Scope, name 
 	if err != nil {
 		return err
 	}
-	return s.SaveEvidence(ctx, scope, name, nil, cuttable)
+	return s.SaveLogs(ctx, scope, name, files)
 }
 
 func (s *Store) write(ctx context.Context, scope children.Scope, name, kind string, data []byte, annotations map[string]string) error {

@@ -30,8 +30,8 @@ type Scope struct {
 }
 
 // ScopeFor returns the scope of an owner's run.
-func ScopeFor(owner metav1.Object, kind string, run int64) Scope {
-	return Scope{Namespace: owner.GetNamespace(), Owner: *metav1.NewControllerRef(owner, v1alpha1.GroupVersion.WithKind(kind)), Run: run}
+func ScopeFor(owner metav1.Object, kind string, number int64) Scope {
+	return Scope{Namespace: owner.GetNamespace(), Owner: *metav1.NewControllerRef(owner, v1alpha1.GroupVersion.WithKind(kind)), Run: number}
 }
 
 // ScopeOf returns the run that a child was made for; ok is false if it has no owner.
@@ -45,8 +45,8 @@ func ScopeOf(child metav1.Object) (scope Scope, ok bool) {
 
 // RunOf returns the number of the run that a child was made for.
 func RunOf(child metav1.Object) int64 {
-	run, _ := strconv.ParseInt(child.GetLabels()[v1alpha1.LabelRun], 10, 64)
-	return run
+	number, _ := strconv.ParseInt(child.GetLabels()[v1alpha1.LabelRun], 10, 64)
+	return number
 }
 
 // Labels select the run's children.

@@ -19,12 +19,12 @@ import (
 
 // mirror copies what the labs report into the owner's status, and returns them with any that the cache lacks.
 // A lab waits to see itself TornDown there before it goes, so one that goes without was not torn down.
-func (d *Dispatcher) mirror(ctx context.Context, run Run, labs []v1alpha1.QALab) ([]v1alpha1.QALab, error) {
-	status := run.Status
-	counts := func(number int64) bool { return number == run.Scope.Run && !status.Phase.Final() }
+func (d *Dispatcher) mirror(ctx context.Context, r *Run, labs []v1alpha1.QALab) ([]v1alpha1.QALab, error) {
+	status := r.Status
+	counts := func(number int64) bool { return number == r.Scope.Run && !status.Phase.Final() }
 	// A scenario's cache may be the first to show a new lab. Overlooking it would open another.
 	expected := slices.Clone(status.Labs)
-	for _, member := range run.Members {
+	for _, member := range r.Members {
 		if attempt := member.Status.RunningAttempt(); attempt != nil {
 			expected = append(expected, v1alpha1.LabSummary{Name: attempt.Lab, UID: attempt.LabUID})
 		}
@@ -34,7 +34,7 @@ func (d *Dispatcher) mirror(ctx context.Context, run Run, labs []v1alpha1.QALab)
 			continue
 		}
 		var lab v1alpha1.QALab
-		err := d.Reader.Get(ctx, client.ObjectKey{Namespace: run.Scope.Namespace, Name: known.Name}, &lab)
+		err := d.Reader.Get(ctx, client.ObjectKey{Namespace: r.Scope.Namespace, Name: known.Name}, &lab)
 		switch {
 		case err != nil && !apierrors.IsNotFound(err):
 			return nil, fmt.Errorf("get lab %s: %w", known.Name, err)
@@ -51,7 +51,7 @@ func (d *Dispatcher) mirror(ctx context.Context, run Run, labs []v1alpha1.QALab)
 		summaries = append(summaries, summarize(lab))
 		if counts(children.RunOf(lab)) {
 			absorb(status, lab)
-			noteSpan(status, lab)
+			noteSpan(status, lab, d.Clock.Now())
 		}
 	}
 	status.Labs = sorted(summaries)

@@ -3,6 +3,7 @@ package dispatch
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -11,13 +12,13 @@ import (
 
 const maxSpans = 64
 
-// noteSpan dates a lab's phases as they are first seen.
-func noteSpan(status *v1alpha1.RunStatus, lab *v1alpha1.QALab) {
+// noteSpan records when each of a lab's phases was first seen.
+func noteSpan(status *v1alpha1.RunStatus, lab *v1alpha1.QALab, seen time.Time) {
 	i := slices.IndexFunc(status.Spans, func(span v1alpha1.LabSpan) bool { return span.Name == lab.Name })
 	if lab.Spec.FetchOnly || i < 0 && len(status.Spans) == maxSpans {
 		return
 	}
-	now := new(metav1.NowMicro())
+	now := new(metav1.NewMicroTime(seen))
 	if i < 0 {
 		i, status.Spans = len(status.Spans), append(status.Spans, v1alpha1.LabSpan{Name: lab.Name, Opened: metav1.NewMicroTime(lab.CreationTimestamp.Time)})
 	}

@@ -63,7 +63,7 @@ func (v *visit) export(ctx context.Context, from fetch) {
 		export.Digest, err = runstatus.Identify(files)
 	}
 	if err == nil {
-		err = v.Artifacts.SaveEvidence(ctx, scope, export.Bundle, nil, files)
+		err = v.Artifacts.SaveLogs(ctx, scope, export.Bundle, files)
 	}
 	if err != nil {
 		// The first message stands, so that a retry which fails again writes nothing.
@@ -85,7 +85,7 @@ func (v *visit) snapshot(ctx context.Context) {
 	}
 	files, err := v.collect(ctx, v.runner.Captured, "unconfirmed")
 	if err == nil {
-		err = v.Artifacts.ReplaceEvidence(ctx, scope, scope.Name("snapshot", v.lab.UID), files)
+		err = v.Artifacts.ReplaceLogs(ctx, scope, scope.Name("snapshot", v.lab.UID), files)
 	}
 	if err != nil {
 		v.lab.Status.ArtifactError = runstatus.Cut(fmt.Sprintf("the logs of lab %s so far: %v", v.lab.Name, err), runstatus.LineBytes)

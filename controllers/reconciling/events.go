@@ -2,7 +2,10 @@
 package reconciling
 
 import (
+	"context"
 	"fmt"
+
+	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -12,8 +15,8 @@ import (
 	"github.com/clawqa/clawqa/qa/run/runstatus"
 )
 
-// Announce emits an event if a run has started or ended. Call it once the new status is stored.
-func Announce(recorder events.EventRecorder, owner runtime.Object, before, after *v1alpha1.RunStatus) {
+// Announce logs it and emits an event if a run has started or ended. Call it once the new status is stored.
+func Announce(ctx context.Context, recorder events.EventRecorder, owner runtime.Object, before, after *v1alpha1.RunStatus) {
 	switch {
 	case after.Run == nil:
 	case before.Run == nil || before.Run.Number != after.Run.Number:
@@ -21,12 +24,14 @@ func Announce(recorder events.EventRecorder, owner runtime.Object, before, after
 		if before.Run != nil && !before.Phase.Final() {
 			message += fmt.Sprintf("; run %d is cancelled", before.Run.Number)
 		}
+		log.FromContext(ctx).Info("Started a run", "run", after.Run.Number)
 		Emit(recorder, owner, corev1.EventTypeNormal, v1alpha1.Cause{Reason: "RunStarted", Message: message})
 	case after.Phase.Final() && !before.Phase.Final():
 		eventType := corev1.EventTypeWarning
 		if after.Phase == v1alpha1.PhasePassed {
 			eventType = corev1.EventTypeNormal
 		}
+		log.FromContext(ctx).Info("Ended the run", "run", after.Run.Number, "phase", after.Phase, "reason", runstatus.CauseOf(after).Reason)
 		Emit(recorder, owner, eventType, runstatus.CauseOf(after))
 	}
 }

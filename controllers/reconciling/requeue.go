@@ -2,16 +2,24 @@ package reconciling
 
 import (
 	"cmp"
+	"errors"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 )
 
+// ErrNotYet means that a reconcile needs the result of work that goes on in the background. It looks again soon.
+var ErrNotYet = errors.New("work in the background has not finished")
+
+const backgroundPoll = 250 * time.Millisecond
+
 // Requeue turns the end of a reconcile into its result. A conflict only means that the cache is behind,
 // and the event that brings it up to date usually comes long before the retry. Any other error is retried with a backoff.
 func Requeue(wake time.Duration, err error) (reconcile.Result, error) {
 	switch {
+	case errors.Is(err, ErrNotYet):
+		return reconcile.Result{RequeueAfter: backgroundPoll}, nil
 	case apierrors.IsConflict(err):
 		return reconcile.Result{RequeueAfter: time.Second}, nil
 	case err != nil:

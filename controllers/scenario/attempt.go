@@ -1,7 +1,9 @@
 package scenario
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -11,7 +13,9 @@ import (
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
 	"github.com/clawqa/clawqa/controllers/children"
+	"github.com/clawqa/clawqa/controllers/reconciling"
 	"github.com/clawqa/clawqa/qa/labapi"
+	"github.com/clawqa/clawqa/qa/run"
 	"github.com/clawqa/clawqa/qa/run/runstatus"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
@@ -25,46 +29,67 @@ func labOf(scenario *v1alpha1.QAScenario, attempt *v1alpha1.Attempt) *v1alpha1.Q
 	return &v1alpha1.QALab{ObjectMeta: metav1.ObjectMeta{Namespace: scenario.Namespace, Name: attempt.Lab, UID: attempt.LabUID}}
 }
 
-// drive starts the member's running attempt once its runner can take it, and records the attempt once it has ended.
-func (r *Reconciler) drive(ctx context.Context, scope children.Scope, member *children.Member) error {
+// drive starts the member's running try once its runner can take it. Once the try has ended, it returns the member's
+// new status, and until then nil.
+func (r *Reconciler) drive(ctx context.Context, member *children.Member) (*v1alpha1.QAScenarioStatus, error) {
 	attempt := member.Status.RunningAttempt()
-	id := attemptID(member.QAScenario, member.Status.Tries())
-	lab, err := r.findLab(ctx, labOf(member.QAScenario, attempt))
+	id := attemptID(member.Object, member.Status.Tries())
+	lab, err := r.findLab(ctx, labOf(member.Object, attempt))
 	if err != nil {
-		return err
+		return nil, err
 	}
-	runner := r.Links.Find(labOf(member.QAScenario, attempt))
+	runner := r.Links.Find(labOf(member.Object, attempt))
 	view := runner.View()
 	progress, started := view.Attempts[id]
 	outcome, finished := view.Outcomes[id]
 
 	labInTrouble := lab == nil || lab.DeletionTimestamp != nil || lab.Status.Failure != nil || view.Failure != nil
 	switch phase := outcome.Result.Phase; {
-	case scope.Owner.Kind == children.KindSuite && member.Generation > 1:
+	case member.Scope.Owner.Kind == children.KindSuite && member.Object.Generation > 1:
+		// The API refuses this edit, except to a scenario that the first release made.
 		outcome = labapi.Outcome{Result: verdict.Result{
 			Phase: verdict.Error, Reason: verdict.ReasonScenarioInvalid, Message: "the scenario was edited after its suite had made it",
 		}}
 	case finished && phase != verdict.Cancelled && (phase != verdict.Error || !labInTrouble):
-		// The runner's word stands.
+		// The runner's result stands.
 	case lab == nil || !controllerutil.ContainsFinalizer(lab, v1alpha1.FinalizerStopGateway) || lab.Status.Phase.AtRest():
-		// The attempt has no verdict, and by now the teardown has found out why.
-		owner, err := children.OwnerStatus(ctx, r.Client, scope)
+		// The try has no verdict, and by now the teardown has found out why.
+		owner, err := children.OwnerStatus(ctx, r.Client, member.Scope)
 		if owner == nil {
-			return err
+			return nil, err
 		}
 		if !finished {
 			outcome.Result.Step = progress.Step
 		}
-		outcome = labapi.Outcome{Result: explain(outcome.Result, lab, attempt.Lab, owner.Run.Stop)}
+		outcome = labapi.Outcome{Result: run.Interrupted(outcome.Result, attempt.Lab, cmp.Or(lab, &v1alpha1.QALab{}).Status.Failure, owner.Run.Stop)}
 	case !started && lab.DeletionTimestamp == nil && view.Phase != "" && view.Phase != labapi.Unconfigured && view.Err == nil:
-		return runner.Start(ctx, labapi.Attempt{ID: id, Source: member.Source, Definition: member.Definition, Named: member.Named, Last: attempt.RetiresLab})
+		request := run.Request(member.Scenario)
+		request.ID = id
+		return nil, runner.Start(ctx, request)
 	default:
-		return nil
+		return nil, nil
 	}
+	return r.record(ctx, member, lab, outcome)
+}
+
+// record stores a try's evidence, and then returns the status that points to it. lab is nil if it has gone.
+func (r *Reconciler) record(ctx context.Context, member *children.Member, lab *v1alpha1.QALab, outcome labapi.Outcome) (*v1alpha1.QAScenarioStatus, error) {
+	status, whole := run.Record(member.Scenario, outcome, r.Clock.Now())
 	if lab != nil {
-		member.Status.Gateway = lab.Status.Gateway
+		status.Gateway = lab.Status.Gateway
 	}
-	return r.record(ctx, scope, member, outcome)
+	if result := outcome.Result; result.Phase != verdict.Passed || len(result.Files) > 0 || !whole {
+		bundle, err := r.Artifacts.SaveAttempt(ctx, member, result)
+		switch {
+		// A manager that is shutting down leaves the try to its successor, which can still store the evidence.
+		case errors.Is(err, reconciling.ErrNotYet) || ctx.Err() != nil:
+			return nil, cmp.Or(ctx.Err(), err)
+		case err != nil:
+			status.Artifacts.Error = runstatus.Cut("the evidence of "+member.ID+": "+err.Error(), runstatus.LineBytes)
+		}
+		status.Try(status.Tries()).Evidence = bundle
+	}
+	return status, nil
 }
 
 // findLab returns nil if the lab has gone.
@@ -79,19 +104,4 @@ func (r *Reconciler) findLab(ctx context.Context, wanted *v1alpha1.QALab) (*v1al
 		}
 	}
 	return nil, nil
-}
-
-// explain gives a result that has no verdict, or is empty, its root cause. It keeps the steps and the logs.
-func explain(result verdict.Result, lab *v1alpha1.QALab, labName string, stop *v1alpha1.Cause) verdict.Result {
-	phase, cause := v1alpha1.PhaseError, v1alpha1.Cause{Reason: verdict.ReasonLabLost, Message: "lab " + labName + " was deleted before the attempt had finished"}
-	switch {
-	case lab != nil && lab.Status.Failure != nil:
-		cause = *lab.Status.Failure
-	case result.Phase == verdict.Error:
-		return result
-	case stop != nil:
-		phase, cause = runstatus.StopPhase(stop), *stop
-	}
-	result.Phase, result.Reason, result.Message = phase, cause.Reason, cause.Message
-	return result
 }

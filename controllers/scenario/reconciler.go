@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"time"
 
+	"k8s.io/utils/clock"
+
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -44,10 +46,9 @@ type Reconciler struct {
 	Links      *link.Pool
 	Artifacts  *artifacts.Store
 	Dispatcher *dispatch.Dispatcher
-	// Images are the defaults for a scenario on its own.
-	Images  v1alpha1.Images
-	Secrets lease.Digester
-	Inputs  inputs.Store
+	Secrets    lease.Digester
+	Inputs     inputs.Store
+	Clock      clock.PassiveClock
 
 	writes children.Writes
 }
@@ -56,7 +57,13 @@ type Reconciler struct {
 // +kubebuilder:rbac:groups=clawqa.dev,resources=qascenarios/status;qascenarios/finalizers,verbs=update
 
 // Register adds the controller to a manager.
-func (r *Reconciler) Register(mgr manager.Manager) error {
+func (r *Reconciler) Register(ctx context.Context, mgr manager.Manager) error {
+	readers, err := reconciling.ConfigMapReaders(ctx, mgr, &v1alpha1.QAScenario{}, &v1alpha1.QAScenarioList{}, func(scenario *v1alpha1.QAScenario) []prepare.Reference {
+		return prepare.References(scenario.Spec.LabSettings)
+	})
+	if err != nil {
+		return err
+	}
 	runningIn := handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, lab client.Object) (requests []reconcile.Request) {
 		var running v1alpha1.QAScenarioList
 		if err := r.Client.List(ctx, &running, children.RunningIn(lab)...); err != nil {
@@ -74,20 +81,21 @@ func (r *Reconciler) Register(mgr manager.Manager) error {
 		})).
 		Owns(&v1alpha1.QALab{}).
 		Watches(&v1alpha1.QALab{}, runningIn).
+		WatchesMetadata(&corev1.ConfigMap{}, readers).
 		WatchesRawSource(source.Channel(r.Links.AttemptNews, runningIn)).
 		WatchesRawSource(r.Dispatcher.Cap.Wakes(children.KindScenario)).
 		Complete(r)
 }
 
-// hasWork is false for a suite's scenario that has its verdict, or that waits for the suite to give it a lab.
+// hasWork is false for a suite's scenario that is in no lab: its suite looks after that.
 func hasWork(object client.Object) bool {
 	scenario := object.(*v1alpha1.QAScenario)
 	status, member := &scenario.Status, children.MemberOf(scenario)
-	if scenario.Labels[v1alpha1.LabelOwner] == "" || member.Scope.Owner.UID == "" {
+	if member == nil || member.Scope.Owner.UID == "" {
 		return true
 	}
 	unobserved := len(status.Conditions) > 0 && status.ObservedGeneration != scenario.Generation
-	return unobserved || !status.Phase.Final() && !member.NeedsLab()
+	return unobserved || status.RunningAttempt() != nil
 }
 
 // Reconcile implements reconcile.Reconciler.
@@ -102,14 +110,14 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 	before := scenario.Status.DeepCopy()
 	var wake time.Duration
 	var stepErr error
-	if scenario.Labels[v1alpha1.LabelOwner] == "" {
+	if member := children.MemberOf(scenario); member == nil {
 		if wake, stepErr = r.advanceAlone(ctx, scenario); errors.Is(stepErr, errUnidentified) {
 			// The status must not claim the new generation while it shows the old run's verdict.
 			return reconcile.Result{}, stepErr
 		}
-		wake = r.Inputs.Wake(prepare.References(scenario.Spec.LabSettings), false, r.Secrets.Wake(scenario.Spec.LabSettings, wake))
+		wake = r.Inputs.Wake(prepare.References(scenario.Spec.LabSettings), true, r.Secrets.Wake(scenario.Spec.LabSettings, wake))
 	} else {
-		stepErr = r.advanceMember(ctx, scenario)
+		stepErr = r.advanceMember(ctx, member)
 	}
 	// A scenario that only waits for its suite to give it a lab costs no write.
 	if len(scenario.Status.Conditions) > 0 {
@@ -117,59 +125,34 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 	}
 	if !equality.Semantic.DeepEqual(before, &scenario.Status) {
 		if err := r.Client.Status().Update(ctx, scenario); err != nil {
-			return reconciling.Requeue(0, fmt.Errorf("record status: %w", err))
+			return reconciling.Requeue(0, client.IgnoreNotFound(fmt.Errorf("record status: %w", err)))
 		}
 		r.writes.Note(scenario)
-		reconciling.Announce(r.Recorder, scenario, &before.RunStatus, &scenario.Status.RunStatus)
+		reconciling.Announce(ctx, r.Recorder, scenario, &before.RunStatus, &scenario.Status.RunStatus)
 		r.afterAttempt(ctx, scenario, before)
 	}
 	return reconciling.Requeue(wake, stepErr)
 }
 
-// advanceMember looks after a scenario of a suite, which starts its attempts.
-func (r *Reconciler) advanceMember(ctx context.Context, scenario *v1alpha1.QAScenario) error {
-	status := &scenario.Status
-	member := children.MemberOf(scenario)
-	scope, owned := children.ScopeOf(scenario)
-	switch {
+// advanceMember looks after a scenario of a suite, which starts its tries.
+func (r *Reconciler) advanceMember(ctx context.Context, member *children.Member) error {
+	status := member.Status
+	switch attempt := status.RunningAttempt(); {
 	case status.Phase.Final():
-	case !owned:
-		cause := v1alpha1.Cause{Reason: verdict.ReasonCancelled, Message: "the suite that the label " + v1alpha1.LabelOwner + " names has gone"}
-		if attempt := status.RunningAttempt(); attempt != nil {
+	case member.Scope.Owner.UID == "":
+		cause := v1alpha1.Cause{Reason: verdict.ReasonCancelled, Message: "the scenario belongs to a suite that has gone"}
+		if attempt != nil {
 			attempt.Phase, attempt.Cause = v1alpha1.PhaseCancelled, cause
 		}
-		runstatus.Set(&status.RunStatus, v1alpha1.PhaseCancelled, cause)
-	case member.SkipReason != "":
-		runstatus.Set(&status.RunStatus, v1alpha1.PhaseSkipped, v1alpha1.Cause{Reason: verdict.ReasonNotApplicable, Message: member.SkipReason})
-	case status.RunningAttempt() != nil:
-		if err := r.drive(ctx, scope, member); err != nil {
-			return err
+		runstatus.Set(&status.RunStatus, v1alpha1.PhaseCancelled, cause, r.Clock.Now())
+	case attempt != nil:
+		recorded, err := r.drive(ctx, member)
+		if recorded != nil {
+			*status = *recorded
 		}
-		switch last := status.LastAttempt(); {
-		case last.Retried:
-			runstatus.Set(&status.RunStatus, v1alpha1.PhaseRunning, v1alpha1.Cause{Reason: "Retrying", Message: runstatus.AtStep(last.Step, last.Message)})
-		case status.Diagnosis != nil && !status.Diagnosis.Phase.Final():
-			runstatus.Set(&status.RunStatus, v1alpha1.PhaseRunning, v1alpha1.Cause{Reason: verdict.ReasonDiagnosing, Message: runstatus.AtStep(last.Step, last.Message)})
-		case last.Phase.Final():
-			runstatus.Set(&status.RunStatus, last.Phase, conclusion(status))
-		}
+		return err
 	}
 	return nil
-}
-
-// conclusion explains the verdict of a scenario's last attempt.
-func conclusion(status *v1alpha1.QAScenarioStatus) v1alpha1.Cause {
-	last, cause := status.LastAttempt(), v1alpha1.Cause{Message: "every step passed"}
-	switch {
-	case last.Phase != v1alpha1.PhasePassed:
-		cause = v1alpha1.Cause{Reason: last.Reason, Message: runstatus.AtStep(last.Step, last.Message)}
-	case len(status.Attempts) > 1:
-		cause.Message = fmt.Sprintf("flaky: passed on attempt %d", len(status.Attempts))
-	}
-	if status.OrderDependent {
-		cause.Message += "; " + verdict.OrderDependence
-	}
-	return cause
 }
 
 // afterAttempt follows the write that stored an attempt's result: only now may the runner forget it.
@@ -178,6 +161,7 @@ func (r *Reconciler) afterAttempt(ctx context.Context, scenario *v1alpha1.QAScen
 	if before.RunningAttempt() == nil || attempt == nil || !attempt.Phase.Final() {
 		return
 	}
+	log.FromContext(ctx).Info("Recorded a try", "try", before.Tries(), "lab", attempt.Lab, "phase", attempt.Phase, "reason", attempt.Reason, "again", scenario.Status.Waiting())
 	if attempt.Phase == v1alpha1.PhaseFailed || attempt.Phase == v1alpha1.PhaseError {
 		reconciling.Emit(r.Recorder, scenario, corev1.EventTypeWarning, v1alpha1.Cause{
 			Reason: "Attempt" + string(attempt.Phase), Message: runstatus.AtStep(attempt.Step, attempt.Message),

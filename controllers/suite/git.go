@@ -33,11 +33,11 @@ var errNoListing = errors.New("the scenario files could not be read from the che
 // fetchLabs holds the Ready lab of each repository that a suite's sources name.
 type fetchLabs map[catalog.Checkout]*v1alpha1.QALab
 
-// begin has the git sources fetched, if there are any, and then populates the run. It may wake earlier than asked.
-func (r *Reconciler) begin(ctx context.Context, suite *v1alpha1.QASuite, run dispatch.Run, wake time.Duration) (time.Duration, error) {
+// begin has the git sources fetched, if there are any, and then populates the run.
+func (r *Reconciler) begin(ctx context.Context, suite *v1alpha1.QASuite, current *dispatch.Run) (wake time.Duration, err error) {
 	if _, err := parseSchedule(suite.Spec.Recurrence); err != nil {
-		runstatus.Stop(run.Status, verdict.ReasonSpecInvalid, err.Error())
-		return wake, nil
+		runstatus.Stop(current.Status, verdict.ReasonSpecInvalid, err.Error())
+		return 0, nil
 	}
 	labs, awaited := fetchLabs{}, ""
 	for _, source := range suite.Spec.Sources {
@@ -45,35 +45,32 @@ func (r *Reconciler) begin(ctx context.Context, suite *v1alpha1.QASuite, run dis
 			continue
 		}
 		repository := *prepare.CheckoutOf(&source.Git.GitRepository)
-		lab, err := r.Dispatcher.Fetch(ctx, run, suite.Spec.LabSettings, repository)
-		if err != nil {
-			return wake, err
-		}
-		if labs[repository] = lab; lab == nil {
+		if labs[repository], err = r.Dispatcher.Fetch(ctx, current, repository); err != nil {
+			return 0, err
+		} else if labs[repository] == nil {
 			awaited = repository.URL
 		}
 	}
-	if len(labs) > 0 {
-		run.Members, run.Fetching = nil, true
-		if err := r.Dispatcher.Advance(ctx, run); err != nil {
-			return wake, err
-		}
+	current.Fetching = true
+	if wake, err = r.Dispatcher.Advance(ctx, current); err != nil || current.Status.Run.Stop != nil {
+		return wake, err
 	}
+	now := r.Clock.Now()
 	if awaited != "" {
-		runstatus.Set(run.Status, v1alpha1.PhasePending, runstatus.Progress(run.Status, "fetching "+awaited))
+		runstatus.Set(current.Status, v1alpha1.PhasePending, current.Progress("fetching "+awaited), now)
 		return wake, nil
 	}
 
-	err := r.populate(ctx, suite, run.Scope, labs)
+	err = r.populate(ctx, suite, current, labs)
 	memo := r.memos.of(suite)
 	if !errors.Is(err, errNoListing) {
 		return wake, err
 	}
-	if memo.unlistedRun != run.Scope.Run {
-		memo.unlistedRun, memo.unlistedSince = run.Scope.Run, time.Now()
+	if memo.unlistedRun != current.Scope.Run {
+		memo.unlistedRun, memo.unlistedSince = current.Scope.Run, now
 	}
-	if time.Since(memo.unlistedSince) > r.Silence {
-		runstatus.Stop(run.Status, verdict.ReasonCheckoutFailed, fmt.Sprintf("for %s, %v; a NetworkPolicy may block the manager", r.Silence, err))
+	if now.Sub(memo.unlistedSince) > r.Silence {
+		runstatus.Stop(current.Status, verdict.ReasonCheckoutFailed, fmt.Sprintf("for %s, %v; a NetworkPolicy may block the manager", r.Silence, err))
 	}
 	return listRetry, nil
 }

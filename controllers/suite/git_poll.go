@@ -14,6 +14,7 @@ import (
 	"github.com/clawqa/clawqa/controllers/reconciling"
 	"github.com/clawqa/clawqa/qa/run/prepare"
 	"github.com/clawqa/clawqa/qa/run/runstatus"
+	"github.com/clawqa/clawqa/qa/verdict"
 )
 
 // followed returns one source for each ref that may move: of several, the one with the shortest interval.
@@ -33,11 +34,10 @@ func followed(suite *v1alpha1.QASuite) (sources []*v1alpha1.GitSource) {
 }
 
 // follow polls the refs of a suite whose run is over, starts a run once one has moved, and returns the time until the next poll.
-func (r *Reconciler) follow(ctx context.Context, suite *v1alpha1.QASuite, run dispatch.Run) (wake time.Duration, err error) {
+func (r *Reconciler) follow(ctx context.Context, suite *v1alpha1.QASuite, current *dispatch.Run) (wake time.Duration, err error) {
 	status, now := &suite.Status, r.Clock.Now()
 	var polls []v1alpha1.Poll
 	commits := slices.Clone(status.Checkouts)
-	run.Stopping = false
 	for _, source := range followed(suite) {
 		// The API keeps whole seconds.
 		afterInterval := metav1.NewTime(now.Add(source.GetInterval()).Truncate(time.Second))
@@ -49,29 +49,27 @@ func (r *Reconciler) follow(ctx context.Context, suite *v1alpha1.QASuite, run di
 			poll.NextTime = afterInterval
 		}
 		if !poll.NextTime.After(now) {
-			// The run's own images may be those of an earlier release.
-			lab := v1alpha1.QALabSpec{LabSettings: *suite.Spec.LabSettings.DeepCopy(), Images: r.Images}
-			commit, failure, err := r.Dispatcher.Poll(ctx, run, lab, *prepare.CheckoutOf(&source.GitRepository), poll.Count)
+			commit, err := r.Dispatcher.Poll(ctx, current, *prepare.CheckoutOf(&source.GitRepository), poll.Count)
 			switch {
+			case verdict.IsFailure(err):
+				poll.Count, poll.NextTime, poll.Error = poll.Count+1, afterInterval, runstatus.Cut(err.Error(), runstatus.LineBytes)
 			case err != nil:
 				return 0, err
-			case failure != nil:
-				poll.Count, poll.NextTime, poll.Error = poll.Count+1, afterInterval, runstatus.Cut(failure.Message, runstatus.LineBytes)
 			case commit != "":
 				poll.Count, poll.NextTime, poll.Error = poll.Count+1, afterInterval, ""
 				commits = repinned(commits, v1alpha1.Checkout{URL: source.URL, Ref: source.Ref, Commit: commit})
 			default:
-				run.Fetching = true
+				current.Fetching = true
 			}
 		}
 		polls, wake = append(polls, poll), reconciling.Sooner(wake, max(poll.NextTime.Sub(now), 0))
 	}
-	if err := r.Dispatcher.Advance(ctx, run); err != nil {
+	if _, err := r.Dispatcher.Advance(ctx, current); err != nil {
 		return 0, err
 	}
 	status.Polls = polls
 	if !slices.Equal(commits, status.Checkouts) {
-		r.startRun(suite, status.Run.ID, v1alpha1.TriggerCommit)
+		r.startRun(ctx, suite, status.Run.ID, v1alpha1.TriggerCommit)
 		// Pinned before the fetch, so that a commit which cannot be fetched still gets only one run.
 		status.Checkouts = commits
 	}

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"time"
 
+	"sigs.k8s.io/controller-runtime/pkg/log"
+
 	"github.com/clawqa/clawqa/api/v1alpha1"
 	"github.com/clawqa/clawqa/controllers/dispatch"
 	"github.com/clawqa/clawqa/controllers/reconciling"
@@ -34,16 +36,17 @@ func (r *Reconciler) triggerOf(suite *v1alpha1.QASuite, id string) v1alpha1.Trig
 }
 
 // startRun replaces the status with that of the next run, whose number is stored before anything is made for it.
-func (r *Reconciler) startRun(suite *v1alpha1.QASuite, id string, trigger v1alpha1.Trigger) {
-	status := &suite.Status
+func (r *Reconciler) startRun(ctx context.Context, suite *v1alpha1.QASuite, id string, trigger v1alpha1.Trigger) {
+	log.FromContext(ctx).Info("A new run is due", "trigger", trigger)
+	status, now := &suite.Status, r.Clock.Now()
 	if status.Run != nil && !status.Phase.Final() {
 		runstatus.Set(&status.RunStatus, v1alpha1.PhaseCancelled, v1alpha1.Cause{
 			Reason: reasonSuperseded, Message: fmt.Sprintf("run %d took its place", status.Run.Number+1),
-		})
+		}, now)
 	}
 	remember(status)
 	suite.Status = v1alpha1.QASuiteStatus{
-		RunStatus: runstatus.Next(suite, &status.RunStatus, id, r.Images, suite.Spec.Gateway),
+		RunStatus: runstatus.Next(suite, &status.RunStatus, id, r.Dispatcher.Images, suite.Spec.Gateway, now),
 		Timeline:  v1alpha1.Timeline{Trigger: trigger, History: status.History, Timings: status.Timings},
 	}
 }
@@ -60,9 +63,9 @@ func (r *Reconciler) keepTime(suite *v1alpha1.QASuite, before *v1alpha1.QASuiteS
 }
 
 // rest looks after a suite whose run is over.
-func (r *Reconciler) rest(ctx context.Context, suite *v1alpha1.QASuite, run dispatch.Run) (time.Duration, error) {
-	expiry, expireErr := r.expire(ctx, suite, run.Scope)
-	poll, pollErr := r.follow(ctx, suite, run)
+func (r *Reconciler) rest(ctx context.Context, suite *v1alpha1.QASuite, current *dispatch.Run) (time.Duration, error) {
+	expiry, expireErr := r.expire(ctx, suite, current.Scope)
+	poll, pollErr := r.follow(ctx, suite, current)
 	return reconciling.Sooner(expiry, poll), errors.Join(expireErr, pollErr)
 }
 

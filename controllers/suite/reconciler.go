@@ -14,7 +14,6 @@ import (
 	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
@@ -27,6 +26,7 @@ import (
 	"github.com/clawqa/clawqa/controllers/lease"
 	"github.com/clawqa/clawqa/controllers/link"
 	"github.com/clawqa/clawqa/controllers/reconciling"
+	"github.com/clawqa/clawqa/qa/run"
 	"github.com/clawqa/clawqa/qa/run/prepare"
 	"github.com/clawqa/clawqa/qa/run/runstatus"
 )
@@ -39,16 +39,13 @@ type Reconciler struct {
 	Recorder   events.EventRecorder
 	Artifacts  *artifacts.Store
 	Dispatcher *dispatch.Dispatcher
-	// Images are the defaults that a run starts with.
-	Images v1alpha1.Images
 	// Links has the keys with which to call a checkout's pod at PodPort. Silence is how long that may fail to answer.
 	Links   *link.Pool
 	PodPort int
 	Silence time.Duration
 	Secrets lease.Digester
 	Inputs  inputs.Store
-	// Clock times schedules, polls and retention.
-	Clock clock.PassiveClock
+	Clock   clock.PassiveClock
 
 	memos  memos
 	roster roster
@@ -62,16 +59,17 @@ type Reconciler struct {
 
 // Register adds the controller to a manager.
 func (r *Reconciler) Register(ctx context.Context, mgr manager.Manager) error {
-	if err := mgr.GetFieldIndexer().IndexField(ctx, &v1alpha1.QASuite{}, indexConfigMap, func(suite client.Object) []string {
-		return configMapNames(suite.(*v1alpha1.QASuite))
-	}); err != nil {
+	readers, err := reconciling.ConfigMapReaders(ctx, mgr, &v1alpha1.QASuite{}, &v1alpha1.QASuiteList{}, func(suite *v1alpha1.QASuite) []prepare.Reference {
+		return prepare.SuiteReferences(&suite.Spec)
+	})
+	if err != nil {
 		return err
 	}
 	return builder.ControllerManagedBy(mgr).
 		For(&v1alpha1.QASuite{}).
 		Watches(&v1alpha1.QAScenario{}, r.roster.watch()).
 		Owns(&v1alpha1.QALab{}).
-		WatchesMetadata(&corev1.ConfigMap{}, handler.EnqueueRequestsFromMapFunc(r.readersOf)).
+		WatchesMetadata(&corev1.ConfigMap{}, readers).
 		WatchesRawSource(r.Dispatcher.Cap.Wakes(children.KindSuite)).
 		Complete(r)
 }
@@ -98,7 +96,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 	var wake time.Duration
 	var stepErr error
 	if trigger := r.triggerOf(suite, id); trigger != "" {
-		r.startRun(suite, id, trigger)
+		r.startRun(ctx, suite, id, trigger)
 	} else {
 		wake, stepErr = r.advance(ctx, suite)
 	}
@@ -106,7 +104,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 	runstatus.Observe(&suite.Status.RunStatus, suite.Generation)
 	later, err := r.store(ctx, suite, before)
 	if err != nil {
-		return reconciling.Requeue(0, err)
+		return reconciling.Requeue(0, client.IgnoreNotFound(err))
 	}
 	wake = r.Inputs.Wake(prepare.SuiteReferences(&suite.Spec), true, reconciling.Sooner(wake, later))
 	return reconciling.Requeue(r.Secrets.Wake(suite.Spec.LabSettings, wake), stepErr)
@@ -118,81 +116,55 @@ func (r *Reconciler) store(ctx context.Context, suite *v1alpha1.QASuite, before 
 		return 0, nil
 	}
 	memo := r.memos.of(suite)
-	if later = progressInterval - time.Since(memo.written); later > 0 && onlyProgress(before, &suite.Status) {
+	if later = progressInterval - r.Clock.Since(memo.written); later > 0 && onlyProgress(before, &suite.Status) {
 		return later, nil
 	}
 	if err := r.Client.Status().Update(ctx, suite); err != nil {
 		return 0, fmt.Errorf("record status: %w", err)
 	}
-	memo.written = time.Now()
+	memo.written = r.Clock.Now()
 	r.writes.Note(suite)
-	r.announce(suite, before)
+	r.announce(ctx, suite, before)
 	return 0, nil
 }
 
 // advance acts on the children of the current run and edits the status.
 func (r *Reconciler) advance(ctx context.Context, suite *v1alpha1.QASuite) (wake time.Duration, err error) {
-	status := &suite.Status
-	run := dispatch.Run{
-		Scope: children.ScopeFor(suite, children.KindSuite, status.Run.Number), Status: &status.RunStatus,
-		Concurrency: int(suite.Spec.Concurrency), Paused: suite.Spec.Suspend, Stopping: status.Run.Stop != nil,
-		Times: meanTimes(status.Timings),
-	}
-	if err := r.Artifacts.Buckets.Close(ctx, run.Scope, status.Phase.Final()); err != nil {
+	status, current := &suite.Status, dispatch.Load(suite, children.KindSuite, &suite.Spec)
+	current.Timings = status.Timings
+	if err := r.Artifacts.Buckets.Close(ctx, current.Scope, status.Phase.Final()); err != nil {
 		return 0, err
 	}
 	if status.Phase.Final() {
-		return r.rest(ctx, suite, run)
+		return r.rest(ctx, suite, current)
 	}
-	if run.Members, err = r.members(ctx, run.Scope); err != nil {
+	members, err := r.members(ctx, current.Scope)
+	if err != nil {
 		return 0, err
 	}
-	run.Edit = r.editor(run.Members)
-	if status.Total == 0 || slices.ContainsFunc(run.Members, unfinished) || len(run.Members) < expectedMembers(suite) {
-		wake = runstatus.StopIfDue(suite, &status.RunStatus, suite.Spec.GetTimeout(), suite.Spec.Suspend)
+	// Until the total is set, the members may be only some of those that the run is to have.
+	if status.Total > 0 || status.Run.Stop != nil {
+		current.SetMembers(int(status.Total), members, r.writeMember)
+	} else if !suite.Spec.Suspend {
+		return r.begin(ctx, suite, current)
 	}
-	switch {
-	case status.Total == 0 && status.Run.Stop == nil && !suite.Spec.Suspend:
-		return r.begin(ctx, suite, run, wake)
-	case len(run.Members) < expectedMembers(suite):
-		if lagging, err := r.accountForMissing(ctx, suite, run.Scope, len(run.Members)); lagging || err != nil {
-			return wake, err
+	if len(current.Members) < current.Expected() {
+		if lagging, err := r.accountForMissing(ctx, suite, current); lagging || err != nil {
+			return 0, err
 		}
 	}
-
-	if err := settleWaiting(ctx, suite, run); err != nil {
+	if wake, err = r.Dispatcher.Advance(ctx, current); err != nil {
 		return wake, err
 	}
-	if err := r.Dispatcher.Advance(ctx, run); err != nil {
-		return wake, err
-	}
-	if len(run.Members) > 0 {
-		// Whoever waits for the verdict may delete the suite at once, so the upload comes before it.
-		if starting, err := r.Artifacts.Buckets.Open(ctx, suite, run.Scope); err != nil || starting && !slices.ContainsFunc(run.Members, unfinished) {
-			return time.Second, err
-		}
-	}
-	if over := r.summarize(suite, run); !over {
-		return wake, nil
-	}
-	if status.Run.Stop == nil {
-		status.Timings = timingsOf(run.Members)
-	}
-	if len(run.Members) > 0 {
-		r.Artifacts.Publish(ctx, artifacts.Finished{
-			Scope: run.Scope, Status: &status.RunStatus, Settings: suite.Spec.LabSettings,
-			Concurrency: run.Concurrency, ScenarioIDs: suite.Spec.Select.IDs, Members: run.Members,
-		})
-	}
-	return 0, ctx.Err()
+	return wake, r.report(ctx, suite, current)
 }
 
-func (r *Reconciler) announce(suite *v1alpha1.QASuite, before *v1alpha1.QASuiteStatus) {
+func (r *Reconciler) announce(ctx context.Context, suite *v1alpha1.QASuite, before *v1alpha1.QASuiteStatus) {
 	for _, failure := range suite.Status.Failures {
 		if !slices.Contains(before.Failures, failure) {
-			reconciling.Emit(r.Recorder, suite, corev1.EventTypeWarning, v1alpha1.Cause{Reason: "Scenario" + string(failure.Phase), Message: describe(failure)})
+			reconciling.Emit(r.Recorder, suite, corev1.EventTypeWarning, v1alpha1.Cause{Reason: "Scenario" + string(failure.Phase), Message: run.Describe(failure)})
 		}
 	}
 	r.announcePolls(suite, before.Polls)
-	reconciling.Announce(r.Recorder, suite, &before.RunStatus, &suite.Status.RunStatus)
+	reconciling.Announce(ctx, r.Recorder, suite, &before.RunStatus, &suite.Status.RunStatus)
 }

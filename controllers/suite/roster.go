@@ -27,7 +27,7 @@ type roster struct {
 }
 
 func inOrder(a, b *children.Member) int {
-	return cmp.Or(cmp.Compare(a.Scope.Run, b.Scope.Run), a.Position-b.Position, cmp.Compare(a.UID, b.UID))
+	return cmp.Or(cmp.Compare(a.Scope.Run, b.Scope.Run), cmp.Compare(a.Position, b.Position), cmp.Compare(a.Object.UID, b.Object.UID))
 }
 
 // of returns the scenarios of all of a suite's runs, the earliest run first.
@@ -39,26 +39,29 @@ func (r *roster) of(suite types.UID) []*children.Member {
 
 // put says whether the member is news. One that is only to be replaced stays out if it has gone meanwhile.
 func (r *roster) put(member *children.Member, onlyReplace bool) (news bool) {
+	if member == nil {
+		return false
+	}
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	known := r.byUID[member.UID]
+	known := r.byUID[member.Object.UID]
 	if known == nil && onlyReplace ||
-		known != nil && (known.ResourceVersion == member.ResourceVersion || children.Older(member.ResourceVersion, known.ResourceVersion)) {
+		known != nil && (known.Object.ResourceVersion == member.Object.ResourceVersion || children.Older(member.Object.ResourceVersion, known.Object.ResourceVersion)) {
 		return false
 	}
 	suite := member.Scope.Owner.UID
 	i, there := slices.BinarySearchFunc(r.bySuite[suite], member, inOrder)
 	if there {
-		r.bySuite[suite][i], r.byUID[member.UID] = member, member
+		r.bySuite[suite][i], r.byUID[member.Object.UID] = member, member
 		return true
 	}
-	r.drop(member.UID)
+	r.drop(member.Object.UID)
 	if member.Scope.Owner.Kind == children.KindSuite {
 		if r.byUID == nil {
 			r.bySuite, r.byUID = map[types.UID][]*children.Member{}, map[types.UID]*children.Member{}
 		}
 		i, _ = slices.BinarySearchFunc(r.bySuite[suite], member, inOrder)
-		r.bySuite[suite], r.byUID[member.UID] = slices.Insert(r.bySuite[suite], i, member), member
+		r.bySuite[suite], r.byUID[member.Object.UID] = slices.Insert(r.bySuite[suite], i, member), member
 	}
 	return true
 }

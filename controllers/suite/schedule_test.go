@@ -5,10 +5,13 @@ import (
 	"testing"
 	"time"
 
+	"k8s.io/utils/clock"
+
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	clocktesting "k8s.io/utils/clock/testing"
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
+	"github.com/clawqa/clawqa/controllers/dispatch"
 )
 
 func TestTheSuiteWakesAtItsNextTime(t *testing.T) {
@@ -57,9 +60,9 @@ func TestABadScheduleNamesItsFault(t *testing.T) {
 }
 
 func TestHistoryKeepsTheLatestRunsAndShortMessages(t *testing.T) {
-	suite, r := &v1alpha1.QASuite{}, &Reconciler{}
+	suite, r := &v1alpha1.QASuite{}, &Reconciler{Dispatcher: &dispatch.Dispatcher{}, Clock: clock.RealClock{}}
 	for range 25 {
-		r.startRun(suite, "id", v1alpha1.TriggerRerun)
+		r.startRun(t.Context(), suite, "id", v1alpha1.TriggerRerun)
 		suite.Status.Phase, suite.Status.Conditions[0].Message = v1alpha1.PhaseFailed, strings.Repeat("long ", 400)
 		remember(&suite.Status)
 	}

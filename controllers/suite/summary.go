@@ -2,113 +2,77 @@ package suite
 
 import (
 	"cmp"
-	"slices"
+	"context"
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
-	"github.com/clawqa/clawqa/controllers/children"
 	"github.com/clawqa/clawqa/controllers/dispatch"
+	"github.com/clawqa/clawqa/controllers/reconciling"
+	"github.com/clawqa/clawqa/qa/run"
 	"github.com/clawqa/clawqa/qa/run/runstatus"
-	"github.com/clawqa/clawqa/qa/verdict"
 	"github.com/clawqa/clawqa/qa/verdict/compare"
 )
 
-func count(n int) int32 { return int32(n) } //nolint:gosec // A run has far fewer scenarios.
+const (
+	maxChanges = 20
+	idBytes    = 256
+)
 
-// summarize sets the suite's counts, phase and conditions, and says whether the run is over.
-func (r *Reconciler) summarize(suite *v1alpha1.QASuite, run dispatch.Run) (over bool) {
-	status, members := &suite.Status, run.Members
-	tally := tallyUp(status, members)
-	stop := status.Run.Stop
-	over = !status.HasActiveLab() && !slices.ContainsFunc(members, unfinished) && (status.Total > 0 || stop != nil)
-	var pairs compare.Pairs
+// report puts the run's progress in the suite's status or, once its reports are stored, its verdict.
+func (r *Reconciler) report(ctx context.Context, suite *v1alpha1.QASuite, current *dispatch.Run) error {
+	status, sum := &suite.Status, run.Summarize(current.State)
+	showCounts(status, sum)
 	if suite.Spec.CompareWith != nil {
-		pairs = compareSides(status, members, over)
+		status.Comparison = comparisonOf(sum.Pairs)
 	}
-	if over {
-		phase, cause := conclude(status, members, tally)
-		if len(pairs) > 0 {
-			phase, cause = concludeComparison(status, members, pairs)
-		}
-		runstatus.Set(&status.RunStatus, phase, cause)
-		return true
-	}
-	phase := v1alpha1.PhasePending
-	if slices.ContainsFunc(members, func(member *children.Member) bool { return len(member.Status.Attempts) > 0 }) {
-		phase = v1alpha1.PhaseRunning
-	}
-	cause := r.Dispatcher.Progress(run, tally.String())
-	if suite.Spec.Suspend && stop == nil {
-		cause = v1alpha1.Cause{Reason: runstatus.ReasonSuspended, Message: "spec.suspend is set, so no scenario starts"}
-	}
-	runstatus.Set(&status.RunStatus, phase, cause)
-	return false
-}
-
-func tallyUp(status *v1alpha1.QASuiteStatus, members []*children.Member) (tally verdict.Tally) {
-	status.Failures = nil
-	for _, member := range members {
+	for _, member := range current.Members {
 		status.Artifacts.Error = cmp.Or(status.Artifacts.Error, member.Status.Artifacts.Error)
-		if member.Baseline {
-			continue
-		}
-		tally.Add(member.Status.Phase, len(member.Status.Attempts))
-		if failing(member) && len(status.Failures) < runstatus.MaxLines {
-			status.Failures = append(status.Failures, failureOf(member))
-		}
 	}
-	for range int(status.Total) - tally.Total {
-		tally.Add(verdict.Error, 0) // A scenario that was deleted.
+	// Whoever waits for the verdict may delete the suite at once, so the reports and their upload come before it.
+	err := r.publish(ctx, suite, current, sum)
+	switch {
+	case !sum.Phase.Final():
+		sum.Cause = r.Dispatcher.Progress(current, sum.Cause)
+	case err != nil:
+		sum.Phase, sum.Cause = v1alpha1.PhaseRunning, v1alpha1.Cause{Message: sum.Counts() + "; storing the reports"}
+	case status.Run.Stop == nil:
+		status.Timings = run.Timings(current.State)
 	}
-	status.Passed, status.Flaky, status.Failed = count(tally.Passed), count(tally.Flaky), count(tally.Failed)
-	status.Errored, status.Skipped, status.Cancelled = count(tally.Errored), count(tally.Skipped), count(tally.Cancelled)
-	status.Total = count(tally.Total)
-	return tally
+	runstatus.Set(&status.RunStatus, sum.Phase, sum.Cause, r.Clock.Now())
+	return err
 }
 
-func failureOf(member *children.Member) v1alpha1.Failure {
-	failure := v1alpha1.Failure{
-		ID: runstatus.Cut(member.Label(), 256), Scenario: member.Name, Phase: member.Status.Phase, Step: member.Status.Step,
-		Cause: runstatus.CauseOf(&member.Status.RunStatus), Transcript: member.Status.Transcript, OrderDependent: member.Status.OrderDependent,
+// publish keeps the upload pod of a run that has a bucket, and stores the reports of one that has its verdict.
+func (r *Reconciler) publish(ctx context.Context, suite *v1alpha1.QASuite, current *dispatch.Run, sum run.Summary) error {
+	if len(current.Members) == 0 {
+		return nil
 	}
-	if last := member.Status.LastAttempt(); last != nil {
-		failure.Cause = last.Cause
+	switch starting, err := r.Artifacts.Buckets.Open(ctx, suite, current.Scope); {
+	case err != nil || !sum.Phase.Final():
+		return err
+	case starting:
+		return reconciling.ErrNotYet
 	}
-	return failure
+	return r.Artifacts.Publish(ctx, current.Scope, current.State, sum)
 }
 
-func describe(failure v1alpha1.Failure) string {
-	if failure.OrderDependent {
-		failure.ID += " (order-dependent)"
-	}
-	return failure.ID + ": " + runstatus.AtStep(failure.Step, failure.Message)
+func showCounts(status *v1alpha1.QASuiteStatus, sum run.Summary) {
+	tally := sum.Tally
+	status.Total, status.Failures = int32(tally.Total), sum.Failures
+	status.Passed, status.Flaky, status.Failed = int32(tally.Passed), int32(tally.Flaky), int32(tally.Failed)
+	status.Errored, status.Skipped, status.Cancelled = int32(tally.Errored), int32(tally.Skipped), int32(tally.Cancelled)
 }
 
-// conclude gives the verdict, and a message that leads with the counts and goes on to the first cause.
-func conclude(status *v1alpha1.QASuiteStatus, members []*children.Member, tally verdict.Tally) (v1alpha1.Phase, v1alpha1.Cause) {
-	stop := status.Run.Stop
-	if tally.Total == 0 {
-		return runstatus.StopPhase(stop), *stop
+func comparisonOf(pairs compare.Pairs) *v1alpha1.Comparison {
+	with := func(change compare.Change) int32 { return int32(len(pairs.With(change))) }
+	comparison := &v1alpha1.Comparison{
+		Regressed: with(compare.Regressed), Fixed: with(compare.Fixed), StillFailing: with(compare.StillFailing),
+		Unchanged: with(compare.Unchanged), Undecided: with(compare.Undecided), Flaky: with(compare.Flaky),
 	}
-	phase, reason := tally.Verdict(len(status.TeardownErrors) == 0)
-	message := tally.String()
-	if stop != nil {
-		message += "; " + stop.Message
-		if phase != verdict.Failed && stop.Reason != verdict.ReasonFailFast {
-			return runstatus.StopPhase(stop), v1alpha1.Cause{Reason: stop.Reason, Message: message}
-		}
+	changed := pairs.Changed()
+	for _, pair := range changed[:min(len(changed), maxChanges)] {
+		change := pair.Status()
+		change.ID = runstatus.Cut(change.ID, idBytes)
+		comparison.Changes = append(comparison.Changes, change)
 	}
-	if i := slices.IndexFunc(members, func(m *children.Member) bool { return m.Status.Phase == phase }); i >= 0 && phase != verdict.Passed {
-		first := failureOf(members[i])
-		message += "; " + describe(first)
-		if phase == verdict.Error {
-			reason = cmp.Or(first.Reason, reason)
-		}
-	}
-	if reason == verdict.ReasonNothingRan {
-		message += "; no scenario ran, and a skip is no pass; " + describe(failureOf(members[0]))
-	}
-	if len(status.TeardownErrors) > 0 {
-		message += "; the teardown failed: " + status.TeardownErrors[0]
-	}
-	return phase, v1alpha1.Cause{Reason: reason, Message: message}
+	return comparison
 }

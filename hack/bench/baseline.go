@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
-	"github.com/clawqa/clawqa/qa/run/plan"
+	"github.com/clawqa/clawqa/qa/run/placement"
 	"github.com/clawqa/clawqa/qa/run/prepare"
 	"github.com/clawqa/clawqa/qa/scenario/catalog"
 )
@@ -17,23 +17,23 @@ func (b *bench) countBaselineBoots() error {
 	if refusal != nil {
 		return refusal
 	}
-	var waiting []plan.Waiting
+	var waiting []placement.Waiting
 	for _, entry := range run.Entries {
 		if entry.SkipReason == "" {
-			waiting = append(waiting, plan.Waiting{Setup: entry.Setup, Isolated: entry.Isolated})
+			waiting = append(waiting, placement.Waiting{Setup: entry.Setup, Isolated: entry.Isolated})
 		}
 	}
 	b.note("baseline_scenarios", float64(len(waiting)))
 	boots := 0
-	for labs := []plan.Lab(nil); len(waiting) > 0; {
-		decision := plan.Decide(waiting, labs, 1)
+	for labs := []placement.Lab(nil); len(waiting) > 0; {
+		decision := placement.Decide(waiting, labs, 1)
 		if len(decision.Assign) != 1 {
 			return errors.New("the planner starts no scenario")
 		}
 		boots += decision.Opens()
 		next := decision.Assign[0]
 		if labs = nil; !next.Last {
-			labs = []plan.Lab{{Name: "lab", Setup: waiting[next.Waiting].Setup}}
+			labs = []placement.Lab{{Name: "lab", Setup: waiting[next.Waiting].Setup}}
 		}
 		waiting = slices.Delete(waiting, next.Waiting, next.Waiting+1)
 	}

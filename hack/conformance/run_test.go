@@ -133,8 +133,8 @@ func (s selection) check(t *testing.T) {
 		t.Fatalf("no id matches %s", *only)
 	}
 	t.Logf("%d files, in this order: %s", len(s.entries), strings.Join(s.ids(), " "))
-	session := suite.Session{Spec: s.spec, Install: must[local.Install](t)(local.Find(t.Context(), "", os.Stdout)), Progress: os.Stdout}
-	outcome := must[suite.Outcome](t)(session.Run(t.Context(), s.entries))
+	session := suite.Session{Spec: s.spec, Open: suite.OpenProcesses, Install: must[local.Install](t)(local.Find(t.Context(), "", os.Stdout)), Progress: os.Stdout}
+	outcome := must[suite.Outcome](t)(session.Run(t.Context(), prepare.Run{Entries: s.entries, Selected: len(s.entries)}))
 	if err := artifact.Save(filepath.Join(*outputDir, t.Name()), outcome.Files); err != nil {
 		t.Error(err)
 	}

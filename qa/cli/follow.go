@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -134,7 +135,8 @@ func (f *follower) printScenario(scenario *v1alpha1.QAScenario) {
 
 func scenarioLine(scenario *v1alpha1.QAScenario) string {
 	status := scenario.Status
-	line := fmt.Sprintf("%-9s %s", status.Phase, compare.Label(scenario.Annotations[v1alpha1.AnnotationID], scenario.Labels[v1alpha1.LabelBaseline] != ""))
+	plan := cmp.Or(scenario.GetPlan(), &v1alpha1.ScenarioPlan{ID: scenario.Name})
+	line := fmt.Sprintf("%-9s %s", status.Phase, compare.Label(plan.ID, plan.Baseline))
 	if last := status.LastAttempt(); last != nil && last.StartTime != nil && last.CompletionTime != nil {
 		line += fmt.Sprintf(" (%.1fs)", last.CompletionTime.Sub(last.StartTime.Time).Seconds())
 	}

@@ -9,7 +9,6 @@ import (
 	"testing"
 	"testing/synctest"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/watch"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -56,7 +55,7 @@ func TestFollowingPrintsEachScenarioOnceAndListsThemOnlyAtTheStartAndTheEnd(t *t
 		for i := range total {
 			id := fmt.Sprint("s", i)
 			server.scenarios = append(server.scenarios, v1alpha1.QAScenario{
-				ObjectMeta: metav1.ObjectMeta{Name: id, Annotations: map[string]string{v1alpha1.AnnotationID: id}},
+				Spec: v1alpha1.QAScenarioSpec{Plan: &v1alpha1.ScenarioPlan{ID: id}},
 			})
 		}
 		var out strings.Builder

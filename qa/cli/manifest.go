@@ -1,10 +1,14 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
 	"time"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -20,7 +24,9 @@ import (
 
 // manifest is a suite, the ConfigMaps and Secrets that came in the same file, and the files that flags name.
 type manifest struct {
-	suite      *v1alpha1.QASuite
+	suite *v1alpha1.QASuite
+	// asWritten is the suite as its file has it, or nil.
+	asWritten  *unstructured.Unstructured
 	configMaps []*corev1.ConfigMap
 	secrets    []*corev1.Secret
 	own        []ownFiles
@@ -74,7 +80,10 @@ func (m *manifest) add(document *yamldoc.Node) error {
 	case header == defaultSuite().TypeMeta && m.suite != nil:
 		return errors.New("a second QASuite; give one to each run")
 	case header == defaultSuite().TypeMeta:
-		m.suite = defaultSuite()
+		m.suite, m.asWritten = defaultSuite(), &unstructured.Unstructured{}
+		if err := m.asWritten.UnmarshalJSON(document.JSON()); err != nil {
+			return err
+		}
 		object = m.suite
 	case header == metav1.TypeMeta{APIVersion: "v1", Kind: "ConfigMap"}:
 		m.configMaps = append(m.configMaps, &corev1.ConfigMap{})
@@ -118,30 +127,23 @@ func (m manifest) read(reference prepare.Reference) (map[string][]byte, error) {
 	return nil, fmt.Errorf("ConfigMap %q is not in the file; put it there, or give its files as PATHs or with --config, --workspace or --plugin", reference.Name)
 }
 
-// check refuses what the API would refuse but the suite's JSON would leave out, and so silently default.
-func (m manifest) check() error {
-	spec := m.suite.Spec
-	for field, names := range map[string]v1alpha1.Names{
-		"ids": spec.Select.IDs, "packs": spec.Select.Packs, "exclude": spec.Select.Exclude, "themes": spec.Select.Themes,
-		"categories": spec.Select.Categories, "capabilities": spec.Select.Capabilities, "lanes": spec.Select.Lanes, "risks": spec.Select.Risks,
-	} {
-		if names != nil && len(names) == 0 {
-			return fmt.Errorf("spec.select.%s is an empty list, which selects nothing; fill it or leave it out", field)
-		}
-	}
-	switch {
-	case spec.Sources != nil && len(spec.Sources) == 0:
-		return errors.New("spec.sources is an empty list; fill it or leave it out")
-	case spec.Concurrency < 1:
-		return errors.New("concurrency must be at least 1")
-	case spec.Retries < 0:
-		return errors.New("retries must not be negative")
-	case spec.GetTimeout() <= 0:
-		return errors.New("timeout must be positive")
-	case spec.Isolation != v1alpha1.IsolationAuto && spec.Isolation != v1alpha1.IsolationPerScenario:
-		return fmt.Errorf("isolation must be Auto or PerScenario, not %q", spec.Isolation)
-	case spec.Suspend:
+// check refuses a suite, with its flags applied, that the API would refuse or that could never end.
+func (m manifest) check(ctx context.Context) error {
+	if m.suite.Spec.Suspend {
 		return errors.New("spec.suspend is set, so the run would never start")
 	}
-	return nil
+	// The file is checked too, since the suite's own JSON leaves out what is empty or zero.
+	if m.asWritten != nil {
+		if err := validateSuite(ctx, m.asWritten); err != nil {
+			return err
+		}
+	}
+	fields, err := runtime.DefaultUnstructuredConverter.ToUnstructured(m.suite)
+	if err != nil {
+		return err
+	}
+	// A flag can set these two to nothing.
+	spec := fields["spec"].(map[string]any)
+	spec["concurrency"], spec["isolation"] = int64(m.suite.Spec.Concurrency), string(m.suite.Spec.Isolation)
+	return validateSuite(ctx, &unstructured.Unstructured{Object: fields})
 }

@@ -1,10 +1,12 @@
 package cli
 
 import (
+	"io"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/spf13/cobra"
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/clawqa/clawqa/qa/run/prepare"
@@ -38,19 +40,25 @@ func TestAManifestReadsTheSameHoweverItWasSaved(t *testing.T) {
 
 func TestABadManifestNamesTheCause(t *testing.T) {
 	for text, want := range map[string]string{
-		"# nothing":                               "no QASuite",
-		"[a]":                                     "not a Kubernetes object",
-		"title: a\nscenario: {id: a}":             "without -f",
-		"{apiVersion: v1, kind: Pod}":             `kind "Pod"`,
-		suiteHeader + "---\n" + suiteHeader:       "second QASuite",
-		suiteHeader + "spec: {selct: {}}":         `unknown field "spec.selct"`,
-		suiteHeader + "spec: {select: {ids: []}}": "spec.select.ids is an empty list",
-		suiteHeader + "spec: {concurrency: 0}":    "at least 1",
-		suiteHeader + "spec: {timeout: soon}":     "soon",
+		"# nothing":                                                    "no QASuite",
+		"[a]":                                                          "not a Kubernetes object",
+		"title: a\nscenario: {id: a}":                                  "without -f",
+		"{apiVersion: v1, kind: Pod}":                                  `kind "Pod"`,
+		suiteHeader + "---\n" + suiteHeader:                            "second QASuite",
+		suiteHeader + "spec: {selct: {}}":                              `unknown field "spec.selct"`,
+		suiteHeader + "spec: {select: {ids: []}}":                      "spec.select.ids in body should have at least 1 items",
+		suiteHeader + "spec: {concurrency: 0}":                         "spec.concurrency in body should be greater than or equal to 1",
+		suiteHeader + "spec: {retries: 99}":                            "spec.retries in body should be less than or equal to 5",
+		suiteHeader + "spec: {timeout: 0s}":                            "must be positive",
+		suiteHeader + "spec: {sources: []}":                            "spec.sources in body should have at least 1 items",
+		suiteHeader + "spec: {sources: [{builtin: {}, inline: x}]}":    "exactly one of the fields",
+		suiteHeader + "spec: {gateway: {env: [{name: A}, {name: A}]}}": "Duplicate value",
+		suiteHeader + "spec: {suspend: true}":                          "never start",
+		suiteHeader + "spec: {timeout: soon}":                          "soon",
 	} {
 		m, err := readManifest(strings.NewReader(text))
 		if err == nil {
-			err = m.check()
+			err = m.check(t.Context())
 		}
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s\ngot %v, want %q", text, err, want)
@@ -68,5 +76,22 @@ func TestALocalRunReadsTheSecretsOfItsFile(t *testing.T) {
 	}
 	if _, err := m.read(prepare.Reference{Name: "s"}); err == nil {
 		t.Error("the Secret was read as a ConfigMap")
+	}
+}
+
+func TestFlagsMeetTheRulesOfTheCRD(t *testing.T) {
+	for args, want := range map[string]string{
+		"--retries=5": "", "--retries=99": "less than or equal to 5", "--concurrency=0": "greater than or equal to 1",
+		"--isolation=": "supported values", "--timeout=-1s": "spec.timeout", "--scenario=": "spec.select.ids[0]",
+	} {
+		var flags suiteFlags
+		cmd := &cobra.Command{RunE: func(cmd *cobra.Command, _ []string) error { _, err := flags.manifest(cmd); return err }}
+		flags.bind(cmd)
+		cmd.SetArgs([]string{args})
+		cmd.SetOut(io.Discard)
+		cmd.SetErr(io.Discard)
+		if err := cmd.Execute(); (err == nil) != (want == "") || err != nil && !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %q", args, err, want)
+		}
 	}
 }

@@ -71,7 +71,7 @@ func prove(cmd *cobra.Command, options runOptions) error {
 		return err
 	}
 	defer func() { _ = session.Checkouts.Close() }()
-	entries, err := load()
+	prepared, err := load()
 	if err != nil {
 		return err
 	}
@@ -79,10 +79,10 @@ func prove(cmd *cobra.Command, options runOptions) error {
 	if session.Install, err = local.Find(cmd.Context(), openclaw, options.display); err != nil {
 		return err
 	}
-	fmt.Fprintf(options.display, "Proving %s on OpenClaw %s\n", report.Scenarios(len(entries)), session.Install.Version)
+	fmt.Fprintf(options.display, "Proving %s on OpenClaw %s\n", report.Scenarios(len(prepared.Entries)), session.Install.Version)
 	ctx, cancel := context.WithTimeoutCause(cmd.Context(), options.suite.Spec.GetTimeout(), errors.New("prove took longer than --timeout"))
 	defer cancel()
-	proofs, err := session.Prove(ctx, entries, func(proof suite.Proof) { printProof(options.display, proof) })
+	proofs, err := session.Prove(ctx, prepared.Entries, func(proof suite.Proof) { printProof(options.display, proof) })
 	if options.format == formatJSON && proofs != nil {
 		err = errors.Join(err, json.NewEncoder(cmd.OutOrStdout()).Encode(proofs))
 	}

@@ -69,8 +69,8 @@ func suiteOfFailures(ctx context.Context, c client.Client, suite *v1alpha1.QASui
 	}
 	var ids []string
 	for _, scenario := range scenarios.Items {
-		if phase := scenario.Status.Phase; phase != v1alpha1.PhasePassed && phase != v1alpha1.PhaseSkipped {
-			ids = append(ids, scenario.Annotations[v1alpha1.AnnotationID])
+		if phase, plan := scenario.Status.Phase, scenario.GetPlan(); plan != nil && phase != v1alpha1.PhasePassed && phase != v1alpha1.PhaseSkipped {
+			ids = append(ids, plan.ID)
 		}
 	}
 	if len(ids) == 0 {

@@ -54,7 +54,7 @@ func runLocal(cmd *cobra.Command, options runOptions) error {
 	}
 	defer func() { _ = session.Checkouts.Close() }()
 	// A broken file is refused before anything is installed. One that is watched can still be mended.
-	entries, err := load()
+	prepared, err := load()
 	if err != nil && !watch {
 		return err
 	}
@@ -82,7 +82,7 @@ func runLocal(cmd *cobra.Command, options runOptions) error {
 	if watch {
 		return session.Watch(ctx, options.paths, load, finished)
 	}
-	outcome, err := session.Run(ctx, entries)
+	outcome, err := session.Run(ctx, prepared)
 	if err != nil {
 		return err
 	}
@@ -91,18 +91,14 @@ func runLocal(cmd *cobra.Command, options runOptions) error {
 
 // localSession returns a session that has no install yet, and the function that reads its scenarios.
 // The caller closes the session's checkouts.
-func (o *runOptions) localSession(cmd *cobra.Command) (*suite.Session, func() ([]prepare.Entry, error), error) {
+func (o *runOptions) localSession(cmd *cobra.Command) (*suite.Session, func() (prepare.Run, error), error) {
 	if err := o.applyOwnFlags(cmd); err != nil {
 		return nil, nil, err
 	}
 	checkouts := &local.Checkouts{Progress: o.display}
 	checkouts.SecretsDir, _ = cmd.Flags().GetString(gitSecretsFlag)
-	session := &suite.Session{Spec: &o.suite.Spec, Checkouts: checkouts, Credentials: o.source, Progress: o.display, Status: o.display.Status}
-	return session, func() ([]prepare.Entry, error) {
-		run, err := o.localRun(checkouts.Reader(cmd.Context()))
-		session.Untested = run.Untested
-		return run.Entries, err
-	}, nil
+	session := &suite.Session{Spec: &o.suite.Spec, Open: suite.OpenProcesses, Checkouts: checkouts, Credentials: o.source, Progress: o.display, Status: o.display.Status}
+	return session, func() (prepare.Run, error) { return o.localRun(checkouts.Reader(cmd.Context())) }, nil
 }
 
 // localRun reads the suite's sources and the PATHs, and selects from them.

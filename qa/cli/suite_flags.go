@@ -57,7 +57,7 @@ func (f *suiteFlags) manifest(cmd *cobra.Command) (manifest, error) {
 			override()
 		}
 	}
-	return m, m.check()
+	return m, m.check(cmd.Context())
 }
 
 func (f *suiteFlags) read(cmd *cobra.Command) (manifest, error) {

@@ -42,11 +42,10 @@ func (r Run) Pairs() compare.Pairs {
 
 // comparisonErrors keeps a reader that only counts the candidate's failures from taking a failed check for a pass.
 func comparisonErrors(run Run, candidate counts) []string {
-	pairs := run.Pairs()
-	if phase, _ := pairs.Verdict(true); run.Baseline == nil || phase == verdict.Passed || candidate.Failed > 0 {
+	if run.Baseline == nil || run.Phase == verdict.Passed || candidate.Failed > 0 {
 		return nil
 	}
-	return []string{"against the baseline: " + pairs.String()}
+	return []string{"against the baseline: " + run.Counts}
 }
 
 func (p *page) comparison(run Run) {

@@ -55,8 +55,7 @@ func htmlReport(run Run, outcomes []outcome) ([]byte, error) {
 	for _, o := range outcomes {
 		page.Cards = append(page.Cards, cardOf(o, ""))
 	}
-	phase, _, summary := run.Verdict()
-	page.Verdict, page.Summary = string(phase), summary
+	page.Verdict, page.Summary = string(run.Phase), run.Counts
 	if run.Baseline != nil {
 		baseline, err := outcomesOf(Run{Scenarios: run.Baseline.Scenarios})
 		if err != nil {

@@ -78,14 +78,12 @@ func junit(run Run, outcomes []outcome) ([]byte, error) {
 		add(o)
 	}
 	// A reader of this format takes a run with no failure for a pass.
-	if phase, reason, counts := run.Verdict(); phase != verdict.Passed && suite.Failures+suite.Errors == 0 {
-		switch reason {
-		case verdict.ReasonNothingRan:
-			counts = "no scenario ran, and a skip is no pass"
-		case verdict.ReasonPassed:
-			reason, counts = "", "the run ended as "+string(phase)
+	if run.Phase != verdict.Passed && suite.Failures+suite.Errors == 0 {
+		result := verdict.Result{Phase: verdict.Error, Reason: run.Reason, Message: run.Counts}
+		if run.Reason == verdict.ReasonNothingRan {
+			result.Message = "no scenario ran, and a skip is no pass"
 		}
-		add(outcome{scenario: runErrorsEntry, final: attemptOf(verdict.Result{Phase: verdict.Error, Reason: reason, Message: counts})})
+		add(outcome{scenario: runErrorsEntry, final: attemptOf(result)})
 	}
 	data, err := xml.MarshalIndent(struct {
 		XMLName xml.Name `xml:"testsuites"`

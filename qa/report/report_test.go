@@ -27,7 +27,7 @@ func scenario(id string, attempts ...verdict.Result) Scenario {
 
 func runOf(scenarios ...Scenario) Run {
 	return Run{
-		StartedAt: start, FinishedAt: start.Add(90 * time.Second), Concurrency: 2, Scenarios: scenarios,
+		Phase: verdict.Failed, StartedAt: start, FinishedAt: start.Add(90 * time.Second), Concurrency: 2, Scenarios: scenarios,
 		Lane:           catalog.Capabilities{ProviderMode: "mock-openai", PrimaryModel: "mock-openai/gpt-5.5", Driver: "qa-channel"},
 		AlternateModel: "mock-openai/gpt-5.5-alt", GatewayImage: "example.test/openclaw:2026.9.6", OpenClawVersion: "2026.9.6",
 	}

@@ -21,11 +21,12 @@ const (
 
 // Run is everything that the artifacts say. Its text must be redacted already.
 type Run struct {
-	// Phase, unless empty, overrules the verdict that the scenarios add up to, as that of a run that timed out does.
-	Phase      verdict.Phase
-	Labs       []v1alpha1.LabSpan
-	StartedAt  time.Time
-	FinishedAt time.Time
+	// Phase and Reason are the run's verdict, and Counts gives its counts in words.
+	Phase          verdict.Phase
+	Reason, Counts string
+	Labs           []v1alpha1.LabSpan
+	StartedAt      time.Time
+	FinishedAt     time.Time
 	// Lane gives the provider mode, the primary model, the driver and the channel.
 	Lane           catalog.Capabilities
 	AlternateModel string

@@ -27,6 +27,13 @@ const ReasonWaitingForCapacity = "WaitingForCapacity"
 // ReasonDiagnosing is that of a scenario that has failed after others, and is tried alone before its verdict is given.
 const ReasonDiagnosing = "Diagnosing"
 
+// Reasons of a run or a scenario that is under way.
+const (
+	ReasonRetrying  = "Retrying"
+	ReasonStopping  = "Stopping"
+	ReasonSuspended = "Suspended"
+)
+
 // Reasons for refusing a run before anything starts.
 const (
 	ReasonSourceNotFound = "SourceNotFound"

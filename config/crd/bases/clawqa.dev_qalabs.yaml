@@ -63,8 +63,9 @@ spec:
             description: spec describes the lab. It never changes.
             properties:
               credentials:
-                description: credentials makes each lab lease a chat account, whatever
-                  its transport. Whoever can lease one can read it.
+                description: |-
+                  credentials makes each lab lease a chat account, whatever its transport. Unset means that labs lease none. Anyone
+                  who can create a suite that leases a credential can read that credential.
                 properties:
                   kind:
                     description: kind is the chat service. Unset means the one that
@@ -79,8 +80,8 @@ spec:
                     type: string
                   secretRef:
                     description: |-
-                      secretRef names a Secret in this namespace with the kind's OPENCLAW_QA_* keys.
-                      A change to their values starts a new run.
+                      secretRef names a Secret in this namespace with the kind's OPENCLAW_QA_* keys. A change to their values starts a
+                      new run. It is required with source: secret, and must be unset otherwise.
                     properties:
                       name:
                         description: name of the object.
@@ -91,8 +92,9 @@ spec:
                     - name
                     type: object
                   source:
-                    description: source is pool for the operator's labelled Secrets,
-                      convex for its broker, or secret for one of your own.
+                    description: |-
+                      source is pool for the labelled Secrets in the operator's namespace, convex for the operator's Convex broker, or
+                      secret for the Secret that secretRef names.
                     enum:
                     - secret
                     - pool
@@ -106,8 +108,8 @@ spec:
                   rule: (self.source == 'secret') == has(self.secretRef)
               egress:
                 description: |-
-                  egress lists what a lab's pods may reach besides each other, as NetworkPolicy egress rules.
-                  By default a Gateway reaches nothing else, not even DNS.
+                  egress lists what a lab's pods may reach besides each other, as NetworkPolicy egress rules. Unset means that a
+                  Gateway reaches nothing else, not even DNS, unless its transport needs it.
                 items:
                   description: EgressRule allows traffic that matches both its destinations
                     and its ports, as in a NetworkPolicy.
@@ -119,7 +121,8 @@ spec:
                         description: EgressPort is a port or a range of ports.
                         properties:
                           endPort:
-                            description: endPort makes a range that starts at port.
+                            description: endPort is the last port of a range that
+                              starts at port. Unset means only port.
                             format: int32
                             maximum: 65535
                             minimum: 1
@@ -154,7 +157,8 @@ spec:
                           pods.
                         properties:
                           ipBlock:
-                            description: ipBlock is a range of addresses.
+                            description: ipBlock is a range of addresses. It must
+                              be unset if a selector is set.
                             properties:
                               cidr:
                                 description: cidr is the range, such as 203.0.113.0/24.
@@ -165,7 +169,7 @@ spec:
                                   rule: isCIDR(self)
                               except:
                                 description: except lists ranges inside cidr that
-                                  stay closed.
+                                  stay closed. Unset means none.
                                 items:
                                   type: string
                                 maxItems: 32
@@ -280,16 +284,19 @@ spec:
                 type: array
                 x-kubernetes-list-type: atomic
               fetchOnly:
-                description: fetchOnly labs have only a checkout pod, from which a
-                  suite reads the scenario files of a git source.
+                description: |-
+                  fetchOnly is true if the lab has only a checkout pod, from which a suite reads the scenario files of a git
+                  source. Unset or false means a lab that runs scenarios.
                 type: boolean
               gateway:
                 default: {}
-                description: gateway is the OpenClaw Gateway under test.
+                description: gateway is the OpenClaw Gateway under test. Unset means
+                  the manager's default image, with clawqa's own config.
                 properties:
                   configFrom:
-                    description: configFrom is your openclaw.json. Its secrets are
-                      stripped, and the lab replaces its endpoints.
+                    description: |-
+                      configFrom is your openclaw.json. Its secrets are stripped, and the lab replaces its endpoints. Unset means
+                      clawqa's own config, or on a baseline the candidate's.
                     properties:
                       channel:
                         description: |-
@@ -309,8 +316,8 @@ spec:
                         - name
                         type: object
                       key:
-                        description: key holds the config. Unset means openclaw.json,
-                          or else the only key.
+                        description: key is the key that holds the config. Unset means
+                          openclaw.json, or else the only key.
                         maxLength: 253
                         type: string
                       secret:
@@ -331,13 +338,14 @@ spec:
                       rule: (has(self.configMap)?1:0)+(has(self.secret)?1:0) == 1
                   configPatch:
                     description: |-
-                      configPatch is YAML or JSON text that is merged into the Gateway's openclaw.json before it starts.
-                      Maps merge, and null removes a key.
+                      configPatch is YAML or JSON text that is merged into the Gateway's openclaw.json before it starts. Maps merge,
+                      and null removes a key. Unset means no patch.
                     maxLength: 131072
                     type: string
                   env:
-                    description: env holds extra environment variables for the Gateway.
-                      They are stored in the clear, so keep secrets out.
+                    description: |-
+                      env holds extra environment variables for the Gateway. They are stored in the clear, so keep secrets out. Unset
+                      means none.
                     items:
                       description: EnvVar is one environment variable.
                       properties:
@@ -360,24 +368,26 @@ spec:
                     x-kubernetes-list-type: map
                   image:
                     description: image is the Gateway's image, which runs unmodified.
-                      It defaults to the manager's --gateway-image.
+                      Unset means the manager's --gateway-image.
                     maxLength: 512
                     pattern: ^\S+$
                     type: string
                   installDir:
                     default: /app
                     description: installDir is the directory of the image that holds
-                      openclaw.mjs.
+                      openclaw.mjs. Unset means /app.
                     maxLength: 256
                     type: string
                     x-kubernetes-validations:
                     - message: must be an absolute path
                       rule: self.startsWith('/')
                   plugins:
-                    description: plugins are your own plugins. A Gateway that fails
-                      to load one runs no scenario.
+                    description: |-
+                      plugins are your own plugins. A Gateway that fails to load one runs no scenario. Unset means none, or on a
+                      baseline the candidate's.
                     items:
-                      description: PluginSource is one plugin.
+                      description: PluginSource is one plugin. Exactly one of configMap,
+                        secret and path must be set.
                       properties:
                         configMap:
                           description: configMap names a ConfigMap in this namespace
@@ -393,7 +403,8 @@ spec:
                           - name
                           type: object
                         id:
-                          description: id is the id of the plugin at path.
+                          description: id is the id of the plugin at path. It is required
+                            with path, and must be unset otherwise.
                           maxLength: 128
                           type: string
                         path:
@@ -426,23 +437,26 @@ spec:
                     x-kubernetes-list-type: atomic
                   pluginsImage:
                     description: |-
-                      pluginsImage holds the channel plugins that image lacks, and must be made for its version of OpenClaw.
-                      It defaults to the manager's --plugins-image.
+                      pluginsImage is an image with the channel plugins that the Gateway's image lacks. It must be built for the same
+                      version of OpenClaw. Unset means the manager's --plugins-image.
                     maxLength: 512
                     pattern: ^\S+$
                     type: string
                   resources:
-                    description: resources of the Gateway's container. With none given,
-                      it requests 500m of CPU and 1536Mi of memory, and has no limit.
+                    description: |-
+                      resources are the requests and limits of the Gateway's container. Unset means requests of 500m of CPU and 1536Mi
+                      of memory, and no limits.
                     properties:
                       limits:
                         description: limits are what the container may use at most.
+                          Unset means no limits.
                         properties:
                           cpu:
                             anyOf:
                             - type: integer
                             - type: string
-                            description: cpu in cores, such as 500m.
+                            description: cpu is an amount of CPU in cores, such as
+                              500m. Unset means that none is specified.
                             pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                             x-kubernetes-int-or-string: true
                             x-kubernetes-validations:
@@ -452,7 +466,8 @@ spec:
                             anyOf:
                             - type: integer
                             - type: string
-                            description: ephemeral-storage in bytes, such as 1Gi.
+                            description: ephemeral-storage is an amount of local disk
+                              in bytes, such as 1Gi. Unset means that none is specified.
                             pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                             x-kubernetes-int-or-string: true
                             x-kubernetes-validations:
@@ -462,7 +477,8 @@ spec:
                             anyOf:
                             - type: integer
                             - type: string
-                            description: memory in bytes, such as 2Gi.
+                            description: memory is an amount of memory in bytes, such
+                              as 2Gi. Unset means that none is specified.
                             pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                             x-kubernetes-int-or-string: true
                             x-kubernetes-validations:
@@ -470,13 +486,15 @@ spec:
                               rule: type(self) == int || isQuantity(self)
                         type: object
                       requests:
-                        description: requests are what the scheduler reserves.
+                        description: requests are what the scheduler reserves, as
+                          on a container.
                         properties:
                           cpu:
                             anyOf:
                             - type: integer
                             - type: string
-                            description: cpu in cores, such as 500m.
+                            description: cpu is an amount of CPU in cores, such as
+                              500m. Unset means that none is specified.
                             pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                             x-kubernetes-int-or-string: true
                             x-kubernetes-validations:
@@ -486,7 +504,8 @@ spec:
                             anyOf:
                             - type: integer
                             - type: string
-                            description: ephemeral-storage in bytes, such as 1Gi.
+                            description: ephemeral-storage is an amount of local disk
+                              in bytes, such as 1Gi. Unset means that none is specified.
                             pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                             x-kubernetes-int-or-string: true
                             x-kubernetes-validations:
@@ -496,7 +515,8 @@ spec:
                             anyOf:
                             - type: integer
                             - type: string
-                            description: memory in bytes, such as 2Gi.
+                            description: memory is an amount of memory in bytes, such
+                              as 2Gi. Unset means that none is specified.
                             pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                             x-kubernetes-int-or-string: true
                             x-kubernetes-validations:
@@ -505,10 +525,12 @@ spec:
                         type: object
                     type: object
                   workspaceFrom:
-                    description: workspaceFrom puts files, such as AGENTS.md and skills,
-                      in the default agent's workspace.
+                    description: |-
+                      workspaceFrom puts files, such as AGENTS.md and skills, in the default agent's workspace. Unset means none, or on
+                      a baseline the candidate's.
                     items:
-                      description: WorkspaceSource is a set of files for the workspace.
+                      description: WorkspaceSource is a set of files for the workspace,
+                        from exactly one ConfigMap or Secret.
                       properties:
                         configMap:
                           description: |-
@@ -555,8 +577,8 @@ spec:
                 description: images are the images that the run started with.
                 properties:
                   browser:
-                    description: browser is the Chromium image, for labs that need
-                      one.
+                    description: browser is the Chromium image, which only labs with
+                      a browser use. Unset means that the manager has none.
                     type: string
                   gateway:
                     description: gateway is the image under test.
@@ -566,29 +588,33 @@ spec:
                       the provider.
                     type: string
                   plugins:
-                    description: plugins is the image with the channel plugins of
-                      one OpenClaw version, for labs that need one.
+                    description: |-
+                      plugins is the image with the channel plugins of one OpenClaw version, which only labs with such a plugin use.
+                      Unset means that the manager has none.
                     type: string
                   servers:
-                    description: servers is the image with Node and the npm packages
-                      of mock servers, for labs that need one.
+                    description: |-
+                      servers is the image with Node and the npm packages of the mock servers, which only labs with such a server use.
+                      Unset means that the manager has none.
                     type: string
                 required:
                 - gateway
                 - harness
                 type: object
               isolated:
-                description: isolated labs serve one attempt only.
+                description: isolated is true if the lab serves only one attempt.
+                  Unset or false means that scenarios may share it.
                 type: boolean
               keep:
                 description: |-
-                  keep holds on to a lab's runtime, scrubbed of credentials, for inspection. Unset, only a lab with a credential
-                  keeps it, for an hour after a failed teardown. Changing it starts no new run.
+                  keep leaves a lab's runtime (its pod and the Gateway's files, with credentials removed) in place for inspection.
+                  Unset means that only a lab with a credential is kept, for an hour, and only if its teardown failed. Changing it
+                  starts no new run.
                 properties:
                   for:
                     default: 1h
-                    description: for is how long a runtime stays, such as 30m. Only
-                      the latest three of a suite are kept.
+                    description: for is how long a runtime stays, such as 30m. Unset
+                      means 1h. Only a suite's latest three runtimes are kept.
                     maxLength: 32
                     pattern: ^([0-9]+(\.[0-9]+)?(ms|s|m|h))+$
                     type: string
@@ -597,8 +623,9 @@ spec:
                       rule: duration(self) > duration('0s') && duration(self) <= duration('168h')
                   when:
                     default: Failed
-                    description: when is TeardownFailed; Failed, which adds labs in
-                      which a scenario did not pass; or Always.
+                    description: |-
+                      when is TeardownFailed to keep a runtime whose teardown failed, Failed to also keep one in which a scenario did
+                      not pass, or Always. Unset means Failed.
                     enum:
                     - TeardownFailed
                     - Failed
@@ -607,9 +634,10 @@ spec:
                 type: object
               patches:
                 description: |-
-                  patches are inline kustomize patches on a lab's pods, which go by the names "gateway", "provider", "crabline" and "checkout".
-                  A patched pod must still meet the restricted Pod Security Standard, have no API token, and keep clawqa's
-                  containers, commands, labels, finalizers, restartPolicy, process isolation and private volumes.
+                  patches are inline kustomize patches on a lab's pods, which go by the names "gateway", "provider", "crabline" and
+                  "checkout". A patched pod must still meet the restricted Pod Security Standard, have no API token, and keep
+                  clawqa's containers, commands, labels, finalizers, restartPolicy, process isolation and private volumes. Unset
+                  means none.
                 items:
                   description: Patch is one kustomize patch.
                   properties:
@@ -620,11 +648,11 @@ spec:
                       minLength: 1
                       type: string
                     target:
-                      description: target selects the pods to patch. Without it, a
-                        strategic merge patch goes to the pod that it names.
+                      description: target selects the pods to patch. Unset means the
+                        pod that a strategic merge patch names.
                       properties:
                         kind:
-                          description: kind is always Pod.
+                          description: kind is Pod, which is also what unset means.
                           enum:
                           - Pod
                           type: string
@@ -646,17 +674,17 @@ spec:
                 x-kubernetes-list-type: atomic
               pod:
                 description: pod holds scheduling settings and metadata for every
-                  pod of a lab.
+                  pod of a lab. Unset means none.
                 properties:
                   annotations:
                     additionalProperties:
                       type: string
-                    description: annotations are added to the pods.
+                    description: annotations are added to the pods. Unset means none.
                     maxProperties: 32
                     type: object
                   imagePullSecrets:
                     description: imagePullSecrets name Secrets in this namespace that
-                      hold registry credentials.
+                      hold registry credentials. Unset means none.
                     items:
                       description: LocalReference names an object in the same namespace.
                       properties:
@@ -675,7 +703,7 @@ spec:
                     additionalProperties:
                       type: string
                     description: labels are added to the pods. The prefix clawqa.dev/
-                      is reserved.
+                      is reserved. Unset means none.
                     maxProperties: 32
                     type: object
                     x-kubernetes-validations:
@@ -685,14 +713,17 @@ spec:
                     additionalProperties:
                       type: string
                     description: nodeSelector holds the labels that a node must have.
+                      Unset means any node.
                     maxProperties: 32
                     type: object
                   priorityClassName:
-                    description: priorityClassName is the pods' PriorityClass.
+                    description: priorityClassName is the pods' PriorityClass. Unset
+                      means the cluster's default.
                     maxLength: 253
                     type: string
                   tolerations:
-                    description: tolerations let the pods run on tainted nodes.
+                    description: tolerations let the pods run on tainted nodes. Unset
+                      means none.
                     items:
                       description: Toleration tolerates the taints that it matches.
                       properties:
@@ -721,6 +752,7 @@ spec:
                           type: integer
                         value:
                           description: value of the taint, for the operator Equal.
+                            Unset means the empty value.
                           type: string
                       type: object
                     maxItems: 32
@@ -729,16 +761,19 @@ spec:
                 type: object
               provider:
                 default: {}
-                description: provider is the model that the Gateway talks to.
+                description: provider is the model that the Gateway talks to. Unset
+                  means mock-openai.
                 properties:
                   alternateModel:
-                    description: alternateModel is the one that scenarios switch to.
-                      Once model is set, it defaults to that.
+                    description: |-
+                      alternateModel is the model that scenarios switch to. Unset means model if that is set, and otherwise the
+                      provider's default.
                     maxLength: 256
                     type: string
                   api:
-                    description: api is the protocol that the models speak. It defaults
-                      to the vendor's own, or else openai-completions.
+                    description: |-
+                      api is the protocol that the models speak. Unset means the vendor's own for openai and anthropic, and otherwise
+                      openai-completions.
                     enum:
                     - openai-responses
                     - openai-completions
@@ -746,28 +781,31 @@ spec:
                     type: string
                   baseURL:
                     description: |-
-                      baseURL is the root of the vendor's API, such as http://vllm.models.svc:8000/v1. The vendors openai and
-                      anthropic have a default.
+                      baseURL is the root of the vendor's API, such as http://vllm.models.svc:8000/v1. Unset means the public API of
+                      the vendors openai and anthropic; any other vendor needs it.
                     maxLength: 512
                     type: string
                   chaos:
                     description: chaos makes aimock fail or delay requests at random.
+                      Unset means no faults.
                     properties:
                       disconnectPercent:
                         description: disconnectPercent is the chance that the connection
-                          is dropped with no answer.
+                          is dropped with no answer. Unset or 0 means never.
                         format: int32
                         maximum: 100
                         minimum: 0
                         type: integer
                       errorPercent:
-                        description: errorPercent is the chance of status 500.
+                        description: errorPercent is the chance of HTTP status 500.
+                          Unset or 0 means never.
                         format: int32
                         maximum: 100
                         minimum: 0
                         type: integer
                       latency:
-                        description: latency delays every answer, by at most 30s.
+                        description: latency is a delay added to every answer, of
+                          at most 30s. Unset or 0s means none.
                         maxLength: 32
                         type: string
                         x-kubernetes-validations:
@@ -776,21 +814,23 @@ spec:
                             <= duration('30s')
                       malformedPercent:
                         description: malformedPercent is the chance of a body that
-                          is not JSON.
+                          is not JSON. Unset or 0 means never.
                         format: int32
                         maximum: 100
                         minimum: 0
                         type: integer
                       rateLimitPercent:
-                        description: rateLimitPercent is the chance of status 429.
+                        description: rateLimitPercent is the chance of HTTP status
+                          429. Unset or 0 means never.
                         format: int32
                         maximum: 100
                         minimum: 0
                         type: integer
                     type: object
                   fixtures:
-                    description: fixtures names a ConfigMap in which each key is an
-                      AIMock fixture file, in JSON or YAML.
+                    description: |-
+                      fixtures names a ConfigMap in which each key is an AIMock fixture file, in JSON or YAML. Unset means no fixtures
+                      of your own.
                     properties:
                       name:
                         description: name of the object.
@@ -803,26 +843,28 @@ spec:
                   mode:
                     default: mock-openai
                     description: |-
-                      mode names the provider. mock-openai is a scripted model, aimock answers from fixtures, and live-frontier
-                      asks a real model.
+                      mode names the provider. mock-openai is a scripted model, aimock answers from fixtures, and live-frontier asks a
+                      real model. Unset means mock-openai.
                     enum:
                     - mock-openai
                     - aimock
                     - live-frontier
                     type: string
                   model:
-                    description: model is the Gateway's default model, as vendor/name,
-                      such as anthropic/claude-sonnet-5.
+                    description: |-
+                      model is the Gateway's default model, as vendor/name, such as anthropic/claude-sonnet-5. Unset means the
+                      provider's default, where it has one.
                     maxLength: 256
                     type: string
                   record:
-                    description: record makes aimock ask the real model whatever no
-                      fixture answers, and store the answers as an artifact.
+                    description: |-
+                      record makes aimock ask the real model whatever no fixture answers, and store the answers as an artifact. Unset
+                      or false means that no real model is asked.
                     type: boolean
                   secretRef:
                     description: |-
-                      secretRef names a Secret with an API key for each vendor, under <VENDOR>_API_KEY, such as OPENAI_API_KEY.
-                      Changing its content starts no new run.
+                      secretRef names a Secret in this namespace with an API key for each vendor, under <VENDOR>_API_KEY, such as
+                      OPENAI_API_KEY. Unset means no key. Changing its content starts no new run.
                     properties:
                       name:
                         description: name of the object.
@@ -842,21 +884,24 @@ spec:
                       rule: duration(self) > duration('0s')
                 type: object
               resolveOnly:
-                description: resolveOnly makes a fetchOnly lab find the commit of
-                  its ref, and download nothing.
+                description: |-
+                  resolveOnly is true if a fetchOnly lab only finds the commit of its ref. Unset or false means that it also
+                  downloads the files.
                 type: boolean
               setup:
-                description: setup is what the lab's scenarios ask of the Gateway,
-                  such as plugins and a config patch, as JSON text.
+                description: |-
+                  setup is what the lab's scenarios ask of the Gateway, such as plugins and a config patch, as JSON text. Unset
+                  means the default set-up.
                 maxLength: 524288
                 type: string
               tests:
-                description: tests is where vitest, playwright and script scenarios
-                  run.
+                description: |-
+                  tests describes the container in which vitest, playwright and script scenarios run. Unset means the Gateway's
+                  image, with no install command.
                 properties:
                   env:
                     description: env holds extra environment variables. They are stored
-                      in the clear, so keep secrets out.
+                      in the clear, so keep secrets out. Unset means none.
                     items:
                       description: EnvVar is one environment variable.
                       properties:
@@ -879,8 +924,8 @@ spec:
                     x-kubernetes-list-type: map
                   image:
                     description: |-
-                      image needs sh and node, and for playwright a browser. It runs as UID 1000 with a read-only root.
-                      It defaults to the Gateway's image.
+                      image is the container image that runs them. It needs sh and node, and for playwright a browser. It runs as UID
+                      1000 with a read-only root. Unset means the Gateway's image.
                     maxLength: 512
                     pattern: ^\S+$
                     type: string
@@ -891,17 +936,20 @@ spec:
                     maxLength: 8192
                     type: string
                   resources:
-                    description: resources of the container. With none given, it requests
-                      500m of CPU and 512Mi of memory, and has no limit.
+                    description: |-
+                      resources are the container's requests and limits. Unset means requests of 500m of CPU and 512Mi of memory, and
+                      no limits.
                     properties:
                       limits:
                         description: limits are what the container may use at most.
+                          Unset means no limits.
                         properties:
                           cpu:
                             anyOf:
                             - type: integer
                             - type: string
-                            description: cpu in cores, such as 500m.
+                            description: cpu is an amount of CPU in cores, such as
+                              500m. Unset means that none is specified.
                             pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                             x-kubernetes-int-or-string: true
                             x-kubernetes-validations:
@@ -911,7 +959,8 @@ spec:
                             anyOf:
                             - type: integer
                             - type: string
-                            description: ephemeral-storage in bytes, such as 1Gi.
+                            description: ephemeral-storage is an amount of local disk
+                              in bytes, such as 1Gi. Unset means that none is specified.
                             pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                             x-kubernetes-int-or-string: true
                             x-kubernetes-validations:
@@ -921,7 +970,8 @@ spec:
                             anyOf:
                             - type: integer
                             - type: string
-                            description: memory in bytes, such as 2Gi.
+                            description: memory is an amount of memory in bytes, such
+                              as 2Gi. Unset means that none is specified.
                             pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                             x-kubernetes-int-or-string: true
                             x-kubernetes-validations:
@@ -929,13 +979,15 @@ spec:
                               rule: type(self) == int || isQuantity(self)
                         type: object
                       requests:
-                        description: requests are what the scheduler reserves.
+                        description: requests are what the scheduler reserves, as
+                          on a container.
                         properties:
                           cpu:
                             anyOf:
                             - type: integer
                             - type: string
-                            description: cpu in cores, such as 500m.
+                            description: cpu is an amount of CPU in cores, such as
+                              500m. Unset means that none is specified.
                             pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                             x-kubernetes-int-or-string: true
                             x-kubernetes-validations:
@@ -945,7 +997,8 @@ spec:
                             anyOf:
                             - type: integer
                             - type: string
-                            description: ephemeral-storage in bytes, such as 1Gi.
+                            description: ephemeral-storage is an amount of local disk
+                              in bytes, such as 1Gi. Unset means that none is specified.
                             pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                             x-kubernetes-int-or-string: true
                             x-kubernetes-validations:
@@ -955,7 +1008,8 @@ spec:
                             anyOf:
                             - type: integer
                             - type: string
-                            description: memory in bytes, such as 2Gi.
+                            description: memory is an amount of memory in bytes, such
+                              as 2Gi. Unset means that none is specified.
                             pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                             x-kubernetes-int-or-string: true
                             x-kubernetes-validations:
@@ -967,15 +1021,17 @@ spec:
               transport:
                 default: {}
                 description: transport is the chat channel between the scenarios and
-                  the Gateway.
+                  the Gateway. Unset means qa-channel.
                 properties:
                   adapter:
-                    description: adapter is the image of the external driver.
+                    description: |-
+                      adapter describes the adapter that the external driver runs. It is required with that driver, and must be unset
+                      otherwise.
                     properties:
                       credentialKind:
                         description: |-
-                          credentialKind is the kind of account that each lab leases and gives to the adapter. Only with one may the lab
-                          reach public addresses.
+                          credentialKind is the kind of account that each lab leases and gives to the adapter. Unset means none, and then
+                          the lab may not reach public addresses.
                         enum:
                         - buzz
                         - custom
@@ -985,21 +1041,23 @@ spec:
                         - whatsapp
                         type: string
                       image:
-                        description: image has the adapter and its openclaw.plugin.json
-                          in /adapter. With --local, it is such a directory.
+                        description: |-
+                          image is an image with the adapter and its openclaw.plugin.json in /adapter. With --local, it is the path of a
+                          directory with those files.
                         maxLength: 512
                         pattern: ^\S+$
                         type: string
                       isolated:
-                        description: isolated says that labs on this channel cannot
-                          see each other. If not, they run one at a time.
+                        description: |-
+                          isolated is true if labs on this channel cannot see each other's messages. Unset or false means that they can, so
+                          they run one at a time.
                         type: boolean
                     required:
                     - image
                     type: object
                   channel:
                     description: channel is OpenClaw's id for the channel, such as
-                      telegram. A driver that has only one needs none.
+                      telegram. It may be unset if the driver has only one channel.
                     maxLength: 63
                     pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?$
                     type: string
@@ -1007,8 +1065,8 @@ spec:
                     default: qa-channel
                     description: |-
                       driver names the transport. qa-channel is a synthetic channel inside the lab. crabline and relay are local
-                      servers in a pod of the lab, which OpenClaw's own channel plugin talks to. live is the real service, on a leased account.
-                      external is an adapter of your own.
+                      servers in a pod of the lab, which OpenClaw's own channel plugin talks to. live is the real service, on a leased
+                      account. external is an adapter of your own. Unset means qa-channel.
                     enum:
                     - qa-channel
                     - crabline
@@ -1018,8 +1076,8 @@ spec:
                     type: string
                   endpoint:
                     description: |-
-                      endpoint points the live driver and the Gateway's plugin at another server than the real service.
-                      That server receives the credential, and the evidence says `live: false`.
+                      endpoint is the URL of a server that the live driver and the Gateway's plugin use in place of the real service.
+                      That server receives the credential, and the evidence says `live: false`. Unset means the real service.
                     maxLength: 512
                     pattern: ^(https?|wss?)://[^\s@]+$
                     type: string
@@ -1041,20 +1099,23 @@ spec:
             properties:
               artifactError:
                 description: artifactError says why the lab's logs could not be stored.
+                  It is unset if nothing went wrong.
                 type: string
               channel:
-                description: channel is the channel that the lab has to itself until
-                  it is TornDown or Kept, if its transport is not isolated.
+                description: |-
+                  channel is the chat channel that no other lab may use until this one is TornDown or Kept. It is unset if the
+                  transport is isolated, so that labs cannot see each other's messages.
                 type: string
               checkout:
-                description: checkout is the commit that the lab has fetched, if it
-                  has a checkout.
+                description: checkout is the commit that the lab has fetched. It is
+                  unset if the lab has fetched none.
                 properties:
                   commit:
-                    description: commit is the full id.
+                    description: commit is the full commit id.
                     type: string
                   ref:
-                    description: ref as it was given.
+                    description: ref is the ref that the spec gave. Unset means the
+                      default branch.
                     type: string
                   url:
                     description: url of the repository.
@@ -1066,7 +1127,7 @@ spec:
               conditions:
                 description: |-
                   conditions hold the outcome of each step of the teardown: Drained, GatewayStopped, Captured, Exported,
-                  FixturesRemoved, RuntimeKept, Released and RuntimeRemoved.
+                  FixturesRemoved, RuntimeKept, Released and RuntimeRemoved. It is empty until the teardown starts.
                 items:
                   description: Condition contains details for one aspect of the current
                     state of this API Resource.
@@ -1126,30 +1187,34 @@ spec:
                 - type
                 x-kubernetes-list-type: map
               configured:
-                description: configured is true once the runner may have been told
-                  to start the Gateway.
+                description: |-
+                  configured is set to true just before the runner is told to start the Gateway. Unset or false means that no
+                  Gateway has started.
                 type: boolean
               credential:
-                description: credential is the lab's claim on a credential, if it
-                  needs one.
+                description: credential is the state of the lab's request for a credential.
+                  It is unset if the lab needs none.
                 properties:
                   claim:
-                    description: claim is the UID of the lab's record in the operator's
-                      namespace.
+                    description: claim is the UID of the Secret, in the operator's
+                      namespace, that records this lab's lease request.
                     type: string
                   name:
-                    description: name is the pool entry, the Secret, or the fingerprint
-                      of the broker's credential. It is empty while the lab waits.
+                    description: |-
+                      name identifies the leased credential: a pool entry's name, a Secret's name, or the fingerprint of the broker's
+                      credential. It is unset while the lab waits for one.
                     type: string
                   override:
-                    description: override is the word of the administrator who released
-                      the credential without the kubelet's proof.
+                    description: |-
+                      override says which administrator released the credential, and why, although the kubelet had not confirmed that
+                      the Gateway stopped. It is unset if nobody did.
                     type: string
                 required:
                 - claim
                 type: object
               export:
-                description: export is where the lab's logs and receipts went.
+                description: export identifies the artifact with the lab's logs and
+                  receipts. It is unset until they are stored.
                 properties:
                   bundle:
                     description: bundle is the name of the artifact.
@@ -1162,49 +1227,59 @@ spec:
                 - digest
                 type: object
               failure:
-                description: failure says why the lab can run no more scenarios.
+                description: failure says why the lab can run no more scenarios. It
+                  is unset while the lab works.
                 properties:
                   message:
-                    description: message is for people.
+                    description: message is the explanation for people. It is unset
+                      if there is nothing to explain.
                     type: string
                   reason:
                     description: reason is one CamelCase word for programs to match.
+                      It is unset if there is nothing to explain.
                     type: string
                 type: object
               gateway:
-                description: gateway is the Gateway that runs here.
+                description: gateway identifies the Gateway that runs in this lab.
+                  It is unset until that is known.
                 properties:
                   confined:
                     description: |-
-                      confined is true if its labs were shown to reach nothing outside. If it is false, whatever in your files could reach
-                      outside was turned off, and untested says why and what. It is unset for a Gateway with none of your files.
+                      confined is true if the Gateway's labs were shown to have no network access to the outside. False means that they
+                      were not, so everything in your files that could reach outside was turned off; untested says what and why. It is
+                      unset for a Gateway that has none of your files.
                     type: boolean
                   digest:
-                    description: digest of the image, as the kubelet reported it.
+                    description: digest is the digest of the image, as the kubelet
+                      reported it. It is unset until then, and in a local run.
                     type: string
                   plugins:
                     additionalProperties:
                       type: string
                     description: plugins gives the version of each of the transport's
-                      channel plugins, by id.
+                      channel plugins, by id. It is unset if none was reported.
                     type: object
                   version:
-                    description: version of OpenClaw, as the Gateway reported it.
+                    description: version is the version of OpenClaw, as the Gateway
+                      reported it. It is unset until then.
                     type: string
                 type: object
               keptUntil:
-                description: keptUntil is when a lab that is Kept or Quarantined goes
-                  at the latest. A credential's quarantine outlives it.
+                description: |-
+                  keptUntil is the latest time at which a Kept or Quarantined lab is removed. A credential stays in quarantine
+                  after that. It is unset for a lab that has been in neither phase.
                 format: date-time
                 type: string
               message:
-                description: message is for people.
+                description: message is the explanation for people. It is unset if
+                  there is nothing to explain.
                 type: string
               phase:
                 description: |-
-                  phase is Pending while the pods start, Booting while the Gateway does, and then Ready or Failed.
-                  A deleted lab is Terminating, and TornDown once its pods have gone. On the way it is Quarantined while its
-                  credential waits for proof of a stop, and Kept while its runtime stays for inspection.
+                  phase is Pending while the pods start, Booting while the Gateway starts, and then Ready or Failed. A deleted lab
+                  is Terminating, and TornDown once its pods have gone. In between it may be Quarantined, when its credential
+                  cannot be released because nothing confirms that the Gateway stopped, or Kept, while its runtime stays for
+                  inspection.
                 enum:
                 - Pending
                 - Booting
@@ -1222,29 +1297,35 @@ spec:
                     don't ONLY use UUIDs, this is an alias to string.  Being a type captures
                     intent and helps make sure that UIDs and names do not get conflated.
                   type: string
-                description: pods holds the UID of each pod by its part in the lab.
-                  A pod that is listed here is never made again.
+                description: |-
+                  pods maps each pod's role (gateway, provider, crabline or checkout) to its UID. A pod that is listed here is
+                  never created again. It is empty until the first pod exists.
                 type: object
               reason:
-                description: reason is one CamelCase word for programs to match.
+                description: reason is one CamelCase word for programs to match. It
+                  is unset if there is nothing to explain.
                 type: string
               retried:
-                description: retried is the latest value seen in the clawqa.dev/retry-teardown
-                  annotation.
+                description: |-
+                  retried is the last value of the clawqa.dev/retry-teardown annotation that the operator acted on. It is unset if
+                  there was none.
                 type: string
               stopProof:
-                description: stopProof is the kubelet's word that the Gateway's container
-                  has stopped, or why none was needed.
+                description: |-
+                  stopProof is the kubelet's report that the Gateway's container has stopped, or the reason that no report was
+                  needed. It is unset until the teardown has one of them.
                 type: string
               teardownErrors:
-                description: teardownErrors add up over the stages of the teardown.
+                description: teardownErrors lists the errors from all stages of the
+                  teardown. It is empty if there were none.
                 items:
                   type: string
                 type: array
                 x-kubernetes-list-type: atomic
               untested:
-                description: untested lists the first parts of gateway.configFrom
-                  that this Gateway and transport leave out.
+                description: |-
+                  untested lists the parts of gateway.configFrom that this Gateway and transport do not exercise. A long list is
+                  cut, and an empty one means none.
                 items:
                   type: string
                 type: array

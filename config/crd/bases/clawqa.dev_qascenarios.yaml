@@ -64,20 +64,21 @@ spec:
             properties:
               checkout:
                 description: |-
-                  checkout is the scenario's repoRoot, which a vitest, playwright or script scenario needs.
-                  Unset means a small fixture tree.
+                  checkout is the repository that the scenario sees as repoRoot. A vitest, playwright or script scenario needs one.
+                  Unset means a small built-in tree of files.
                 properties:
                   ref:
                     description: |-
-                      ref is a branch, a tag, a full ref name or a full commit id; unset means the default branch.
-                      A run resolves it once.
+                      ref is a branch, a tag, a full ref name or a full commit id. Unset means the default branch. A run resolves it to
+                      a commit once, at its start.
                     maxLength: 256
                     pattern: ^\S+$
                     type: string
                   secretRef:
                     description: |-
-                      secretRef names a Secret in this namespace. For HTTP its keys are username and password, or bearerToken,
-                      and optionally ca.crt, tls.crt and tls.key. For SSH they are identity, known_hosts and optionally password.
+                      secretRef names a Secret in this namespace. For HTTP its keys are username and password, or bearerToken, and
+                      optionally ca.crt, tls.crt and tls.key. For SSH they are identity, known_hosts and optionally password. Unset
+                      means anonymous access.
                     properties:
                       name:
                         description: name of the object.
@@ -101,8 +102,9 @@ spec:
                 - url
                 type: object
               credentials:
-                description: credentials makes each lab lease a chat account, whatever
-                  its transport. Whoever can lease one can read it.
+                description: |-
+                  credentials makes each lab lease a chat account, whatever its transport. Unset means that labs lease none. Anyone
+                  who can create a suite that leases a credential can read that credential.
                 properties:
                   kind:
                     description: kind is the chat service. Unset means the one that
@@ -117,8 +119,8 @@ spec:
                     type: string
                   secretRef:
                     description: |-
-                      secretRef names a Secret in this namespace with the kind's OPENCLAW_QA_* keys.
-                      A change to their values starts a new run.
+                      secretRef names a Secret in this namespace with the kind's OPENCLAW_QA_* keys. A change to their values starts a
+                      new run. It is required with source: secret, and must be unset otherwise.
                     properties:
                       name:
                         description: name of the object.
@@ -129,8 +131,9 @@ spec:
                     - name
                     type: object
                   source:
-                    description: source is pool for the operator's labelled Secrets,
-                      convex for its broker, or secret for one of your own.
+                    description: |-
+                      source is pool for the labelled Secrets in the operator's namespace, convex for the operator's Convex broker, or
+                      secret for the Secret that secretRef names.
                     enum:
                     - secret
                     - pool
@@ -143,14 +146,15 @@ spec:
                 - message: 'secretRef goes with source: secret, and with no other'
                   rule: (self.source == 'secret') == has(self.secretRef)
               definition:
-                description: definition is the text of a scenario file.
+                description: definition is the text of a scenario file. Exactly one
+                  of id and definition must be set.
                 maxLength: 262144
                 minLength: 1
                 type: string
               egress:
                 description: |-
-                  egress lists what a lab's pods may reach besides each other, as NetworkPolicy egress rules.
-                  By default a Gateway reaches nothing else, not even DNS.
+                  egress lists what a lab's pods may reach besides each other, as NetworkPolicy egress rules. Unset means that a
+                  Gateway reaches nothing else, not even DNS, unless its transport needs it.
                 items:
                   description: EgressRule allows traffic that matches both its destinations
                     and its ports, as in a NetworkPolicy.
@@ -162,7 +166,8 @@ spec:
                         description: EgressPort is a port or a range of ports.
                         properties:
                           endPort:
-                            description: endPort makes a range that starts at port.
+                            description: endPort is the last port of a range that
+                              starts at port. Unset means only port.
                             format: int32
                             maximum: 65535
                             minimum: 1
@@ -197,7 +202,8 @@ spec:
                           pods.
                         properties:
                           ipBlock:
-                            description: ipBlock is a range of addresses.
+                            description: ipBlock is a range of addresses. It must
+                              be unset if a selector is set.
                             properties:
                               cidr:
                                 description: cidr is the range, such as 203.0.113.0/24.
@@ -208,7 +214,7 @@ spec:
                                   rule: isCIDR(self)
                               except:
                                 description: except lists ranges inside cidr that
-                                  stay closed.
+                                  stay closed. Unset means none.
                                 items:
                                   type: string
                                 maxItems: 32
@@ -324,11 +330,13 @@ spec:
                 x-kubernetes-list-type: atomic
               gateway:
                 default: {}
-                description: gateway is the OpenClaw Gateway under test.
+                description: gateway is the OpenClaw Gateway under test. Unset means
+                  the manager's default image, with clawqa's own config.
                 properties:
                   configFrom:
-                    description: configFrom is your openclaw.json. Its secrets are
-                      stripped, and the lab replaces its endpoints.
+                    description: |-
+                      configFrom is your openclaw.json. Its secrets are stripped, and the lab replaces its endpoints. Unset means
+                      clawqa's own config, or on a baseline the candidate's.
                     properties:
                       channel:
                         description: |-
@@ -348,8 +356,8 @@ spec:
                         - name
                         type: object
                       key:
-                        description: key holds the config. Unset means openclaw.json,
-                          or else the only key.
+                        description: key is the key that holds the config. Unset means
+                          openclaw.json, or else the only key.
                         maxLength: 253
                         type: string
                       secret:
@@ -370,13 +378,14 @@ spec:
                       rule: (has(self.configMap)?1:0)+(has(self.secret)?1:0) == 1
                   configPatch:
                     description: |-
-                      configPatch is YAML or JSON text that is merged into the Gateway's openclaw.json before it starts.
-                      Maps merge, and null removes a key.
+                      configPatch is YAML or JSON text that is merged into the Gateway's openclaw.json before it starts. Maps merge,
+                      and null removes a key. Unset means no patch.
                     maxLength: 131072
                     type: string
                   env:
-                    description: env holds extra environment variables for the Gateway.
-                      They are stored in the clear, so keep secrets out.
+                    description: |-
+                      env holds extra environment variables for the Gateway. They are stored in the clear, so keep secrets out. Unset
+                      means none.
                     items:
                       description: EnvVar is one environment variable.
                       properties:
@@ -399,24 +408,26 @@ spec:
                     x-kubernetes-list-type: map
                   image:
                     description: image is the Gateway's image, which runs unmodified.
-                      It defaults to the manager's --gateway-image.
+                      Unset means the manager's --gateway-image.
                     maxLength: 512
                     pattern: ^\S+$
                     type: string
                   installDir:
                     default: /app
                     description: installDir is the directory of the image that holds
-                      openclaw.mjs.
+                      openclaw.mjs. Unset means /app.
                     maxLength: 256
                     type: string
                     x-kubernetes-validations:
                     - message: must be an absolute path
                       rule: self.startsWith('/')
                   plugins:
-                    description: plugins are your own plugins. A Gateway that fails
-                      to load one runs no scenario.
+                    description: |-
+                      plugins are your own plugins. A Gateway that fails to load one runs no scenario. Unset means none, or on a
+                      baseline the candidate's.
                     items:
-                      description: PluginSource is one plugin.
+                      description: PluginSource is one plugin. Exactly one of configMap,
+                        secret and path must be set.
                       properties:
                         configMap:
                           description: configMap names a ConfigMap in this namespace
@@ -432,7 +443,8 @@ spec:
                           - name
                           type: object
                         id:
-                          description: id is the id of the plugin at path.
+                          description: id is the id of the plugin at path. It is required
+                            with path, and must be unset otherwise.
                           maxLength: 128
                           type: string
                         path:
@@ -465,23 +477,26 @@ spec:
                     x-kubernetes-list-type: atomic
                   pluginsImage:
                     description: |-
-                      pluginsImage holds the channel plugins that image lacks, and must be made for its version of OpenClaw.
-                      It defaults to the manager's --plugins-image.
+                      pluginsImage is an image with the channel plugins that the Gateway's image lacks. It must be built for the same
+                      version of OpenClaw. Unset means the manager's --plugins-image.
                     maxLength: 512
                     pattern: ^\S+$
                     type: string
                   resources:
-                    description: resources of the Gateway's container. With none given,
-                      it requests 500m of CPU and 1536Mi of memory, and has no limit.
+                    description: |-
+                      resources are the requests and limits of the Gateway's container. Unset means requests of 500m of CPU and 1536Mi
+                      of memory, and no limits.
                     properties:
                       limits:
                         description: limits are what the container may use at most.
+                          Unset means no limits.
                         properties:
                           cpu:
                             anyOf:
                             - type: integer
                             - type: string
-                            description: cpu in cores, such as 500m.
+                            description: cpu is an amount of CPU in cores, such as
+                              500m. Unset means that none is specified.
                             pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                             x-kubernetes-int-or-string: true
                             x-kubernetes-validations:
@@ -491,7 +506,8 @@ spec:
                             anyOf:
                             - type: integer
                             - type: string
-                            description: ephemeral-storage in bytes, such as 1Gi.
+                            description: ephemeral-storage is an amount of local disk
+                              in bytes, such as 1Gi. Unset means that none is specified.
                             pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                             x-kubernetes-int-or-string: true
                             x-kubernetes-validations:
@@ -501,7 +517,8 @@ spec:
                             anyOf:
                             - type: integer
                             - type: string
-                            description: memory in bytes, such as 2Gi.
+                            description: memory is an amount of memory in bytes, such
+                              as 2Gi. Unset means that none is specified.
                             pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                             x-kubernetes-int-or-string: true
                             x-kubernetes-validations:
@@ -509,13 +526,15 @@ spec:
                               rule: type(self) == int || isQuantity(self)
                         type: object
                       requests:
-                        description: requests are what the scheduler reserves.
+                        description: requests are what the scheduler reserves, as
+                          on a container.
                         properties:
                           cpu:
                             anyOf:
                             - type: integer
                             - type: string
-                            description: cpu in cores, such as 500m.
+                            description: cpu is an amount of CPU in cores, such as
+                              500m. Unset means that none is specified.
                             pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                             x-kubernetes-int-or-string: true
                             x-kubernetes-validations:
@@ -525,7 +544,8 @@ spec:
                             anyOf:
                             - type: integer
                             - type: string
-                            description: ephemeral-storage in bytes, such as 1Gi.
+                            description: ephemeral-storage is an amount of local disk
+                              in bytes, such as 1Gi. Unset means that none is specified.
                             pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                             x-kubernetes-int-or-string: true
                             x-kubernetes-validations:
@@ -535,7 +555,8 @@ spec:
                             anyOf:
                             - type: integer
                             - type: string
-                            description: memory in bytes, such as 2Gi.
+                            description: memory is an amount of memory in bytes, such
+                              as 2Gi. Unset means that none is specified.
                             pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                             x-kubernetes-int-or-string: true
                             x-kubernetes-validations:
@@ -544,10 +565,12 @@ spec:
                         type: object
                     type: object
                   workspaceFrom:
-                    description: workspaceFrom puts files, such as AGENTS.md and skills,
-                      in the default agent's workspace.
+                    description: |-
+                      workspaceFrom puts files, such as AGENTS.md and skills, in the default agent's workspace. Unset means none, or on
+                      a baseline the candidate's.
                     items:
-                      description: WorkspaceSource is a set of files for the workspace.
+                      description: WorkspaceSource is a set of files for the workspace,
+                        from exactly one ConfigMap or Secret.
                       properties:
                         configMap:
                           description: |-
@@ -592,18 +615,20 @@ spec:
                 type: object
               id:
                 description: id names a built-in scenario. `clawqa list` shows them.
+                  Exactly one of id and definition must be set.
                 maxLength: 253
                 pattern: ^\S+$
                 type: string
               keep:
                 description: |-
-                  keep holds on to a lab's runtime, scrubbed of credentials, for inspection. Unset, only a lab with a credential
-                  keeps it, for an hour after a failed teardown. Changing it starts no new run.
+                  keep leaves a lab's runtime (its pod and the Gateway's files, with credentials removed) in place for inspection.
+                  Unset means that only a lab with a credential is kept, for an hour, and only if its teardown failed. Changing it
+                  starts no new run.
                 properties:
                   for:
                     default: 1h
-                    description: for is how long a runtime stays, such as 30m. Only
-                      the latest three of a suite are kept.
+                    description: for is how long a runtime stays, such as 30m. Unset
+                      means 1h. Only a suite's latest three runtimes are kept.
                     maxLength: 32
                     pattern: ^([0-9]+(\.[0-9]+)?(ms|s|m|h))+$
                     type: string
@@ -612,8 +637,9 @@ spec:
                       rule: duration(self) > duration('0s') && duration(self) <= duration('168h')
                   when:
                     default: Failed
-                    description: when is TeardownFailed; Failed, which adds labs in
-                      which a scenario did not pass; or Always.
+                    description: |-
+                      when is TeardownFailed to keep a runtime whose teardown failed, Failed to also keep one in which a scenario did
+                      not pass, or Always. Unset means Failed.
                     enum:
                     - TeardownFailed
                     - Failed
@@ -622,9 +648,10 @@ spec:
                 type: object
               patches:
                 description: |-
-                  patches are inline kustomize patches on a lab's pods, which go by the names "gateway", "provider", "crabline" and "checkout".
-                  A patched pod must still meet the restricted Pod Security Standard, have no API token, and keep clawqa's
-                  containers, commands, labels, finalizers, restartPolicy, process isolation and private volumes.
+                  patches are inline kustomize patches on a lab's pods, which go by the names "gateway", "provider", "crabline" and
+                  "checkout". A patched pod must still meet the restricted Pod Security Standard, have no API token, and keep
+                  clawqa's containers, commands, labels, finalizers, restartPolicy, process isolation and private volumes. Unset
+                  means none.
                 items:
                   description: Patch is one kustomize patch.
                   properties:
@@ -635,11 +662,11 @@ spec:
                       minLength: 1
                       type: string
                     target:
-                      description: target selects the pods to patch. Without it, a
-                        strategic merge patch goes to the pod that it names.
+                      description: target selects the pods to patch. Unset means the
+                        pod that a strategic merge patch names.
                       properties:
                         kind:
-                          description: kind is always Pod.
+                          description: kind is Pod, which is also what unset means.
                           enum:
                           - Pod
                           type: string
@@ -659,19 +686,89 @@ spec:
                 maxItems: 16
                 type: array
                 x-kubernetes-list-type: atomic
+              plan:
+                description: |-
+                  plan is set by the suite that made this scenario, and makes the spec immutable. The scenario then runs with its
+                  suite's settings, and those below are not read. It is unset on a scenario on its own.
+                properties:
+                  baseline:
+                    description: baseline is true if the scenario runs on the Gateway
+                      of compareWith.
+                    type: boolean
+                  evidenceName:
+                    description: evidenceName is the scenario's directory in the artifacts.
+                      Unset means its id.
+                    maxLength: 512
+                    type: string
+                  id:
+                    description: id is the scenario's id.
+                    maxLength: 262144
+                    minLength: 1
+                    type: string
+                  isolated:
+                    description: isolated is true if the scenario gets a lab to itself.
+                    type: boolean
+                  live:
+                    description: live is true if an attempt can have effects outside
+                      its lab, so that only retries may repeat it.
+                    type: boolean
+                  named:
+                    description: named is true if the suite selects the scenario by
+                      its id, so that it may not skip itself.
+                    type: boolean
+                  position:
+                    description: position is the scenario's place in the run, counted
+                      from 0. Unset means the first.
+                    format: int32
+                    minimum: 0
+                    type: integer
+                  retries:
+                    description: retries is how often the scenario runs again if it
+                      does not pass. Unset means never.
+                    format: int32
+                    minimum: 0
+                    type: integer
+                  run:
+                    description: run is the number of the suite's run.
+                    format: int64
+                    minimum: 1
+                    type: integer
+                  setup:
+                    description: setup is a hash that is equal for scenarios that
+                      need the same Gateway.
+                    maxLength: 64
+                    type: string
+                  skipReason:
+                    description: skipReason says why the scenario does not apply.
+                      It is unset for one that runs.
+                    maxLength: 2048
+                    type: string
+                  source:
+                    description: source names the file that the scenario came from.
+                    maxLength: 8192
+                    type: string
+                  theme:
+                    description: theme is the file's first directory in its source.
+                      It is unset for a file at the top.
+                    maxLength: 4096
+                    type: string
+                required:
+                - id
+                - run
+                type: object
               pod:
                 description: pod holds scheduling settings and metadata for every
-                  pod of a lab.
+                  pod of a lab. Unset means none.
                 properties:
                   annotations:
                     additionalProperties:
                       type: string
-                    description: annotations are added to the pods.
+                    description: annotations are added to the pods. Unset means none.
                     maxProperties: 32
                     type: object
                   imagePullSecrets:
                     description: imagePullSecrets name Secrets in this namespace that
-                      hold registry credentials.
+                      hold registry credentials. Unset means none.
                     items:
                       description: LocalReference names an object in the same namespace.
                       properties:
@@ -690,7 +787,7 @@ spec:
                     additionalProperties:
                       type: string
                     description: labels are added to the pods. The prefix clawqa.dev/
-                      is reserved.
+                      is reserved. Unset means none.
                     maxProperties: 32
                     type: object
                     x-kubernetes-validations:
@@ -700,14 +797,17 @@ spec:
                     additionalProperties:
                       type: string
                     description: nodeSelector holds the labels that a node must have.
+                      Unset means any node.
                     maxProperties: 32
                     type: object
                   priorityClassName:
-                    description: priorityClassName is the pods' PriorityClass.
+                    description: priorityClassName is the pods' PriorityClass. Unset
+                      means the cluster's default.
                     maxLength: 253
                     type: string
                   tolerations:
-                    description: tolerations let the pods run on tainted nodes.
+                    description: tolerations let the pods run on tainted nodes. Unset
+                      means none.
                     items:
                       description: Toleration tolerates the taints that it matches.
                       properties:
@@ -736,6 +836,7 @@ spec:
                           type: integer
                         value:
                           description: value of the taint, for the operator Equal.
+                            Unset means the empty value.
                           type: string
                       type: object
                     maxItems: 32
@@ -744,16 +845,19 @@ spec:
                 type: object
               provider:
                 default: {}
-                description: provider is the model that the Gateway talks to.
+                description: provider is the model that the Gateway talks to. Unset
+                  means mock-openai.
                 properties:
                   alternateModel:
-                    description: alternateModel is the one that scenarios switch to.
-                      Once model is set, it defaults to that.
+                    description: |-
+                      alternateModel is the model that scenarios switch to. Unset means model if that is set, and otherwise the
+                      provider's default.
                     maxLength: 256
                     type: string
                   api:
-                    description: api is the protocol that the models speak. It defaults
-                      to the vendor's own, or else openai-completions.
+                    description: |-
+                      api is the protocol that the models speak. Unset means the vendor's own for openai and anthropic, and otherwise
+                      openai-completions.
                     enum:
                     - openai-responses
                     - openai-completions
@@ -761,28 +865,31 @@ spec:
                     type: string
                   baseURL:
                     description: |-
-                      baseURL is the root of the vendor's API, such as http://vllm.models.svc:8000/v1. The vendors openai and
-                      anthropic have a default.
+                      baseURL is the root of the vendor's API, such as http://vllm.models.svc:8000/v1. Unset means the public API of
+                      the vendors openai and anthropic; any other vendor needs it.
                     maxLength: 512
                     type: string
                   chaos:
                     description: chaos makes aimock fail or delay requests at random.
+                      Unset means no faults.
                     properties:
                       disconnectPercent:
                         description: disconnectPercent is the chance that the connection
-                          is dropped with no answer.
+                          is dropped with no answer. Unset or 0 means never.
                         format: int32
                         maximum: 100
                         minimum: 0
                         type: integer
                       errorPercent:
-                        description: errorPercent is the chance of status 500.
+                        description: errorPercent is the chance of HTTP status 500.
+                          Unset or 0 means never.
                         format: int32
                         maximum: 100
                         minimum: 0
                         type: integer
                       latency:
-                        description: latency delays every answer, by at most 30s.
+                        description: latency is a delay added to every answer, of
+                          at most 30s. Unset or 0s means none.
                         maxLength: 32
                         type: string
                         x-kubernetes-validations:
@@ -791,21 +898,23 @@ spec:
                             <= duration('30s')
                       malformedPercent:
                         description: malformedPercent is the chance of a body that
-                          is not JSON.
+                          is not JSON. Unset or 0 means never.
                         format: int32
                         maximum: 100
                         minimum: 0
                         type: integer
                       rateLimitPercent:
-                        description: rateLimitPercent is the chance of status 429.
+                        description: rateLimitPercent is the chance of HTTP status
+                          429. Unset or 0 means never.
                         format: int32
                         maximum: 100
                         minimum: 0
                         type: integer
                     type: object
                   fixtures:
-                    description: fixtures names a ConfigMap in which each key is an
-                      AIMock fixture file, in JSON or YAML.
+                    description: |-
+                      fixtures names a ConfigMap in which each key is an AIMock fixture file, in JSON or YAML. Unset means no fixtures
+                      of your own.
                     properties:
                       name:
                         description: name of the object.
@@ -818,26 +927,28 @@ spec:
                   mode:
                     default: mock-openai
                     description: |-
-                      mode names the provider. mock-openai is a scripted model, aimock answers from fixtures, and live-frontier
-                      asks a real model.
+                      mode names the provider. mock-openai is a scripted model, aimock answers from fixtures, and live-frontier asks a
+                      real model. Unset means mock-openai.
                     enum:
                     - mock-openai
                     - aimock
                     - live-frontier
                     type: string
                   model:
-                    description: model is the Gateway's default model, as vendor/name,
-                      such as anthropic/claude-sonnet-5.
+                    description: |-
+                      model is the Gateway's default model, as vendor/name, such as anthropic/claude-sonnet-5. Unset means the
+                      provider's default, where it has one.
                     maxLength: 256
                     type: string
                   record:
-                    description: record makes aimock ask the real model whatever no
-                      fixture answers, and store the answers as an artifact.
+                    description: |-
+                      record makes aimock ask the real model whatever no fixture answers, and store the answers as an artifact. Unset
+                      or false means that no real model is asked.
                     type: boolean
                   secretRef:
                     description: |-
-                      secretRef names a Secret with an API key for each vendor, under <VENDOR>_API_KEY, such as OPENAI_API_KEY.
-                      Changing its content starts no new run.
+                      secretRef names a Secret in this namespace with an API key for each vendor, under <VENDOR>_API_KEY, such as
+                      OPENAI_API_KEY. Unset means no key. Changing its content starts no new run.
                     properties:
                       name:
                         description: name of the object.
@@ -857,26 +968,28 @@ spec:
                       rule: duration(self) > duration('0s')
                 type: object
               rerun:
-                description: rerun starts a new run whenever it changes, as a new
-                  value of the clawqa.dev/rerun annotation does.
+                description: |-
+                  rerun is any text. Changing it starts a new run, as a new value of the clawqa.dev/rerun annotation does. Unset is
+                  a value like any other.
                 maxLength: 256
                 type: string
               retries:
                 default: 0
                 description: |-
-                  retries is how often a scenario that fails or errors runs again, in a new lab. It also caps a file's
-                  retryCount. A pass that took a retry counts as flaky.
+                  retries is how many more times a scenario that fails or errors may run, each time in a new lab. Unset or 0 means
+                  never. It also caps a scenario file's retryCount. A pass that took a retry counts as flaky.
                 format: int32
                 maximum: 5
                 minimum: 0
                 type: integer
               tests:
-                description: tests is where vitest, playwright and script scenarios
-                  run.
+                description: |-
+                  tests describes the container in which vitest, playwright and script scenarios run. Unset means the Gateway's
+                  image, with no install command.
                 properties:
                   env:
                     description: env holds extra environment variables. They are stored
-                      in the clear, so keep secrets out.
+                      in the clear, so keep secrets out. Unset means none.
                     items:
                       description: EnvVar is one environment variable.
                       properties:
@@ -899,8 +1012,8 @@ spec:
                     x-kubernetes-list-type: map
                   image:
                     description: |-
-                      image needs sh and node, and for playwright a browser. It runs as UID 1000 with a read-only root.
-                      It defaults to the Gateway's image.
+                      image is the container image that runs them. It needs sh and node, and for playwright a browser. It runs as UID
+                      1000 with a read-only root. Unset means the Gateway's image.
                     maxLength: 512
                     pattern: ^\S+$
                     type: string
@@ -911,17 +1024,20 @@ spec:
                     maxLength: 8192
                     type: string
                   resources:
-                    description: resources of the container. With none given, it requests
-                      500m of CPU and 512Mi of memory, and has no limit.
+                    description: |-
+                      resources are the container's requests and limits. Unset means requests of 500m of CPU and 512Mi of memory, and
+                      no limits.
                     properties:
                       limits:
                         description: limits are what the container may use at most.
+                          Unset means no limits.
                         properties:
                           cpu:
                             anyOf:
                             - type: integer
                             - type: string
-                            description: cpu in cores, such as 500m.
+                            description: cpu is an amount of CPU in cores, such as
+                              500m. Unset means that none is specified.
                             pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                             x-kubernetes-int-or-string: true
                             x-kubernetes-validations:
@@ -931,7 +1047,8 @@ spec:
                             anyOf:
                             - type: integer
                             - type: string
-                            description: ephemeral-storage in bytes, such as 1Gi.
+                            description: ephemeral-storage is an amount of local disk
+                              in bytes, such as 1Gi. Unset means that none is specified.
                             pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                             x-kubernetes-int-or-string: true
                             x-kubernetes-validations:
@@ -941,7 +1058,8 @@ spec:
                             anyOf:
                             - type: integer
                             - type: string
-                            description: memory in bytes, such as 2Gi.
+                            description: memory is an amount of memory in bytes, such
+                              as 2Gi. Unset means that none is specified.
                             pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                             x-kubernetes-int-or-string: true
                             x-kubernetes-validations:
@@ -949,13 +1067,15 @@ spec:
                               rule: type(self) == int || isQuantity(self)
                         type: object
                       requests:
-                        description: requests are what the scheduler reserves.
+                        description: requests are what the scheduler reserves, as
+                          on a container.
                         properties:
                           cpu:
                             anyOf:
                             - type: integer
                             - type: string
-                            description: cpu in cores, such as 500m.
+                            description: cpu is an amount of CPU in cores, such as
+                              500m. Unset means that none is specified.
                             pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                             x-kubernetes-int-or-string: true
                             x-kubernetes-validations:
@@ -965,7 +1085,8 @@ spec:
                             anyOf:
                             - type: integer
                             - type: string
-                            description: ephemeral-storage in bytes, such as 1Gi.
+                            description: ephemeral-storage is an amount of local disk
+                              in bytes, such as 1Gi. Unset means that none is specified.
                             pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                             x-kubernetes-int-or-string: true
                             x-kubernetes-validations:
@@ -975,7 +1096,8 @@ spec:
                             anyOf:
                             - type: integer
                             - type: string
-                            description: memory in bytes, such as 2Gi.
+                            description: memory is an amount of memory in bytes, such
+                              as 2Gi. Unset means that none is specified.
                             pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                             x-kubernetes-int-or-string: true
                             x-kubernetes-validations:
@@ -987,7 +1109,7 @@ spec:
               timeout:
                 default: 1h
                 description: timeout limits the whole run, such as 30m or 1h30m. A
-                  run that reaches it ends in Error.
+                  run that reaches it ends in Error. Unset means 1h.
                 maxLength: 32
                 pattern: ^([0-9]+(\.[0-9]+)?(ms|s|m|h))+$
                 type: string
@@ -997,15 +1119,17 @@ spec:
               transport:
                 default: {}
                 description: transport is the chat channel between the scenarios and
-                  the Gateway.
+                  the Gateway. Unset means qa-channel.
                 properties:
                   adapter:
-                    description: adapter is the image of the external driver.
+                    description: |-
+                      adapter describes the adapter that the external driver runs. It is required with that driver, and must be unset
+                      otherwise.
                     properties:
                       credentialKind:
                         description: |-
-                          credentialKind is the kind of account that each lab leases and gives to the adapter. Only with one may the lab
-                          reach public addresses.
+                          credentialKind is the kind of account that each lab leases and gives to the adapter. Unset means none, and then
+                          the lab may not reach public addresses.
                         enum:
                         - buzz
                         - custom
@@ -1015,21 +1139,23 @@ spec:
                         - whatsapp
                         type: string
                       image:
-                        description: image has the adapter and its openclaw.plugin.json
-                          in /adapter. With --local, it is such a directory.
+                        description: |-
+                          image is an image with the adapter and its openclaw.plugin.json in /adapter. With --local, it is the path of a
+                          directory with those files.
                         maxLength: 512
                         pattern: ^\S+$
                         type: string
                       isolated:
-                        description: isolated says that labs on this channel cannot
-                          see each other. If not, they run one at a time.
+                        description: |-
+                          isolated is true if labs on this channel cannot see each other's messages. Unset or false means that they can, so
+                          they run one at a time.
                         type: boolean
                     required:
                     - image
                     type: object
                   channel:
                     description: channel is OpenClaw's id for the channel, such as
-                      telegram. A driver that has only one needs none.
+                      telegram. It may be unset if the driver has only one channel.
                     maxLength: 63
                     pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?$
                     type: string
@@ -1037,8 +1163,8 @@ spec:
                     default: qa-channel
                     description: |-
                       driver names the transport. qa-channel is a synthetic channel inside the lab. crabline and relay are local
-                      servers in a pod of the lab, which OpenClaw's own channel plugin talks to. live is the real service, on a leased account.
-                      external is an adapter of your own.
+                      servers in a pod of the lab, which OpenClaw's own channel plugin talks to. live is the real service, on a leased
+                      account. external is an adapter of your own. Unset means qa-channel.
                     enum:
                     - qa-channel
                     - crabline
@@ -1048,8 +1174,8 @@ spec:
                     type: string
                   endpoint:
                     description: |-
-                      endpoint points the live driver and the Gateway's plugin at another server than the real service.
-                      That server receives the credential, and the evidence says `live: false`.
+                      endpoint is the URL of a server that the live driver and the Gateway's plugin use in place of the real service.
+                      That server receives the credential, and the evidence says `live: false`. Unset means the real service.
                     maxLength: 512
                     pattern: ^(https?|wss?)://[^\s@]+$
                     type: string
@@ -1059,6 +1185,8 @@ spec:
                   rule: has(self.adapter) == (has(self.driver) && self.driver == 'external')
             type: object
             x-kubernetes-validations:
+            - message: a scenario of a suite cannot be edited; change the suite
+              rule: '!has(self.plan) && !has(oldSelf.plan) || self == oldSelf'
             - message: exactly one of the fields in [id definition] must be set
               rule: (has(self.id)?1:0)+(has(self.definition)?1:0) == 1
           status:
@@ -1068,59 +1196,68 @@ spec:
             description: status holds the attempts and the verdict.
             properties:
               artifacts:
-                description: artifacts says where the reports and logs are.
+                description: artifacts says where the reports and logs are. It is
+                  unset until some are stored.
                 properties:
                   bucket:
                     description: bucket is the run's directory in spec.artifacts.bucket.
+                      It is unset without a bucket.
                     type: string
                   configMaps:
-                    description: configMaps is the label selector of the ConfigMaps
-                      that hold them. `clawqa artifacts` unpacks these.
+                    description: |-
+                      configMaps is the label selector of the ConfigMaps that hold the artifacts. `clawqa artifacts` unpacks them. It
+                      is unset until some are stored.
                     type: string
                   error:
-                    description: error says why some could not be stored. It does
-                      not change the verdict.
+                    description: error says why some artifacts could not be stored,
+                      and is unset if all were. It does not change the verdict.
                     type: string
                 type: object
               attempts:
                 description: attempts lists every attempt of this run, oldest first.
+                  It is empty until the scenario has a lab.
                 items:
                   description: Attempt is one try at a scenario, in one lab.
                   properties:
                     afterOthers:
-                      description: afterOthers is true if other scenarios ran before
-                        this attempt in its lab.
+                      description: |-
+                        afterOthers is true if other scenarios ran before this attempt in its lab. Unset or false means that it was the
+                        first.
                       type: boolean
                     completionTime:
-                      description: completionTime is when the attempt ended.
+                      description: completionTime is when the attempt ended. It is
+                        unset until then.
                       format: date-time
                       type: string
                     evidence:
-                      description: evidence names the artifact that holds the attempt's
-                        whole result and its logs, if it needed one.
+                      description: |-
+                        evidence is the name of the artifact that holds the attempt's whole result and its logs. It is unset if none was
+                        stored.
                       type: string
                     failurePoint:
-                      description: failurePoint says where and how the attempt went
-                        wrong, so that an upgrade check can tell two failures apart.
+                      description: |-
+                        failurePoint says where and how the attempt went wrong, so that an upgrade check can tell two failures apart. It
+                        is unset for a pass.
                       properties:
                         fingerprint:
-                          description: fingerprint is equal for two failures at one
-                            place, with the same message and the same replies from
-                            the bot.
+                          description: |-
+                            fingerprint is a hash of the failure's place, its message and the bot's replies. Two failures with the same
+                            fingerprint are the same failure. Unset means that it is not known.
                           type: string
                         line:
                           description: line is the line of the scenario's file at
-                            which the flow stopped, if that is known.
+                            which the flow stopped. Unset or 0 means that it is not
+                            known.
                           format: int32
                           type: integer
                         sent:
-                          description: sent counts the messages that the flow had
-                            sent. It is unset if there were none, or too many to count.
+                          description: sent is the number of messages that the flow
+                            had sent. Unset or 0 means none, or too many to count.
                           format: int32
                           type: integer
                         step:
-                          description: step counts the steps that began. It is unset
-                            if none did.
+                          description: step is the number of steps that had begun.
+                            Unset or 0 means none.
                           format: int32
                           type: integer
                       type: object
@@ -1133,10 +1270,11 @@ spec:
                       type: string
                     liveChannel:
                       description: liveChannel is true if the attempt talked to a
-                        real chat service.
+                        real chat service. Unset or false means a local stand-in.
                       type: boolean
                     message:
-                      description: message is for people.
+                      description: message is the explanation for people. It is unset
+                        if there is nothing to explain.
                       type: string
                     phase:
                       description: phase is Running, which includes waiting for the
@@ -1152,32 +1290,37 @@ spec:
                       type: string
                     posture:
                       description: |-
-                        posture says what a pass proves, on a lane that states it. With user-path, a chat user's messages caused all that
-                        was checked. With direct-gateway or native-approval the flow called the Gateway, and no agent chose the action.
+                        posture says how much of a user's path a pass covers. user-path means that a chat user's messages caused
+                        everything that was checked. direct-gateway and native-approval mean that the flow called the Gateway itself, so
+                        no agent chose the action. It is unset on a lane that does not report it.
                       type: string
                     reason:
                       description: reason is one CamelCase word for programs to match.
+                        It is unset if there is nothing to explain.
                       type: string
                     retiresLab:
-                      description: retiresLab is true if no other scenario may follow
-                        this attempt in its lab.
+                      description: |-
+                        retiresLab is true if the attempt left its lab unfit for another scenario, so that the lab is torn down. Unset or
+                        false means that the lab may be reused.
                       type: boolean
                     retried:
                       description: retried is true if another attempt is to follow
-                        this one.
+                        this one. Unset or false means that none is.
                       type: boolean
                     roundTripMs:
-                      description: roundTripMs is the time from the first stimulus
-                        to its answer, in milliseconds. It is unset if none was awaited.
+                      description: |-
+                        roundTripMs is the time from the flow's first message to the bot's answer, in milliseconds. Unset or 0 means that
+                        the flow waited for no answer.
                       format: int64
                       type: integer
                     startTime:
-                      description: startTime is when the flow started.
+                      description: startTime is when the flow started. It is unset
+                        until then.
                       format: date-time
                       type: string
                     step:
-                      description: step is the step that ended the attempt, unless
-                        it passed.
+                      description: step is the name of the step that ended the attempt.
+                        It is unset if the attempt passed or no step had started.
                       type: string
                   required:
                   - lab
@@ -1187,36 +1330,45 @@ spec:
                 type: array
                 x-kubernetes-list-type: atomic
               baselineGateway:
-                description: baselineGateway is what it was compared with.
+                description: |-
+                  baselineGateway identifies the Gateway of compareWith. It is unset without a comparison, and until that Gateway
+                  has started.
                 properties:
                   confined:
                     description: |-
-                      confined is true if its labs were shown to reach nothing outside. If it is false, whatever in your files could reach
-                      outside was turned off, and untested says why and what. It is unset for a Gateway with none of your files.
+                      confined is true if the Gateway's labs were shown to have no network access to the outside. False means that they
+                      were not, so everything in your files that could reach outside was turned off; untested says what and why. It is
+                      unset for a Gateway that has none of your files.
                     type: boolean
                   digest:
-                    description: digest of the image, as the kubelet reported it.
+                    description: digest is the digest of the image, as the kubelet
+                      reported it. It is unset until then, and in a local run.
                     type: string
                   plugins:
                     additionalProperties:
                       type: string
                     description: plugins gives the version of each of the transport's
-                      channel plugins, by id.
+                      channel plugins, by id. It is unset if none was reported.
                     type: object
                   version:
-                    description: version of OpenClaw, as the Gateway reported it.
+                    description: version is the version of OpenClaw, as the Gateway
+                      reported it. It is unset until then.
                     type: string
                 type: object
               checkouts:
-                description: checkouts are the commits that the run has pinned.
+                description: |-
+                  checkouts are the commits that the run's git refs were resolved to. It is empty if the run uses no git
+                  repository.
                 items:
-                  description: Checkout records the commit that a ref stood for.
+                  description: Checkout records the commit that a ref was resolved
+                    to.
                   properties:
                     commit:
-                      description: commit is the full id.
+                      description: commit is the full commit id.
                       type: string
                     ref:
-                      description: ref as it was given.
+                      description: ref is the ref that the spec gave. Unset means
+                        the default branch.
                       type: string
                     url:
                       description: url of the repository.
@@ -1228,7 +1380,8 @@ spec:
                 type: array
                 x-kubernetes-list-type: atomic
               completionTime:
-                description: completionTime is when the verdict was reached.
+                description: completionTime is when the verdict was reached. It is
+                  unset until then.
                 format: date-time
                 type: string
               conditions:
@@ -1295,44 +1448,49 @@ spec:
                 x-kubernetes-list-type: map
               diagnosis:
                 description: |-
-                  diagnosis is one more try, alone in a new lab, of a scenario that failed after others in a shared lab and has
-                  no retry, or that failed only once on the baseline of an upgrade check. It never changes the scenario's verdict.
-                  It is Pending until it has a lab.
+                  diagnosis is an extra attempt, alone in a new lab, that shows whether a failure repeats. It is made for a
+                  scenario that failed after others in a shared lab and has no retry, or that failed only once on the baseline of
+                  an upgrade check, and is unset otherwise. It never changes the scenario's verdict. It is Pending until it has a
+                  lab.
                 properties:
                   afterOthers:
-                    description: afterOthers is true if other scenarios ran before
-                      this attempt in its lab.
+                    description: |-
+                      afterOthers is true if other scenarios ran before this attempt in its lab. Unset or false means that it was the
+                      first.
                     type: boolean
                   completionTime:
-                    description: completionTime is when the attempt ended.
+                    description: completionTime is when the attempt ended. It is unset
+                      until then.
                     format: date-time
                     type: string
                   evidence:
-                    description: evidence names the artifact that holds the attempt's
-                      whole result and its logs, if it needed one.
+                    description: |-
+                      evidence is the name of the artifact that holds the attempt's whole result and its logs. It is unset if none was
+                      stored.
                     type: string
                   failurePoint:
-                    description: failurePoint says where and how the attempt went
-                      wrong, so that an upgrade check can tell two failures apart.
+                    description: |-
+                      failurePoint says where and how the attempt went wrong, so that an upgrade check can tell two failures apart. It
+                      is unset for a pass.
                     properties:
                       fingerprint:
-                        description: fingerprint is equal for two failures at one
-                          place, with the same message and the same replies from the
-                          bot.
+                        description: |-
+                          fingerprint is a hash of the failure's place, its message and the bot's replies. Two failures with the same
+                          fingerprint are the same failure. Unset means that it is not known.
                         type: string
                       line:
                         description: line is the line of the scenario's file at which
-                          the flow stopped, if that is known.
+                          the flow stopped. Unset or 0 means that it is not known.
                         format: int32
                         type: integer
                       sent:
-                        description: sent counts the messages that the flow had sent.
-                          It is unset if there were none, or too many to count.
+                        description: sent is the number of messages that the flow
+                          had sent. Unset or 0 means none, or too many to count.
                         format: int32
                         type: integer
                       step:
-                        description: step counts the steps that began. It is unset
-                          if none did.
+                        description: step is the number of steps that had begun. Unset
+                          or 0 means none.
                         format: int32
                         type: integer
                     type: object
@@ -1345,10 +1503,11 @@ spec:
                     type: string
                   liveChannel:
                     description: liveChannel is true if the attempt talked to a real
-                      chat service.
+                      chat service. Unset or false means a local stand-in.
                     type: boolean
                   message:
-                    description: message is for people.
+                    description: message is the explanation for people. It is unset
+                      if there is nothing to explain.
                     type: string
                   phase:
                     description: phase is Running, which includes waiting for the
@@ -1364,32 +1523,37 @@ spec:
                     type: string
                   posture:
                     description: |-
-                      posture says what a pass proves, on a lane that states it. With user-path, a chat user's messages caused all that
-                      was checked. With direct-gateway or native-approval the flow called the Gateway, and no agent chose the action.
+                      posture says how much of a user's path a pass covers. user-path means that a chat user's messages caused
+                      everything that was checked. direct-gateway and native-approval mean that the flow called the Gateway itself, so
+                      no agent chose the action. It is unset on a lane that does not report it.
                     type: string
                   reason:
                     description: reason is one CamelCase word for programs to match.
+                      It is unset if there is nothing to explain.
                     type: string
                   retiresLab:
-                    description: retiresLab is true if no other scenario may follow
-                      this attempt in its lab.
+                    description: |-
+                      retiresLab is true if the attempt left its lab unfit for another scenario, so that the lab is torn down. Unset or
+                      false means that the lab may be reused.
                     type: boolean
                   retried:
                     description: retried is true if another attempt is to follow this
-                      one.
+                      one. Unset or false means that none is.
                     type: boolean
                   roundTripMs:
-                    description: roundTripMs is the time from the first stimulus to
-                      its answer, in milliseconds. It is unset if none was awaited.
+                    description: |-
+                      roundTripMs is the time from the flow's first message to the bot's answer, in milliseconds. Unset or 0 means that
+                      the flow waited for no answer.
                     format: int64
                     type: integer
                   startTime:
-                    description: startTime is when the flow started.
+                    description: startTime is when the flow started. It is unset until
+                      then.
                     format: date-time
                     type: string
                   step:
-                    description: step is the step that ended the attempt, unless it
-                      passed.
+                    description: step is the name of the step that ended the attempt.
+                      It is unset if the attempt passed or no step had started.
                     type: string
                 required:
                 - lab
@@ -1397,45 +1561,52 @@ spec:
                 - phase
                 type: object
               gateway:
-                description: gateway is what was tested.
+                description: gateway identifies the Gateway that was tested. It is
+                  unset until one has started.
                 properties:
                   confined:
                     description: |-
-                      confined is true if its labs were shown to reach nothing outside. If it is false, whatever in your files could reach
-                      outside was turned off, and untested says why and what. It is unset for a Gateway with none of your files.
+                      confined is true if the Gateway's labs were shown to have no network access to the outside. False means that they
+                      were not, so everything in your files that could reach outside was turned off; untested says what and why. It is
+                      unset for a Gateway that has none of your files.
                     type: boolean
                   digest:
-                    description: digest of the image, as the kubelet reported it.
+                    description: digest is the digest of the image, as the kubelet
+                      reported it. It is unset until then, and in a local run.
                     type: string
                   plugins:
                     additionalProperties:
                       type: string
                     description: plugins gives the version of each of the transport's
-                      channel plugins, by id.
+                      channel plugins, by id. It is unset if none was reported.
                     type: object
                   version:
-                    description: version of OpenClaw, as the Gateway reported it.
+                    description: version is the version of OpenClaw, as the Gateway
+                      reported it. It is unset until then.
                     type: string
                 type: object
               labs:
-                description: labs are the labs that exist now.
+                description: labs are the labs that exist now. It is empty if there
+                  are none.
                 items:
-                  description: LabSummary is a lab as its owner sees it.
+                  description: LabSummary is the copy of a lab's state that its suite
+                    or scenario keeps.
                   properties:
                     keptUntil:
-                      description: keptUntil is when a lab that is Kept or Quarantined
-                        goes at the latest.
+                      description: keptUntil is the latest time at which a Kept or
+                        Quarantined lab is removed. It is unset for other labs.
                       format: date-time
                       type: string
                     message:
-                      description: message is for people.
+                      description: message is the explanation for people. It is unset
+                        if there is nothing to explain.
                       type: string
                     name:
                       description: name of the QALab.
                       type: string
                     phase:
-                      description: phase of the lab. The lab keeps its last finalizer
-                        until this reads TornDown.
+                      description: phase is the lab's phase. The lab keeps its last
+                        finalizer until TornDown is stored here. Unset means Pending.
                       enum:
                       - Pending
                       - Booting
@@ -1448,6 +1619,7 @@ spec:
                       type: string
                     reason:
                       description: reason is one CamelCase word for programs to match.
+                        It is unset if there is nothing to explain.
                       type: string
                     run:
                       description: run is the number of the run that the lab belongs
@@ -1465,8 +1637,9 @@ spec:
                 type: array
                 x-kubernetes-list-type: atomic
               notes:
-                description: 'notes help to explain a failure: a model request that
-                  no rule answered, for example.'
+                description: |-
+                  notes help to explain a failure: a model request that no rule answered, for example. It is empty if there are
+                  none.
                 items:
                   type: string
                 type: array
@@ -1477,8 +1650,9 @@ spec:
                 format: int64
                 type: integer
               orderDependent:
-                description: orderDependent is true if the scenario failed after others
-                  in a shared lab, and then passed in a new one.
+                description: |-
+                  orderDependent is true if the scenario failed after others in a shared lab, and then passed in a new one. Unset
+                  or false means that this was not seen.
                 type: boolean
               phase:
                 description: |-
@@ -1494,8 +1668,8 @@ spec:
                 - Skipped
                 type: string
               run:
-                description: run identifies the current run. A scenario of a suite
-                  has none of its own.
+                description: run identifies the current run. It is unset before the
+                  first, and on a scenario that belongs to a suite.
                 properties:
                   deadline:
                     description: deadline is when the run times out. It is unset while
@@ -1510,8 +1684,8 @@ spec:
                     description: images are the images that the run started with.
                     properties:
                       browser:
-                        description: browser is the Chromium image, for labs that
-                          need one.
+                        description: browser is the Chromium image, which only labs
+                          with a browser use. Unset means that the manager has none.
                         type: string
                       gateway:
                         description: gateway is the image under test.
@@ -1521,12 +1695,14 @@ spec:
                           and the provider.
                         type: string
                       plugins:
-                        description: plugins is the image with the channel plugins
-                          of one OpenClaw version, for labs that need one.
+                        description: |-
+                          plugins is the image with the channel plugins of one OpenClaw version, which only labs with such a plugin use.
+                          Unset means that the manager has none.
                         type: string
                       servers:
-                        description: servers is the image with Node and the npm packages
-                          of mock servers, for labs that need one.
+                        description: |-
+                          servers is the image with Node and the npm packages of the mock servers, which only labs with such a server use.
+                          Unset means that the manager has none.
                         type: string
                     required:
                     - gateway
@@ -1538,17 +1714,19 @@ spec:
                     type: integer
                   rerunAnnotation:
                     description: rerunAnnotation is the latest value seen in the clawqa.dev/rerun
-                      annotation.
+                      annotation. It is unset if there was none.
                     type: string
                   stop:
-                    description: stop says why the run is ending early.
+                    description: stop says why the run is ending early. It is unset
+                      unless it is.
                     properties:
                       message:
-                        description: message is for people.
+                        description: message is the explanation for people. It is
+                          unset if there is nothing to explain.
                         type: string
                       reason:
                         description: reason is one CamelCase word for programs to
-                          match.
+                          match. It is unset if there is nothing to explain.
                         type: string
                     type: object
                 required:
@@ -1557,28 +1735,33 @@ spec:
                 - number
                 type: object
               spans:
-                description: spans date the lives of the run's first 64 labs.
+                description: spans holds the start and end times of the run's first
+                  64 labs. It is empty until a lab is created.
                 items:
-                  description: LabSpan is a lab's life, for the report's timeline.
+                  description: LabSpan holds the times at which a lab changed phase,
+                    for the report's timeline.
                   properties:
                     booting:
-                      description: booting is when its Gateway began to start.
+                      description: booting is when the lab's Gateway began to start.
+                        It is unset until then.
                       format: date-time
                       type: string
                     ended:
-                      description: ended is when its teardown was over.
+                      description: ended is when the lab's teardown finished. It is
+                        unset until then.
                       format: date-time
                       type: string
                     ending:
-                      description: ending is when its teardown began.
+                      description: ending is when the lab's teardown began. It is
+                        unset until then.
                       format: date-time
                       type: string
                     name:
                       description: name of the lab.
                       type: string
                     opened:
-                      description: opened is when it was asked for. It may then wait
-                        for a node, an image or a credential.
+                      description: opened is when the lab was created. It may then
+                        wait for a node, an image or a credential.
                       format: date-time
                       type: string
                   required:
@@ -1588,25 +1771,29 @@ spec:
                 type: array
                 x-kubernetes-list-type: atomic
               startTime:
-                description: startTime is when the run started.
+                description: startTime is when the run started. It is unset until
+                  then.
                 format: date-time
                 type: string
               step:
-                description: step is the step that ended the latest attempt, unless
-                  it passed.
+                description: |-
+                  step is the name of the step that ended the latest attempt. It is unset if the attempt passed or no step had
+                  started.
                 type: string
               steps:
-                description: steps are the steps that the latest attempt ran. Long
-                  lists and texts are cut here; the artifacts have them all.
+                description: |-
+                  steps are the steps that the latest attempt ran. Long lists and texts are cut here; the artifacts have them all.
+                  It is empty if no step ran.
                 items:
                   description: Step is one step of a flow that ran.
                   properties:
                     details:
                       description: details are the step's own notes, or the reason
-                        that it failed.
+                        that it failed. It is unset if there are none.
                       type: string
                     durationMs:
                       description: durationMs is how long the step took, in milliseconds.
+                        Unset means 0.
                       format: int64
                       type: integer
                     name:
@@ -1622,40 +1809,45 @@ spec:
                 type: array
                 x-kubernetes-list-type: atomic
               teardownErrors:
-                description: teardownErrors are the first errors from tearing down
-                  this run's labs. Any of them rules out a pass.
+                description: |-
+                  teardownErrors are the first errors from tearing down this run's labs. Any of them rules out a pass. It is empty
+                  if there were none.
                 items:
                   type: string
                 type: array
                 x-kubernetes-list-type: atomic
               trace:
-                description: trace is the end of what was said in the latest attempt,
-                  in the chat and to the model. The HTML report draws it.
+                description: |-
+                  trace holds the last messages of the latest attempt, in the chat and to and from the model. The HTML report draws
+                  it. It is empty if there were none.
                 items:
-                  description: Moment is one thing that was said in the chat or to
-                    the model.
+                  description: 'Moment is one entry of a trace: a chat message, or
+                    a message to or from the model.'
                   properties:
                     atMs:
                       description: atMs is the Unix time in milliseconds.
                       format: int64
                       type: integer
                     kind:
-                      description: kind is user or bot for a chat message; prompt
-                        or result for what the model was told; call or reply for what
-                        it said.
+                      description: |-
+                        kind is user or bot for a chat message, prompt or result (of a tool) for input to the model, and call (of a tool)
+                        or reply for its output.
                       type: string
                     note:
-                      description: note lists what else there is to a message, such
-                        as attachments and reactions.
+                      description: note lists a message's other parts, such as attachments
+                        and reactions. It is unset if there are none.
                       type: string
                     text:
-                      description: text is what was said, or a tool's arguments.
+                      description: text is the message's text, or a tool call's arguments.
+                        It is unset if there is none.
                       type: string
                     where:
-                      description: where is the conversation.
+                      description: where is the conversation of a chat message. It
+                        is unset for the other kinds.
                       type: string
                     who:
-                      description: who is the sender, the model or the tool.
+                      description: who is the name of the sender, the model or the
+                        tool. Unset means that it is not known.
                       type: string
                   required:
                   - atMs
@@ -1664,13 +1856,13 @@ spec:
                 type: array
                 x-kubernetes-list-type: atomic
               transcript:
-                description: transcript is the end of the conversation with the bot,
-                  unless the latest attempt passed.
+                description: transcript is the last part of the conversation with
+                  the bot. It is unset if the latest attempt passed.
                 type: string
               untested:
                 description: |-
-                  untested lists the first parts of gateway.configFrom that the run does not exercise, and the references
-                  in it that are unresolved.
+                  untested lists the parts of gateway.configFrom that the run does not exercise, and the references in it that
+                  could not be resolved. A long list is cut, and an empty one means none.
                 items:
                   type: string
                 type: array

@@ -85,19 +85,21 @@ spec:
             description: spec says what to test and how. Every field is optional.
             properties:
               artifacts:
-                description: artifacts adds a bucket to the ConfigMaps that hold them.
-                  Changing it starts no new run.
+                description: |-
+                  artifacts names a bucket that receives reports and logs, in addition to the ConfigMaps. Unset means ConfigMaps
+                  only. Changing it starts no new run.
                 properties:
                   bucket:
                     description: |-
-                      bucket is s3://NAME or s3://NAME/PREFIX, with any of the options region, endpoint and use_path_style as its query.
-                      It gets every artifact uncut, and clawqa deletes nothing there.
+                      bucket is s3://NAME or s3://NAME/PREFIX. Its query may set region, endpoint and use_path_style. Every artifact is
+                      uploaded there in full, and clawqa never deletes from it.
                     maxLength: 512
                     pattern: ^s3://[^\s@/?#]+(/[^\s?#]*)?(\?[^\s@#]*)?$
                     type: string
                   secretRef:
-                    description: secretRef names a Secret in this namespace with AWS_ACCESS_KEY_ID
-                      and AWS_SECRET_ACCESS_KEY.
+                    description: |-
+                      secretRef names a Secret in this namespace with AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY. Unset means that the
+                      upload has no keys.
                     properties:
                       name:
                         description: name of the object.
@@ -113,15 +115,16 @@ spec:
               compareWith:
                 description: |-
                   compareWith makes the suite an upgrade check. Each scenario runs on this baseline and on spec.gateway, the
-                  candidate, and a regression fails the suite.
+                  candidate, and a regression fails the suite. Unset means no comparison.
                 properties:
                   gateway:
                     description: gateway says how the baseline differs from spec.gateway.
                     minProperties: 1
                     properties:
                       configFrom:
-                        description: configFrom is your openclaw.json. Its secrets
-                          are stripped, and the lab replaces its endpoints.
+                        description: |-
+                          configFrom is your openclaw.json. Its secrets are stripped, and the lab replaces its endpoints. Unset means
+                          clawqa's own config, or on a baseline the candidate's.
                         properties:
                           channel:
                             description: |-
@@ -141,8 +144,8 @@ spec:
                             - name
                             type: object
                           key:
-                            description: key holds the config. Unset means openclaw.json,
-                              or else the only key.
+                            description: key is the key that holds the config. Unset
+                              means openclaw.json, or else the only key.
                             maxLength: 253
                             type: string
                           secret:
@@ -163,13 +166,13 @@ spec:
                           rule: (has(self.configMap)?1:0)+(has(self.secret)?1:0) ==
                             1
                       configPatch:
-                        description: configPatch is the baseline's patch; "" means
-                          none.
+                        description: configPatch is the baseline's config patch. Unset
+                          means the candidate's, and "" means none.
                         maxLength: 131072
                         type: string
                       env:
-                        description: env is the baseline's extra environment; [] means
-                          none.
+                        description: env is the baseline's extra environment. Unset
+                          means the candidate's, and [] means none.
                         items:
                           description: EnvVar is one environment variable.
                           properties:
@@ -191,23 +194,26 @@ spec:
                         - name
                         x-kubernetes-list-type: map
                       image:
-                        description: image is the baseline's image.
+                        description: image is the baseline's image. Unset means the
+                          candidate's.
                         maxLength: 512
                         pattern: ^\S+$
                         type: string
                       installDir:
                         description: installDir is the directory of the baseline's
-                          image that holds openclaw.mjs.
+                          image that holds openclaw.mjs. Unset means the candidate's.
                         maxLength: 256
                         type: string
                         x-kubernetes-validations:
                         - message: must be an absolute path
                           rule: self.startsWith('/')
                       plugins:
-                        description: plugins are your own plugins. A Gateway that
-                          fails to load one runs no scenario.
+                        description: |-
+                          plugins are your own plugins. A Gateway that fails to load one runs no scenario. Unset means none, or on a
+                          baseline the candidate's.
                         items:
-                          description: PluginSource is one plugin.
+                          description: PluginSource is one plugin. Exactly one of
+                            configMap, secret and path must be set.
                           properties:
                             configMap:
                               description: configMap names a ConfigMap in this namespace
@@ -223,7 +229,8 @@ spec:
                               - name
                               type: object
                             id:
-                              description: id is the id of the plugin at path.
+                              description: id is the id of the plugin at path. It
+                                is required with path, and must be unset otherwise.
                               maxLength: 128
                               type: string
                             path:
@@ -256,15 +263,17 @@ spec:
                         x-kubernetes-list-type: atomic
                       pluginsImage:
                         description: pluginsImage holds the channel plugins for the
-                          baseline's version of OpenClaw.
+                          baseline's version of OpenClaw. Unset means the candidate's.
                         maxLength: 512
                         pattern: ^\S+$
                         type: string
                       workspaceFrom:
-                        description: workspaceFrom puts files, such as AGENTS.md and
-                          skills, in the default agent's workspace.
+                        description: |-
+                          workspaceFrom puts files, such as AGENTS.md and skills, in the default agent's workspace. Unset means none, or on
+                          a baseline the candidate's.
                         items:
-                          description: WorkspaceSource is a set of files for the workspace.
+                          description: WorkspaceSource is a set of files for the workspace,
+                            from exactly one ConfigMap or Secret.
                           properties:
                             configMap:
                               description: |-
@@ -312,15 +321,16 @@ spec:
                 type: object
               concurrency:
                 default: 4
-                description: concurrency is the most labs that exist at once. Changing
-                  it starts no new run.
+                description: concurrency is the largest number of labs that exist
+                  at once. Unset means 4. Changing it starts no new run.
                 format: int32
                 maximum: 128
                 minimum: 1
                 type: integer
               credentials:
-                description: credentials makes each lab lease a chat account, whatever
-                  its transport. Whoever can lease one can read it.
+                description: |-
+                  credentials makes each lab lease a chat account, whatever its transport. Unset means that labs lease none. Anyone
+                  who can create a suite that leases a credential can read that credential.
                 properties:
                   kind:
                     description: kind is the chat service. Unset means the one that
@@ -335,8 +345,8 @@ spec:
                     type: string
                   secretRef:
                     description: |-
-                      secretRef names a Secret in this namespace with the kind's OPENCLAW_QA_* keys.
-                      A change to their values starts a new run.
+                      secretRef names a Secret in this namespace with the kind's OPENCLAW_QA_* keys. A change to their values starts a
+                      new run. It is required with source: secret, and must be unset otherwise.
                     properties:
                       name:
                         description: name of the object.
@@ -347,8 +357,9 @@ spec:
                     - name
                     type: object
                   source:
-                    description: source is pool for the operator's labelled Secrets,
-                      convex for its broker, or secret for one of your own.
+                    description: |-
+                      source is pool for the labelled Secrets in the operator's namespace, convex for the operator's Convex broker, or
+                      secret for the Secret that secretRef names.
                     enum:
                     - secret
                     - pool
@@ -362,8 +373,8 @@ spec:
                   rule: (self.source == 'secret') == has(self.secretRef)
               egress:
                 description: |-
-                  egress lists what a lab's pods may reach besides each other, as NetworkPolicy egress rules.
-                  By default a Gateway reaches nothing else, not even DNS.
+                  egress lists what a lab's pods may reach besides each other, as NetworkPolicy egress rules. Unset means that a
+                  Gateway reaches nothing else, not even DNS, unless its transport needs it.
                 items:
                   description: EgressRule allows traffic that matches both its destinations
                     and its ports, as in a NetworkPolicy.
@@ -375,7 +386,8 @@ spec:
                         description: EgressPort is a port or a range of ports.
                         properties:
                           endPort:
-                            description: endPort makes a range that starts at port.
+                            description: endPort is the last port of a range that
+                              starts at port. Unset means only port.
                             format: int32
                             maximum: 65535
                             minimum: 1
@@ -410,7 +422,8 @@ spec:
                           pods.
                         properties:
                           ipBlock:
-                            description: ipBlock is a range of addresses.
+                            description: ipBlock is a range of addresses. It must
+                              be unset if a selector is set.
                             properties:
                               cidr:
                                 description: cidr is the range, such as 203.0.113.0/24.
@@ -421,7 +434,7 @@ spec:
                                   rule: isCIDR(self)
                               except:
                                 description: except lists ranges inside cidr that
-                                  stay closed.
+                                  stay closed. Unset means none.
                                 items:
                                   type: string
                                 maxItems: 32
@@ -536,16 +549,19 @@ spec:
                 type: array
                 x-kubernetes-list-type: atomic
               failFast:
-                description: failFast cancels the rest of the run once a scenario
-                  has failed or errored.
+                description: |-
+                  failFast cancels the rest of the run once a scenario has failed or errored. Unset or false means that every
+                  scenario runs.
                 type: boolean
               gateway:
                 default: {}
-                description: gateway is the OpenClaw Gateway under test.
+                description: gateway is the OpenClaw Gateway under test. Unset means
+                  the manager's default image, with clawqa's own config.
                 properties:
                   configFrom:
-                    description: configFrom is your openclaw.json. Its secrets are
-                      stripped, and the lab replaces its endpoints.
+                    description: |-
+                      configFrom is your openclaw.json. Its secrets are stripped, and the lab replaces its endpoints. Unset means
+                      clawqa's own config, or on a baseline the candidate's.
                     properties:
                       channel:
                         description: |-
@@ -565,8 +581,8 @@ spec:
                         - name
                         type: object
                       key:
-                        description: key holds the config. Unset means openclaw.json,
-                          or else the only key.
+                        description: key is the key that holds the config. Unset means
+                          openclaw.json, or else the only key.
                         maxLength: 253
                         type: string
                       secret:
@@ -587,13 +603,14 @@ spec:
                       rule: (has(self.configMap)?1:0)+(has(self.secret)?1:0) == 1
                   configPatch:
                     description: |-
-                      configPatch is YAML or JSON text that is merged into the Gateway's openclaw.json before it starts.
-                      Maps merge, and null removes a key.
+                      configPatch is YAML or JSON text that is merged into the Gateway's openclaw.json before it starts. Maps merge,
+                      and null removes a key. Unset means no patch.
                     maxLength: 131072
                     type: string
                   env:
-                    description: env holds extra environment variables for the Gateway.
-                      They are stored in the clear, so keep secrets out.
+                    description: |-
+                      env holds extra environment variables for the Gateway. They are stored in the clear, so keep secrets out. Unset
+                      means none.
                     items:
                       description: EnvVar is one environment variable.
                       properties:
@@ -616,24 +633,26 @@ spec:
                     x-kubernetes-list-type: map
                   image:
                     description: image is the Gateway's image, which runs unmodified.
-                      It defaults to the manager's --gateway-image.
+                      Unset means the manager's --gateway-image.
                     maxLength: 512
                     pattern: ^\S+$
                     type: string
                   installDir:
                     default: /app
                     description: installDir is the directory of the image that holds
-                      openclaw.mjs.
+                      openclaw.mjs. Unset means /app.
                     maxLength: 256
                     type: string
                     x-kubernetes-validations:
                     - message: must be an absolute path
                       rule: self.startsWith('/')
                   plugins:
-                    description: plugins are your own plugins. A Gateway that fails
-                      to load one runs no scenario.
+                    description: |-
+                      plugins are your own plugins. A Gateway that fails to load one runs no scenario. Unset means none, or on a
+                      baseline the candidate's.
                     items:
-                      description: PluginSource is one plugin.
+                      description: PluginSource is one plugin. Exactly one of configMap,
+                        secret and path must be set.
                       properties:
                         configMap:
                           description: configMap names a ConfigMap in this namespace
@@ -649,7 +668,8 @@ spec:
                           - name
                           type: object
                         id:
-                          description: id is the id of the plugin at path.
+                          description: id is the id of the plugin at path. It is required
+                            with path, and must be unset otherwise.
                           maxLength: 128
                           type: string
                         path:
@@ -682,23 +702,26 @@ spec:
                     x-kubernetes-list-type: atomic
                   pluginsImage:
                     description: |-
-                      pluginsImage holds the channel plugins that image lacks, and must be made for its version of OpenClaw.
-                      It defaults to the manager's --plugins-image.
+                      pluginsImage is an image with the channel plugins that the Gateway's image lacks. It must be built for the same
+                      version of OpenClaw. Unset means the manager's --plugins-image.
                     maxLength: 512
                     pattern: ^\S+$
                     type: string
                   resources:
-                    description: resources of the Gateway's container. With none given,
-                      it requests 500m of CPU and 1536Mi of memory, and has no limit.
+                    description: |-
+                      resources are the requests and limits of the Gateway's container. Unset means requests of 500m of CPU and 1536Mi
+                      of memory, and no limits.
                     properties:
                       limits:
                         description: limits are what the container may use at most.
+                          Unset means no limits.
                         properties:
                           cpu:
                             anyOf:
                             - type: integer
                             - type: string
-                            description: cpu in cores, such as 500m.
+                            description: cpu is an amount of CPU in cores, such as
+                              500m. Unset means that none is specified.
                             pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                             x-kubernetes-int-or-string: true
                             x-kubernetes-validations:
@@ -708,7 +731,8 @@ spec:
                             anyOf:
                             - type: integer
                             - type: string
-                            description: ephemeral-storage in bytes, such as 1Gi.
+                            description: ephemeral-storage is an amount of local disk
+                              in bytes, such as 1Gi. Unset means that none is specified.
                             pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                             x-kubernetes-int-or-string: true
                             x-kubernetes-validations:
@@ -718,7 +742,8 @@ spec:
                             anyOf:
                             - type: integer
                             - type: string
-                            description: memory in bytes, such as 2Gi.
+                            description: memory is an amount of memory in bytes, such
+                              as 2Gi. Unset means that none is specified.
                             pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                             x-kubernetes-int-or-string: true
                             x-kubernetes-validations:
@@ -726,13 +751,15 @@ spec:
                               rule: type(self) == int || isQuantity(self)
                         type: object
                       requests:
-                        description: requests are what the scheduler reserves.
+                        description: requests are what the scheduler reserves, as
+                          on a container.
                         properties:
                           cpu:
                             anyOf:
                             - type: integer
                             - type: string
-                            description: cpu in cores, such as 500m.
+                            description: cpu is an amount of CPU in cores, such as
+                              500m. Unset means that none is specified.
                             pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                             x-kubernetes-int-or-string: true
                             x-kubernetes-validations:
@@ -742,7 +769,8 @@ spec:
                             anyOf:
                             - type: integer
                             - type: string
-                            description: ephemeral-storage in bytes, such as 1Gi.
+                            description: ephemeral-storage is an amount of local disk
+                              in bytes, such as 1Gi. Unset means that none is specified.
                             pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                             x-kubernetes-int-or-string: true
                             x-kubernetes-validations:
@@ -752,7 +780,8 @@ spec:
                             anyOf:
                             - type: integer
                             - type: string
-                            description: memory in bytes, such as 2Gi.
+                            description: memory is an amount of memory in bytes, such
+                              as 2Gi. Unset means that none is specified.
                             pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                             x-kubernetes-int-or-string: true
                             x-kubernetes-validations:
@@ -761,10 +790,12 @@ spec:
                         type: object
                     type: object
                   workspaceFrom:
-                    description: workspaceFrom puts files, such as AGENTS.md and skills,
-                      in the default agent's workspace.
+                    description: |-
+                      workspaceFrom puts files, such as AGENTS.md and skills, in the default agent's workspace. Unset means none, or on
+                      a baseline the candidate's.
                     items:
-                      description: WorkspaceSource is a set of files for the workspace.
+                      description: WorkspaceSource is a set of files for the workspace,
+                        from exactly one ConfigMap or Secret.
                       properties:
                         configMap:
                           description: |-
@@ -810,21 +841,22 @@ spec:
               isolation:
                 default: Auto
                 description: |-
-                  isolation is Auto, where scenarios with the same Gateway set-up share a lab that is reset between them,
-                  or PerScenario, where each gets a new lab.
+                  isolation is Auto, where scenarios with the same Gateway set-up share a lab that is reset between them, or
+                  PerScenario, where each gets a new lab. Unset means Auto.
                 enum:
                 - Auto
                 - PerScenario
                 type: string
               keep:
                 description: |-
-                  keep holds on to a lab's runtime, scrubbed of credentials, for inspection. Unset, only a lab with a credential
-                  keeps it, for an hour after a failed teardown. Changing it starts no new run.
+                  keep leaves a lab's runtime (its pod and the Gateway's files, with credentials removed) in place for inspection.
+                  Unset means that only a lab with a credential is kept, for an hour, and only if its teardown failed. Changing it
+                  starts no new run.
                 properties:
                   for:
                     default: 1h
-                    description: for is how long a runtime stays, such as 30m. Only
-                      the latest three of a suite are kept.
+                    description: for is how long a runtime stays, such as 30m. Unset
+                      means 1h. Only a suite's latest three runtimes are kept.
                     maxLength: 32
                     pattern: ^([0-9]+(\.[0-9]+)?(ms|s|m|h))+$
                     type: string
@@ -833,8 +865,9 @@ spec:
                       rule: duration(self) > duration('0s') && duration(self) <= duration('168h')
                   when:
                     default: Failed
-                    description: when is TeardownFailed; Failed, which adds labs in
-                      which a scenario did not pass; or Always.
+                    description: |-
+                      when is TeardownFailed to keep a runtime whose teardown failed, Failed to also keep one in which a scenario did
+                      not pass, or Always. Unset means Failed.
                     enum:
                     - TeardownFailed
                     - Failed
@@ -843,9 +876,10 @@ spec:
                 type: object
               patches:
                 description: |-
-                  patches are inline kustomize patches on a lab's pods, which go by the names "gateway", "provider", "crabline" and "checkout".
-                  A patched pod must still meet the restricted Pod Security Standard, have no API token, and keep clawqa's
-                  containers, commands, labels, finalizers, restartPolicy, process isolation and private volumes.
+                  patches are inline kustomize patches on a lab's pods, which go by the names "gateway", "provider", "crabline" and
+                  "checkout". A patched pod must still meet the restricted Pod Security Standard, have no API token, and keep
+                  clawqa's containers, commands, labels, finalizers, restartPolicy, process isolation and private volumes. Unset
+                  means none.
                 items:
                   description: Patch is one kustomize patch.
                   properties:
@@ -856,11 +890,11 @@ spec:
                       minLength: 1
                       type: string
                     target:
-                      description: target selects the pods to patch. Without it, a
-                        strategic merge patch goes to the pod that it names.
+                      description: target selects the pods to patch. Unset means the
+                        pod that a strategic merge patch names.
                       properties:
                         kind:
-                          description: kind is always Pod.
+                          description: kind is Pod, which is also what unset means.
                           enum:
                           - Pod
                           type: string
@@ -882,17 +916,17 @@ spec:
                 x-kubernetes-list-type: atomic
               pod:
                 description: pod holds scheduling settings and metadata for every
-                  pod of a lab.
+                  pod of a lab. Unset means none.
                 properties:
                   annotations:
                     additionalProperties:
                       type: string
-                    description: annotations are added to the pods.
+                    description: annotations are added to the pods. Unset means none.
                     maxProperties: 32
                     type: object
                   imagePullSecrets:
                     description: imagePullSecrets name Secrets in this namespace that
-                      hold registry credentials.
+                      hold registry credentials. Unset means none.
                     items:
                       description: LocalReference names an object in the same namespace.
                       properties:
@@ -911,7 +945,7 @@ spec:
                     additionalProperties:
                       type: string
                     description: labels are added to the pods. The prefix clawqa.dev/
-                      is reserved.
+                      is reserved. Unset means none.
                     maxProperties: 32
                     type: object
                     x-kubernetes-validations:
@@ -921,14 +955,17 @@ spec:
                     additionalProperties:
                       type: string
                     description: nodeSelector holds the labels that a node must have.
+                      Unset means any node.
                     maxProperties: 32
                     type: object
                   priorityClassName:
-                    description: priorityClassName is the pods' PriorityClass.
+                    description: priorityClassName is the pods' PriorityClass. Unset
+                      means the cluster's default.
                     maxLength: 253
                     type: string
                   tolerations:
-                    description: tolerations let the pods run on tainted nodes.
+                    description: tolerations let the pods run on tainted nodes. Unset
+                      means none.
                     items:
                       description: Toleration tolerates the taints that it matches.
                       properties:
@@ -957,6 +994,7 @@ spec:
                           type: integer
                         value:
                           description: value of the taint, for the operator Equal.
+                            Unset means the empty value.
                           type: string
                       type: object
                     maxItems: 32
@@ -965,16 +1003,19 @@ spec:
                 type: object
               provider:
                 default: {}
-                description: provider is the model that the Gateway talks to.
+                description: provider is the model that the Gateway talks to. Unset
+                  means mock-openai.
                 properties:
                   alternateModel:
-                    description: alternateModel is the one that scenarios switch to.
-                      Once model is set, it defaults to that.
+                    description: |-
+                      alternateModel is the model that scenarios switch to. Unset means model if that is set, and otherwise the
+                      provider's default.
                     maxLength: 256
                     type: string
                   api:
-                    description: api is the protocol that the models speak. It defaults
-                      to the vendor's own, or else openai-completions.
+                    description: |-
+                      api is the protocol that the models speak. Unset means the vendor's own for openai and anthropic, and otherwise
+                      openai-completions.
                     enum:
                     - openai-responses
                     - openai-completions
@@ -982,28 +1023,31 @@ spec:
                     type: string
                   baseURL:
                     description: |-
-                      baseURL is the root of the vendor's API, such as http://vllm.models.svc:8000/v1. The vendors openai and
-                      anthropic have a default.
+                      baseURL is the root of the vendor's API, such as http://vllm.models.svc:8000/v1. Unset means the public API of
+                      the vendors openai and anthropic; any other vendor needs it.
                     maxLength: 512
                     type: string
                   chaos:
                     description: chaos makes aimock fail or delay requests at random.
+                      Unset means no faults.
                     properties:
                       disconnectPercent:
                         description: disconnectPercent is the chance that the connection
-                          is dropped with no answer.
+                          is dropped with no answer. Unset or 0 means never.
                         format: int32
                         maximum: 100
                         minimum: 0
                         type: integer
                       errorPercent:
-                        description: errorPercent is the chance of status 500.
+                        description: errorPercent is the chance of HTTP status 500.
+                          Unset or 0 means never.
                         format: int32
                         maximum: 100
                         minimum: 0
                         type: integer
                       latency:
-                        description: latency delays every answer, by at most 30s.
+                        description: latency is a delay added to every answer, of
+                          at most 30s. Unset or 0s means none.
                         maxLength: 32
                         type: string
                         x-kubernetes-validations:
@@ -1012,21 +1056,23 @@ spec:
                             <= duration('30s')
                       malformedPercent:
                         description: malformedPercent is the chance of a body that
-                          is not JSON.
+                          is not JSON. Unset or 0 means never.
                         format: int32
                         maximum: 100
                         minimum: 0
                         type: integer
                       rateLimitPercent:
-                        description: rateLimitPercent is the chance of status 429.
+                        description: rateLimitPercent is the chance of HTTP status
+                          429. Unset or 0 means never.
                         format: int32
                         maximum: 100
                         minimum: 0
                         type: integer
                     type: object
                   fixtures:
-                    description: fixtures names a ConfigMap in which each key is an
-                      AIMock fixture file, in JSON or YAML.
+                    description: |-
+                      fixtures names a ConfigMap in which each key is an AIMock fixture file, in JSON or YAML. Unset means no fixtures
+                      of your own.
                     properties:
                       name:
                         description: name of the object.
@@ -1039,26 +1085,28 @@ spec:
                   mode:
                     default: mock-openai
                     description: |-
-                      mode names the provider. mock-openai is a scripted model, aimock answers from fixtures, and live-frontier
-                      asks a real model.
+                      mode names the provider. mock-openai is a scripted model, aimock answers from fixtures, and live-frontier asks a
+                      real model. Unset means mock-openai.
                     enum:
                     - mock-openai
                     - aimock
                     - live-frontier
                     type: string
                   model:
-                    description: model is the Gateway's default model, as vendor/name,
-                      such as anthropic/claude-sonnet-5.
+                    description: |-
+                      model is the Gateway's default model, as vendor/name, such as anthropic/claude-sonnet-5. Unset means the
+                      provider's default, where it has one.
                     maxLength: 256
                     type: string
                   record:
-                    description: record makes aimock ask the real model whatever no
-                      fixture answers, and store the answers as an artifact.
+                    description: |-
+                      record makes aimock ask the real model whatever no fixture answers, and store the answers as an artifact. Unset
+                      or false means that no real model is asked.
                     type: boolean
                   secretRef:
                     description: |-
-                      secretRef names a Secret with an API key for each vendor, under <VENDOR>_API_KEY, such as OPENAI_API_KEY.
-                      Changing its content starts no new run.
+                      secretRef names a Secret in this namespace with an API key for each vendor, under <VENDOR>_API_KEY, such as
+                      OPENAI_API_KEY. Unset means no key. Changing its content starts no new run.
                     properties:
                       name:
                         description: name of the object.
@@ -1078,14 +1126,15 @@ spec:
                       rule: duration(self) > duration('0s')
                 type: object
               rerun:
-                description: rerun starts a new run whenever it changes, as a new
-                  value of the clawqa.dev/rerun annotation does.
+                description: |-
+                  rerun is any text. Changing it starts a new run, as a new value of the clawqa.dev/rerun annotation does. Unset is
+                  a value like any other.
                 maxLength: 256
                 type: string
               retention:
                 description: |-
-                  retention is how long a finished run's QAScenarios and artifact ConfigMaps stay, such as 72h. The suite and its
-                  verdict always stay. Unset, only later runs displace them.
+                  retention is how long a finished run's QAScenarios and artifact ConfigMaps stay, such as 72h. Unset means until
+                  later runs replace them. The suite and its verdict always stay.
                 maxLength: 32
                 pattern: ^([0-9]+(\.[0-9]+)?(ms|s|m|h))+$
                 type: string
@@ -1095,8 +1144,8 @@ spec:
               retries:
                 default: 0
                 description: |-
-                  retries is how often a scenario that fails or errors runs again, in a new lab. It also caps a file's
-                  retryCount. A pass that took a retry counts as flaky.
+                  retries is how many more times a scenario that fails or errors may run, each time in a new lab. Unset or 0 means
+                  never. It also caps a scenario file's retryCount. A pass that took a retry counts as flaky.
                 format: int32
                 maximum: 5
                 minimum: 0
@@ -1104,7 +1153,8 @@ spec:
               schedule:
                 description: |-
                   schedule runs the suite again at these times: five cron fields, such as "0 3 * * *", or a name such as @daily.
-                  A time that falls in a run or a suspension is skipped. Those that the operator was down for give one run.
+                  Unset means no schedule. A time that falls during a run or while the suite is suspended is skipped. All the times
+                  missed while the operator was down start one run.
                 maxLength: 256
                 type: string
                 x-kubernetes-validations:
@@ -1119,7 +1169,7 @@ spec:
                 properties:
                   capabilities:
                     description: capabilities keeps the scenarios with one of these
-                      in scenario.capabilities.
+                      in scenario.capabilities. Unset keeps all.
                     items:
                       maxLength: 253
                       pattern: \S
@@ -1130,7 +1180,7 @@ spec:
                     x-kubernetes-list-type: atomic
                   categories:
                     description: categories keeps the scenarios with one of these
-                      as scenario.category.
+                      as scenario.category. Unset keeps all.
                     items:
                       maxLength: 253
                       pattern: \S
@@ -1140,7 +1190,8 @@ spec:
                     type: array
                     x-kubernetes-list-type: atomic
                   exclude:
-                    description: exclude removes scenarios by id or glob.
+                    description: exclude removes scenarios by id or glob. Unset removes
+                      none.
                     items:
                       maxLength: 253
                       pattern: \S
@@ -1150,8 +1201,9 @@ spec:
                     type: array
                     x-kubernetes-list-type: atomic
                   ids:
-                    description: ids are scenario ids or globs such as "thread-*".
-                      One that matches nothing is an error.
+                    description: |-
+                      ids are scenario ids or globs such as "thread-*". One that matches nothing is an error. If ids and packs are both
+                      unset, the default selection applies: see select.
                     items:
                       maxLength: 253
                       pattern: \S
@@ -1162,6 +1214,7 @@ spec:
                     x-kubernetes-list-type: atomic
                   lanes:
                     description: lanes keeps the scenarios with one of these in scenario.lane.
+                      Unset keeps all.
                     items:
                       maxLength: 253
                       pattern: \S
@@ -1172,6 +1225,7 @@ spec:
                     x-kubernetes-list-type: atomic
                   packs:
                     description: packs are named lists of scenarios, such as baseline.
+                      Unset adds none.
                     items:
                       maxLength: 253
                       pattern: \S
@@ -1182,6 +1236,7 @@ spec:
                     x-kubernetes-list-type: atomic
                   risks:
                     description: risks keeps the scenarios with one of these as scenario.risk.
+                      Unset keeps all.
                     items:
                       maxLength: 253
                       pattern: \S
@@ -1192,7 +1247,7 @@ spec:
                     x-kubernetes-list-type: atomic
                   themes:
                     description: themes keeps the scenarios in these directories of
-                      their source.
+                      their source. Unset keeps all.
                     items:
                       maxLength: 253
                       pattern: \S
@@ -1208,6 +1263,7 @@ spec:
                   Unset means the built-in scenarios.
                 items:
                   description: Source is one place that scenario files come from.
+                    Exactly one of its fields must be set.
                   properties:
                     builtin:
                       description: 'builtin is the set of scenarios that comes with
@@ -1228,13 +1284,13 @@ spec:
                       type: object
                     git:
                       description: |-
-                        git is the scenario files of a repository. Its checkout is their repoRoot, and that of the suite's
-                        inline and ConfigMap scenarios unless a later git source follows.
+                        git takes scenario files from a repository. They see its checkout as repoRoot. So do the suite's inline and
+                        ConfigMap scenarios, unless a later git source follows.
                       properties:
                         interval:
                           description: |-
-                            interval is the time between two looks for a new commit of the ref, each of which takes a short-lived pod.
-                            A new commit starts a run. Unset means 5m, and 0s never. Changing it starts no new run.
+                            interval is the time between two polls for a new commit of the ref. Each poll runs a short-lived pod, and a new
+                            commit starts a run. Unset means 5m, and 0s turns polling off. Changing it starts no new run.
                           maxLength: 32
                           pattern: ^([0-9]+(\.[0-9]+)?(ms|s|m|h))+$
                           type: string
@@ -1249,15 +1305,16 @@ spec:
                           type: string
                         ref:
                           description: |-
-                            ref is a branch, a tag, a full ref name or a full commit id; unset means the default branch.
-                            A run resolves it once.
+                            ref is a branch, a tag, a full ref name or a full commit id. Unset means the default branch. A run resolves it to
+                            a commit once, at its start.
                           maxLength: 256
                           pattern: ^\S+$
                           type: string
                         secretRef:
                           description: |-
-                            secretRef names a Secret in this namespace. For HTTP its keys are username and password, or bearerToken,
-                            and optionally ca.crt, tls.crt and tls.key. For SSH they are identity, known_hosts and optionally password.
+                            secretRef names a Secret in this namespace. For HTTP its keys are username and password, or bearerToken, and
+                            optionally ca.crt, tls.crt and tls.key. For SSH they are identity, known_hosts and optionally password. Unset
+                            means anonymous access.
                           properties:
                             name:
                               description: name of the object.
@@ -1297,16 +1354,17 @@ spec:
                 x-kubernetes-list-type: atomic
               suspend:
                 description: |-
-                  suspend starts no more scenarios, and lets those that run finish. The timeout starts afresh when the
-                  suite resumes. Changing it starts no new run.
+                  suspend, if true, stops new scenarios from starting and lets running ones finish. The timeout starts again from
+                  zero when the suite resumes. Unset means false. Changing it starts no new run.
                 type: boolean
               tests:
-                description: tests is where vitest, playwright and script scenarios
-                  run.
+                description: |-
+                  tests describes the container in which vitest, playwright and script scenarios run. Unset means the Gateway's
+                  image, with no install command.
                 properties:
                   env:
                     description: env holds extra environment variables. They are stored
-                      in the clear, so keep secrets out.
+                      in the clear, so keep secrets out. Unset means none.
                     items:
                       description: EnvVar is one environment variable.
                       properties:
@@ -1329,8 +1387,8 @@ spec:
                     x-kubernetes-list-type: map
                   image:
                     description: |-
-                      image needs sh and node, and for playwright a browser. It runs as UID 1000 with a read-only root.
-                      It defaults to the Gateway's image.
+                      image is the container image that runs them. It needs sh and node, and for playwright a browser. It runs as UID
+                      1000 with a read-only root. Unset means the Gateway's image.
                     maxLength: 512
                     pattern: ^\S+$
                     type: string
@@ -1341,17 +1399,20 @@ spec:
                     maxLength: 8192
                     type: string
                   resources:
-                    description: resources of the container. With none given, it requests
-                      500m of CPU and 512Mi of memory, and has no limit.
+                    description: |-
+                      resources are the container's requests and limits. Unset means requests of 500m of CPU and 512Mi of memory, and
+                      no limits.
                     properties:
                       limits:
                         description: limits are what the container may use at most.
+                          Unset means no limits.
                         properties:
                           cpu:
                             anyOf:
                             - type: integer
                             - type: string
-                            description: cpu in cores, such as 500m.
+                            description: cpu is an amount of CPU in cores, such as
+                              500m. Unset means that none is specified.
                             pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                             x-kubernetes-int-or-string: true
                             x-kubernetes-validations:
@@ -1361,7 +1422,8 @@ spec:
                             anyOf:
                             - type: integer
                             - type: string
-                            description: ephemeral-storage in bytes, such as 1Gi.
+                            description: ephemeral-storage is an amount of local disk
+                              in bytes, such as 1Gi. Unset means that none is specified.
                             pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                             x-kubernetes-int-or-string: true
                             x-kubernetes-validations:
@@ -1371,7 +1433,8 @@ spec:
                             anyOf:
                             - type: integer
                             - type: string
-                            description: memory in bytes, such as 2Gi.
+                            description: memory is an amount of memory in bytes, such
+                              as 2Gi. Unset means that none is specified.
                             pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                             x-kubernetes-int-or-string: true
                             x-kubernetes-validations:
@@ -1379,13 +1442,15 @@ spec:
                               rule: type(self) == int || isQuantity(self)
                         type: object
                       requests:
-                        description: requests are what the scheduler reserves.
+                        description: requests are what the scheduler reserves, as
+                          on a container.
                         properties:
                           cpu:
                             anyOf:
                             - type: integer
                             - type: string
-                            description: cpu in cores, such as 500m.
+                            description: cpu is an amount of CPU in cores, such as
+                              500m. Unset means that none is specified.
                             pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                             x-kubernetes-int-or-string: true
                             x-kubernetes-validations:
@@ -1395,7 +1460,8 @@ spec:
                             anyOf:
                             - type: integer
                             - type: string
-                            description: ephemeral-storage in bytes, such as 1Gi.
+                            description: ephemeral-storage is an amount of local disk
+                              in bytes, such as 1Gi. Unset means that none is specified.
                             pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                             x-kubernetes-int-or-string: true
                             x-kubernetes-validations:
@@ -1405,7 +1471,8 @@ spec:
                             anyOf:
                             - type: integer
                             - type: string
-                            description: memory in bytes, such as 2Gi.
+                            description: memory is an amount of memory in bytes, such
+                              as 2Gi. Unset means that none is specified.
                             pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                             x-kubernetes-int-or-string: true
                             x-kubernetes-validations:
@@ -1422,7 +1489,7 @@ spec:
               timeout:
                 default: 1h
                 description: timeout limits the whole run, such as 30m or 1h30m. A
-                  run that reaches it ends in Error.
+                  run that reaches it ends in Error. Unset means 1h.
                 maxLength: 32
                 pattern: ^([0-9]+(\.[0-9]+)?(ms|s|m|h))+$
                 type: string
@@ -1432,15 +1499,17 @@ spec:
               transport:
                 default: {}
                 description: transport is the chat channel between the scenarios and
-                  the Gateway.
+                  the Gateway. Unset means qa-channel.
                 properties:
                   adapter:
-                    description: adapter is the image of the external driver.
+                    description: |-
+                      adapter describes the adapter that the external driver runs. It is required with that driver, and must be unset
+                      otherwise.
                     properties:
                       credentialKind:
                         description: |-
-                          credentialKind is the kind of account that each lab leases and gives to the adapter. Only with one may the lab
-                          reach public addresses.
+                          credentialKind is the kind of account that each lab leases and gives to the adapter. Unset means none, and then
+                          the lab may not reach public addresses.
                         enum:
                         - buzz
                         - custom
@@ -1450,21 +1519,23 @@ spec:
                         - whatsapp
                         type: string
                       image:
-                        description: image has the adapter and its openclaw.plugin.json
-                          in /adapter. With --local, it is such a directory.
+                        description: |-
+                          image is an image with the adapter and its openclaw.plugin.json in /adapter. With --local, it is the path of a
+                          directory with those files.
                         maxLength: 512
                         pattern: ^\S+$
                         type: string
                       isolated:
-                        description: isolated says that labs on this channel cannot
-                          see each other. If not, they run one at a time.
+                        description: |-
+                          isolated is true if labs on this channel cannot see each other's messages. Unset or false means that they can, so
+                          they run one at a time.
                         type: boolean
                     required:
                     - image
                     type: object
                   channel:
                     description: channel is OpenClaw's id for the channel, such as
-                      telegram. A driver that has only one needs none.
+                      telegram. It may be unset if the driver has only one channel.
                     maxLength: 63
                     pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?$
                     type: string
@@ -1472,8 +1543,8 @@ spec:
                     default: qa-channel
                     description: |-
                       driver names the transport. qa-channel is a synthetic channel inside the lab. crabline and relay are local
-                      servers in a pod of the lab, which OpenClaw's own channel plugin talks to. live is the real service, on a leased account.
-                      external is an adapter of your own.
+                      servers in a pod of the lab, which OpenClaw's own channel plugin talks to. live is the real service, on a leased
+                      account. external is an adapter of your own. Unset means qa-channel.
                     enum:
                     - qa-channel
                     - crabline
@@ -1483,8 +1554,8 @@ spec:
                     type: string
                   endpoint:
                     description: |-
-                      endpoint points the live driver and the Gateway's plugin at another server than the real service.
-                      That server receives the credential, and the evidence says `live: false`.
+                      endpoint is the URL of a server that the live driver and the Gateway's plugin use in place of the real service.
+                      That server receives the credential, and the evidence says `live: false`. Unset means the real service.
                     maxLength: 512
                     pattern: ^(https?|wss?)://[^\s@]+$
                     type: string
@@ -1501,39 +1572,47 @@ spec:
               verdict.
             properties:
               artifacts:
-                description: artifacts says where the reports and logs are.
+                description: artifacts says where the reports and logs are. It is
+                  unset until some are stored.
                 properties:
                   bucket:
                     description: bucket is the run's directory in spec.artifacts.bucket.
+                      It is unset without a bucket.
                     type: string
                   configMaps:
-                    description: configMaps is the label selector of the ConfigMaps
-                      that hold them. `clawqa artifacts` unpacks these.
+                    description: |-
+                      configMaps is the label selector of the ConfigMaps that hold the artifacts. `clawqa artifacts` unpacks them. It
+                      is unset until some are stored.
                     type: string
                   error:
-                    description: error says why some could not be stored. It does
-                      not change the verdict.
+                    description: error says why some artifacts could not be stored,
+                      and is unset if all were. It does not change the verdict.
                     type: string
                 type: object
               baselineGateway:
-                description: baselineGateway is what it was compared with.
+                description: |-
+                  baselineGateway identifies the Gateway of compareWith. It is unset without a comparison, and until that Gateway
+                  has started.
                 properties:
                   confined:
                     description: |-
-                      confined is true if its labs were shown to reach nothing outside. If it is false, whatever in your files could reach
-                      outside was turned off, and untested says why and what. It is unset for a Gateway with none of your files.
+                      confined is true if the Gateway's labs were shown to have no network access to the outside. False means that they
+                      were not, so everything in your files that could reach outside was turned off; untested says what and why. It is
+                      unset for a Gateway that has none of your files.
                     type: boolean
                   digest:
-                    description: digest of the image, as the kubelet reported it.
+                    description: digest is the digest of the image, as the kubelet
+                      reported it. It is unset until then, and in a local run.
                     type: string
                   plugins:
                     additionalProperties:
                       type: string
                     description: plugins gives the version of each of the transport's
-                      channel plugins, by id.
+                      channel plugins, by id. It is unset if none was reported.
                     type: object
                   version:
-                    description: version of OpenClaw, as the Gateway reported it.
+                    description: version is the version of OpenClaw, as the Gateway
+                      reported it. It is unset until then.
                     type: string
                 type: object
               cancelled:
@@ -1542,15 +1621,19 @@ spec:
                 format: int32
                 type: integer
               checkouts:
-                description: checkouts are the commits that the run has pinned.
+                description: |-
+                  checkouts are the commits that the run's git refs were resolved to. It is empty if the run uses no git
+                  repository.
                 items:
-                  description: Checkout records the commit that a ref stood for.
+                  description: Checkout records the commit that a ref was resolved
+                    to.
                   properties:
                     commit:
-                      description: commit is the full id.
+                      description: commit is the full commit id.
                       type: string
                     ref:
-                      description: ref as it was given.
+                      description: ref is the ref that the spec gave. Unset means
+                        the default branch.
                       type: string
                     url:
                       description: url of the repository.
@@ -1562,14 +1645,16 @@ spec:
                 type: array
                 x-kubernetes-list-type: atomic
               comparison:
-                description: comparison is the outcome of compareWith. The other counts
-                  are the candidate's.
+                description: comparison is the outcome of compareWith, and is unset
+                  without it. The other counts are the candidate's.
                 properties:
                   changes:
-                    description: changes lists the first twenty scenarios that are
-                      not unchanged, regressions first.
+                    description: |-
+                      changes lists the first twenty scenarios that are not unchanged, regressions first. It is empty if all are
+                      unchanged.
                     items:
-                      description: Change is one scenario on both sides.
+                      description: Change holds one scenario's verdicts on the baseline
+                        and on the candidate.
                       properties:
                         baseline:
                           description: baseline is the verdict on the baseline.
@@ -1601,8 +1686,8 @@ spec:
                           description: id of the scenario.
                           type: string
                         why:
-                          description: why explains a change that the two verdicts
-                            alone do not.
+                          description: why explains the change. It is unset if the
+                            two verdicts explain it.
                           type: string
                       required:
                       - baseline
@@ -1613,13 +1698,13 @@ spec:
                     type: array
                     x-kubernetes-list-type: atomic
                   fixed:
-                    description: fixed counts the scenarios that pass on the candidate
-                      alone.
+                    description: fixed counts the scenarios that failed on the baseline
+                      and passed on the candidate.
                     format: int32
                     type: integer
                   flaky:
                     description: flaky counts the scenarios that passed on both, but
-                      needed a retry on the candidate alone.
+                      needed a retry only on the candidate. Unset means 0.
                     format: int32
                     type: integer
                   regressed:
@@ -1651,7 +1736,8 @@ spec:
                 - undecided
                 type: object
               completionTime:
-                description: completionTime is when the verdict was reached.
+                description: completionTime is when the verdict was reached. It is
+                  unset until then.
                 format: date-time
                 type: string
               conditions:
@@ -1717,7 +1803,8 @@ spec:
                 - type
                 x-kubernetes-list-type: map
               errored:
-                description: errored counts the scenarios that gave no verdict.
+                description: 'errored counts the scenarios that ended in Error: clawqa
+                  could not find out whether the Gateway behaved.'
                 format: int32
                 type: integer
               failed:
@@ -1726,7 +1813,7 @@ spec:
                 type: integer
               failures:
                 description: failures describes the first ten scenarios that failed
-                  or errored.
+                  or errored. It is empty if none did.
                 items:
                   description: Failure describes a scenario that failed or errored.
                   properties:
@@ -1734,11 +1821,13 @@ spec:
                       description: id of the scenario.
                       type: string
                     message:
-                      description: message is for people.
+                      description: message is the explanation for people. It is unset
+                        if there is nothing to explain.
                       type: string
                     orderDependent:
-                      description: orderDependent is true if the scenario failed after
-                        others in a shared lab, and then passed in a new one.
+                      description: |-
+                        orderDependent is true if the scenario failed after others in a shared lab, and then passed in a new one. Unset
+                        or false means that this was not seen.
                       type: boolean
                     phase:
                       description: phase is Failed or Error.
@@ -1753,6 +1842,7 @@ spec:
                       type: string
                     reason:
                       description: reason is one CamelCase word for programs to match.
+                        It is unset if there is nothing to explain.
                       type: string
                     scenario:
                       description: scenario is the name of the QAScenario, which has
@@ -1763,8 +1853,8 @@ spec:
                         if none had started.
                       type: string
                     transcript:
-                      description: transcript is the end of the conversation with
-                        the bot.
+                      description: transcript is the last part of the conversation
+                        with the bot. It is unset if there was none.
                       type: string
                   required:
                   - id
@@ -1778,91 +1868,103 @@ spec:
                 format: int32
                 type: integer
               gateway:
-                description: gateway is what was tested.
+                description: gateway identifies the Gateway that was tested. It is
+                  unset until one has started.
                 properties:
                   confined:
                     description: |-
-                      confined is true if its labs were shown to reach nothing outside. If it is false, whatever in your files could reach
-                      outside was turned off, and untested says why and what. It is unset for a Gateway with none of your files.
+                      confined is true if the Gateway's labs were shown to have no network access to the outside. False means that they
+                      were not, so everything in your files that could reach outside was turned off; untested says what and why. It is
+                      unset for a Gateway that has none of your files.
                     type: boolean
                   digest:
-                    description: digest of the image, as the kubelet reported it.
+                    description: digest is the digest of the image, as the kubelet
+                      reported it. It is unset until then, and in a local run.
                     type: string
                   plugins:
                     additionalProperties:
                       type: string
                     description: plugins gives the version of each of the transport's
-                      channel plugins, by id.
+                      channel plugins, by id. It is unset if none was reported.
                     type: object
                   version:
-                    description: version of OpenClaw, as the Gateway reported it.
+                    description: version is the version of OpenClaw, as the Gateway
+                      reported it. It is unset until then.
                     type: string
                 type: object
               history:
                 description: history holds the last ten runs that have ended, the
-                  latest first.
+                  latest first. It is empty until one has.
                 items:
                   description: PastRun is a run that has ended.
                   properties:
                     commits:
-                      description: commits are the commits of its git sources.
+                      description: commits are the commits of the run's git sources.
+                        It is empty if it had none.
                       items:
                         type: string
                       type: array
                       x-kubernetes-list-type: atomic
                     completionTime:
-                      description: completionTime is when it ended.
+                      description: completionTime is when the run ended. Unset means
+                        that it was not recorded.
                       format: date-time
                       type: string
                     errored:
-                      description: errored counts those that gave no verdict.
+                      description: errored counts the scenarios that ended in Error.
                       format: int32
                       type: integer
                     failed:
-                      description: failed counts those in which the Gateway misbehaved.
+                      description: failed counts the scenarios in which the Gateway
+                        misbehaved.
                       format: int32
                       type: integer
                     flaky:
-                      description: flaky counts those that passed on a later attempt.
+                      description: flaky counts the scenarios that passed on a later
+                        attempt.
                       format: int32
                       type: integer
                     gateway:
-                      description: gateway is what was tested.
+                      description: gateway identifies the Gateway that was tested.
+                        It is unset if none started.
                       properties:
                         confined:
                           description: |-
-                            confined is true if its labs were shown to reach nothing outside. If it is false, whatever in your files could reach
-                            outside was turned off, and untested says why and what. It is unset for a Gateway with none of your files.
+                            confined is true if the Gateway's labs were shown to have no network access to the outside. False means that they
+                            were not, so everything in your files that could reach outside was turned off; untested says what and why. It is
+                            unset for a Gateway that has none of your files.
                           type: boolean
                         digest:
-                          description: digest of the image, as the kubelet reported
-                            it.
+                          description: digest is the digest of the image, as the kubelet
+                            reported it. It is unset until then, and in a local run.
                           type: string
                         plugins:
                           additionalProperties:
                             type: string
                           description: plugins gives the version of each of the transport's
-                            channel plugins, by id.
+                            channel plugins, by id. It is unset if none was reported.
                           type: object
                         version:
-                          description: version of OpenClaw, as the Gateway reported
-                            it.
+                          description: version is the version of OpenClaw, as the
+                            Gateway reported it. It is unset until then.
                           type: string
                       type: object
                     message:
-                      description: message is for people.
+                      description: message is the explanation for people. It is unset
+                        if there is nothing to explain.
                       type: string
                     number:
                       description: number of the run.
                       format: int64
                       type: integer
                     passed:
-                      description: passed counts those that passed at the first attempt.
+                      description: passed counts the scenarios that passed at the
+                        first attempt.
                       format: int32
                       type: integer
                     phase:
-                      description: phase is its verdict. One that a later run cut
-                        short is Cancelled, with the reason Superseded.
+                      description: phase is the run's verdict. A run that a later
+                        one interrupted is Cancelled, with the reason Superseded.
                       enum:
                       - Pending
                       - Running
@@ -1874,9 +1976,11 @@ spec:
                       type: string
                     reason:
                       description: reason is one CamelCase word for programs to match.
+                        It is unset if there is nothing to explain.
                       type: string
                     startTime:
-                      description: startTime is when it started.
+                      description: startTime is when the run started. It is unset
+                        if it never did.
                       format: date-time
                       type: string
                     total:
@@ -1884,7 +1988,8 @@ spec:
                       format: int32
                       type: integer
                     trigger:
-                      description: trigger is what started it.
+                      description: trigger is what started the run. Unset means that
+                        it was not recorded.
                       enum:
                       - Change
                       - Rerun
@@ -1898,24 +2003,27 @@ spec:
                 type: array
                 x-kubernetes-list-type: atomic
               labs:
-                description: labs are the labs that exist now.
+                description: labs are the labs that exist now. It is empty if there
+                  are none.
                 items:
-                  description: LabSummary is a lab as its owner sees it.
+                  description: LabSummary is the copy of a lab's state that its suite
+                    or scenario keeps.
                   properties:
                     keptUntil:
-                      description: keptUntil is when a lab that is Kept or Quarantined
-                        goes at the latest.
+                      description: keptUntil is the latest time at which a Kept or
+                        Quarantined lab is removed. It is unset for other labs.
                       format: date-time
                       type: string
                     message:
-                      description: message is for people.
+                      description: message is the explanation for people. It is unset
+                        if there is nothing to explain.
                       type: string
                     name:
                       description: name of the QALab.
                       type: string
                     phase:
-                      description: phase of the lab. The lab keeps its last finalizer
-                        until this reads TornDown.
+                      description: phase is the lab's phase. The lab keeps its last
+                        finalizer until TornDown is stored here. Unset means Pending.
                       enum:
                       - Pending
                       - Booting
@@ -1928,6 +2036,7 @@ spec:
                       type: string
                     reason:
                       description: reason is one CamelCase word for programs to match.
+                        It is unset if there is nothing to explain.
                       type: string
                     run:
                       description: run is the number of the run that the lab belongs
@@ -1945,8 +2054,9 @@ spec:
                 type: array
                 x-kubernetes-list-type: atomic
               nextRunTime:
-                description: nextRunTime is when the schedule starts the next run.
-                  It is unset during a run and a suspension.
+                description: |-
+                  nextRunTime is when the schedule starts the next run. It is unset without a schedule, during a run and while the
+                  suite is suspended.
                 format: date-time
                 type: string
               observedGeneration:
@@ -1955,8 +2065,8 @@ spec:
                 format: int64
                 type: integer
               overrides:
-                description: overrides lists the first ids that a later source took
-                  over from an earlier one.
+                description: overrides lists the scenario ids that a later source
+                  redefined. A long list is cut, and an empty one means none.
                 items:
                   type: string
                 type: array
@@ -1980,25 +2090,27 @@ spec:
                 - Skipped
                 type: string
               polls:
-                description: polls are the refs of the git sources that are watched
-                  for a new commit once the run is over.
+                description: polls has an entry for each git ref that is polled for
+                  a new commit once the run is over. It is empty if none is.
                 items:
-                  description: Poll is the watch on one ref of a repository.
+                  description: Poll is the state of the polling of one ref of a repository.
                   properties:
                     count:
                       description: count is the number of polls since the run ended.
+                        Unset means 0.
                       format: int64
                       type: integer
                     error:
-                      description: error says why the latest poll failed. It does
-                        not change the verdict.
+                      description: error says why the latest poll failed, and is unset
+                        if it did not. It does not change the verdict.
                       type: string
                     nextTime:
                       description: nextTime is when the next poll is due.
                       format: date-time
                       type: string
                     ref:
-                      description: ref as it was given.
+                      description: ref is the ref that the spec gave. Unset means
+                        the default branch.
                       type: string
                     url:
                       description: url of the repository.
@@ -2010,8 +2122,8 @@ spec:
                 type: array
                 x-kubernetes-list-type: atomic
               run:
-                description: run identifies the current run. A scenario of a suite
-                  has none of its own.
+                description: run identifies the current run. It is unset before the
+                  first, and on a scenario that belongs to a suite.
                 properties:
                   deadline:
                     description: deadline is when the run times out. It is unset while
@@ -2026,8 +2138,8 @@ spec:
                     description: images are the images that the run started with.
                     properties:
                       browser:
-                        description: browser is the Chromium image, for labs that
-                          need one.
+                        description: browser is the Chromium image, which only labs
+                          with a browser use. Unset means that the manager has none.
                         type: string
                       gateway:
                         description: gateway is the image under test.
@@ -2037,12 +2149,14 @@ spec:
                           and the provider.
                         type: string
                       plugins:
-                        description: plugins is the image with the channel plugins
-                          of one OpenClaw version, for labs that need one.
+                        description: |-
+                          plugins is the image with the channel plugins of one OpenClaw version, which only labs with such a plugin use.
+                          Unset means that the manager has none.
                         type: string
                       servers:
-                        description: servers is the image with Node and the npm packages
-                          of mock servers, for labs that need one.
+                        description: |-
+                          servers is the image with Node and the npm packages of the mock servers, which only labs with such a server use.
+                          Unset means that the manager has none.
                         type: string
                     required:
                     - gateway
@@ -2054,17 +2168,19 @@ spec:
                     type: integer
                   rerunAnnotation:
                     description: rerunAnnotation is the latest value seen in the clawqa.dev/rerun
-                      annotation.
+                      annotation. It is unset if there was none.
                     type: string
                   stop:
-                    description: stop says why the run is ending early.
+                    description: stop says why the run is ending early. It is unset
+                      unless it is.
                     properties:
                       message:
-                        description: message is for people.
+                        description: message is the explanation for people. It is
+                          unset if there is nothing to explain.
                         type: string
                       reason:
                         description: reason is one CamelCase word for programs to
-                          match.
+                          match. It is unset if there is nothing to explain.
                         type: string
                     type: object
                 required:
@@ -2073,33 +2189,38 @@ spec:
                 - number
                 type: object
               skipped:
-                description: skipped counts the scenarios that do not apply to this
-                  lane.
+                description: skipped counts the scenarios that cannot run with this
+                  provider and transport.
                 format: int32
                 type: integer
               spans:
-                description: spans date the lives of the run's first 64 labs.
+                description: spans holds the start and end times of the run's first
+                  64 labs. It is empty until a lab is created.
                 items:
-                  description: LabSpan is a lab's life, for the report's timeline.
+                  description: LabSpan holds the times at which a lab changed phase,
+                    for the report's timeline.
                   properties:
                     booting:
-                      description: booting is when its Gateway began to start.
+                      description: booting is when the lab's Gateway began to start.
+                        It is unset until then.
                       format: date-time
                       type: string
                     ended:
-                      description: ended is when its teardown was over.
+                      description: ended is when the lab's teardown finished. It is
+                        unset until then.
                       format: date-time
                       type: string
                     ending:
-                      description: ending is when its teardown began.
+                      description: ending is when the lab's teardown began. It is
+                        unset until then.
                       format: date-time
                       type: string
                     name:
                       description: name of the lab.
                       type: string
                     opened:
-                      description: opened is when it was asked for. It may then wait
-                        for a node, an image or a credential.
+                      description: opened is when the lab was created. It may then
+                        wait for a node, an image or a credential.
                       format: date-time
                       type: string
                   required:
@@ -2109,33 +2230,37 @@ spec:
                 type: array
                 x-kubernetes-list-type: atomic
               startTime:
-                description: startTime is when the run started.
+                description: startTime is when the run started. It is unset until
+                  then.
                 format: date-time
                 type: string
               teardownErrors:
-                description: teardownErrors are the first errors from tearing down
-                  this run's labs. Any of them rules out a pass.
+                description: |-
+                  teardownErrors are the first errors from tearing down this run's labs. Any of them rules out a pass. It is empty
+                  if there were none.
                 items:
                   type: string
                 type: array
                 x-kubernetes-list-type: atomic
               timings:
-                description: timings are the 64 longest groups of the last run that
-                  was not stopped early. The next starts the longest first.
+                description: |-
+                  timings holds the durations of the 64 slowest groups of scenarios in the last run that was not stopped early. The
+                  next run starts the slowest first. It is empty before such a run.
                 items:
                   description: Timing is how long a group of scenarios that can share
                     a lab took.
                   properties:
                     group:
                       description: group is the hash of the scenarios' set-up, or
-                        the id of one that has a lab of its own.
+                        the id of a scenario that has a lab to itself.
                       type: string
                     scenarios:
-                      description: scenarios is how many of them ran.
+                      description: scenarios is the number of the group's scenarios
+                        that ran.
                       format: int32
                       type: integer
                     totalMs:
-                      description: totalMs is the sum of their times, in milliseconds.
+                      description: totalMs is the sum of their durations, in milliseconds.
                       format: int64
                       type: integer
                   required:
@@ -2152,8 +2277,8 @@ spec:
                 type: integer
               trigger:
                 description: |-
-                  trigger is what started the current run: Change (the suite is new, or its spec or what that names has changed),
-                  Rerun (the annotation), Schedule or Commit.
+                  trigger is what started the current run: Change (the suite is new, or its spec or an object that it names has
+                  changed), Rerun (the annotation), Schedule or Commit. It is unset before the first run.
                 enum:
                 - Change
                 - Rerun
@@ -2162,8 +2287,8 @@ spec:
                 type: string
               untested:
                 description: |-
-                  untested lists the first parts of gateway.configFrom that the run does not exercise, and the references
-                  in it that are unresolved.
+                  untested lists the parts of gateway.configFrom that the run does not exercise, and the references in it that
+                  could not be resolved. A long list is cut, and an empty one means none.
                 items:
                   type: string
                 type: array

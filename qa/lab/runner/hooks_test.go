@@ -12,7 +12,6 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/clawqa/clawqa/qa/labapi"
-	"github.com/clawqa/clawqa/qa/run/plan"
 	"github.com/clawqa/clawqa/qa/transport"
 	"github.com/clawqa/clawqa/qa/transport/bus"
 	"github.com/clawqa/clawqa/qa/verdict"
@@ -175,9 +174,6 @@ func TestAnUnknownOutcomeIsRecordedAndNeitherReplayedNorOwned(t *testing.T) {
 	outcome := l.run(say("refused"), say("refused"), say("fine"), say("dropped"))
 	expectWords(t, h.post(t.Context(), "dropped"), "it was sent before")
 	expect(t, outcome, verdict.Error, verdict.ReasonWriteOutcomeUnknown, "the outcome of message dropped is unknown")
-	if plan.Retry([]plan.Ended{{Phase: outcome.Result.Phase, Reason: outcome.Result.Reason}}, 3, false) {
-		t.Error("the scenario would be retried")
-	}
 	expectWords(t, l.Close(), "release: the outcome of message dropped is unknown")
 	h.expect(t, "POST /refused", "POST /refused", "POST /fine", "POST /dropped", cleanup, capture, release, "DELETE /fine", closed)
 }

@@ -27,8 +27,8 @@ func hangingPair(t *testing.T, channel, cache string) *world {
 }
 
 func (w *world) runToTheEnd(t *testing.T) {
-	entries, err := w.load()
-	_, runErr := w.Run(t.Context(), entries)
+	prepared, err := w.load()
+	_, runErr := w.Run(t.Context(), prepared)
 	if err := errors.Join(err, runErr); err != nil {
 		t.Error(err)
 	}
@@ -50,7 +50,7 @@ func TestARunWaitsForAnotherRunsTeardown(t *testing.T) {
 		cache := t.TempDir()
 		first, second := hangingPair(t, "shared", cache), hangingPair(t, "shared", cache)
 		var progress strings.Builder
-		second.Progress, second.open = &progress, first.open
+		second.Progress, second.Open = &progress, first.Open
 		second.save(t, 0, "pass")
 		second.save(t, 1, "pass")
 		go first.runToTheEnd(t)

@@ -2,7 +2,6 @@ package suite
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"path"
 	"strings"
@@ -13,7 +12,6 @@ import (
 	"github.com/clawqa/clawqa/qa/local"
 	"github.com/clawqa/clawqa/qa/report"
 	"github.com/clawqa/clawqa/qa/report/artifact"
-	"github.com/clawqa/clawqa/qa/run/prepare"
 	"github.com/clawqa/clawqa/qa/scenario/catalog"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
@@ -33,7 +31,7 @@ func (l scriptedLab) Run(_ context.Context, attempt labapi.Attempt, _ func(strin
 	key := fmt.Sprint(scenario.ID, l.side)
 	l.tries[key]++
 	result := map[byte]verdict.Result{
-		'P': {Phase: verdict.Passed}, 'S': {Phase: verdict.Skipped}, 'E': {Phase: verdict.Error, Reason: verdict.ReasonGatewayUnsupported},
+		'P': passed, 'S': {Phase: verdict.Skipped}, 'E': {Phase: verdict.Error, Reason: verdict.ReasonGatewayUnsupported},
 		'1': {Phase: verdict.Failed, Steps: make([]verdict.Step, 1)}, '2': {Phase: verdict.Failed, Steps: make([]verdict.Step, 2)},
 	}[strings.Split(scenario.Title, "v")[l.side][l.tries[key]-1]]
 	return labapi.Outcome{Result: result}, nil
@@ -59,17 +57,16 @@ func TestAComparison(t *testing.T) {
 			w, tries := newWorld(t), map[string]int{}
 			w.Progress, w.Install.Version, w.BaselineInstall.Version = &progress, "new", "old"
 			w.Spec.Retries, w.Spec.CompareWith = test.retries, &v1alpha1.CompareWith{Gateway: v1alpha1.BaselineGateway{Image: "old"}}
-			w.open = func(_ context.Context, options local.Options) (lab, error) {
+			w.Open = func(_ context.Context, options local.Options) (Lab, error) {
 				return scriptedLab{fakeLab{world: w}, map[string]int{"old": 0, "new": 1}[options.Install.Version], tries}, nil
 			}
 			w.save(t, 0, "PvP")
 			w.save(t, 1, test.title)
-			entries, loadErr := w.load()
-			run, err := prepare.Run{Entries: entries}.WithInputs(w.Spec, nil)
-			if err := errors.Join(loadErr, err); err != nil {
+			prepared, err := w.load()
+			if err != nil {
 				t.Fatal(err)
 			}
-			outcome, err := w.Run(t.Context(), run.Entries)
+			outcome, err := w.Run(t.Context(), prepared)
 			if err != nil || fmt.Sprint(outcome.Phase, " ", outcome.Reason) != test.verdict || !strings.Contains(progress.String(), test.line) {
 				t.Fatalf("got %s %s: %s, %v\n%s", outcome.Phase, outcome.Reason, outcome.Message, err, &progress)
 			}

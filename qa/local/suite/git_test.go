@@ -58,7 +58,7 @@ func TestAGitSourceRunsFlowsAndScriptsInItsCheckout(t *testing.T) {
 	}
 	dir, node := fakegateway.Install(t)
 	install := local.Install{Dir: dir, Node: node, Cache: t.TempDir()}
-	outcome, err := (&Session{Spec: spec, Install: install, Checkouts: checkouts, Progress: t.Output()}).Run(t.Context(), run.Entries)
+	outcome, err := (&Session{Spec: spec, Open: OpenProcesses, Install: install, Checkouts: checkouts, Progress: t.Output()}).Run(t.Context(), run)
 	if err != nil || outcome.Message != "3 of 3 passed" {
 		t.Fatalf("got %s, %v", outcome.Message, err)
 	}

@@ -2,16 +2,17 @@ package suite
 
 import (
 	"context"
+	"errors"
 	"sync"
 
 	"github.com/clawqa/clawqa/qa/labapi"
 	"github.com/clawqa/clawqa/qa/local"
-	"github.com/clawqa/clawqa/qa/run/plan"
 	"github.com/clawqa/clawqa/qa/run/prepare"
+	"github.com/clawqa/clawqa/qa/verdict"
 )
 
-// lab is what a run needs of a *local.Lab.
-type lab interface {
+// Lab is what a run needs of a *local.Lab.
+type Lab interface {
 	Run(ctx context.Context, attempt labapi.Attempt, onStep func(name string)) (labapi.Outcome, error)
 	Reset(ctx context.Context) error
 	Failed() bool
@@ -20,29 +21,63 @@ type lab interface {
 	Receipts() map[string][]byte
 }
 
-// slot is a lab as the plan sees it.
-type slot struct {
-	plan.Lab
-	// opened waits until the lab's processes have been started.
-	opened func() (lab, error)
-	// used is true once it has had an attempt, and usedInRun if that was in this run. A spare outlives its run.
-	used, usedInRun bool
-	// resetDue is true if it is spent only because its last attempt was spared the reset.
-	resetDue bool
-	// span is its place among the run's spans.
-	span int
-	// receipts are set once it is closed.
-	receipts map[string][]byte
+// OpenProcesses opens a lab as processes on this machine.
+func OpenProcesses(ctx context.Context, options local.Options) (Lab, error) {
+	opened, err := local.Open(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	return opened, nil
 }
 
-func (s *slot) close() error {
-	l, _ := s.opened()
-	if l == nil {
-		return nil
+// slot is a lab from the moment that it is asked for. A spare one outlives its run.
+type slot struct {
+	setup string
+	// opened waits until the lab's processes have been started.
+	opened func() (Lab, error)
+	// ctx ends when interrupt is called, which cuts short the lab's start or its try.
+	ctx       context.Context
+	interrupt context.CancelFunc
+	// used is true once it has had a try, and spent if it may not have another as it is.
+	used, spent bool
+	// resetDue is true if it is spent only because its last try was spared the reset.
+	resetDue bool
+}
+
+// try runs one attempt, and gives whatever keeps it from a verdict as an Error.
+func (s *slot) try(attempt labapi.Attempt, onStep func(name string)) (outcome labapi.Outcome) {
+	opened, err := s.opened()
+	if err == nil {
+		outcome, err = opened.Run(s.ctx, attempt, onStep)
 	}
-	err := l.Close()
-	s.receipts = l.Receipts()
-	return err
+	failure, known := errors.AsType[*verdict.Failure](err)
+	switch {
+	case err != nil && s.ctx.Err() != nil:
+		return labapi.Outcome{Result: verdict.Result{Phase: verdict.Cancelled, Reason: verdict.ReasonCancelled, Message: err.Error()}}
+	case known:
+		return errorOutcome(failure.Reason, err.Error())
+	case err != nil:
+		return errorOutcome(verdict.ReasonRunnerFault, err.Error())
+	}
+	if err := outcome.Result.Complete(); err != nil {
+		return errorOutcome(verdict.ReasonResultInvalid, "the runner's result cannot be believed: "+err.Error())
+	}
+	return outcome
+}
+
+func errorOutcome(reason, message string) labapi.Outcome {
+	return labapi.Outcome{Result: verdict.Result{Phase: verdict.Error, Reason: reason, Message: message}}
+}
+
+// close tears the lab down, and returns its transport's receipts.
+func (s *slot) close() (receipts map[string][]byte, err error) {
+	defer s.interrupt()
+	opened, _ := s.opened()
+	if opened == nil {
+		return nil, nil
+	}
+	err = opened.Close()
+	return opened.Receipts(), err
 }
 
 // newSlot starts to open a lab for an entry.
@@ -60,27 +95,20 @@ func (s *Session) newSlot(ctx context.Context, entry prepare.Entry) *slot {
 	for _, variable := range settings.Env {
 		options.Env = append(options.Env, variable.Name+"="+variable.Value)
 	}
-	opened := sync.OnceValues(func() (lab, error) {
-		if s.open != nil {
-			return s.open(ctx, options)
-		}
-		l, err := local.Open(ctx, options)
-		if err != nil {
-			return nil, err
-		}
-		return l, nil
-	})
+	// Only its run ends a lab, so that the run knows why.
+	ctx, interrupt := context.WithCancel(context.WithoutCancel(ctx))
+	opened := sync.OnceValues(func() (Lab, error) { return s.Open(ctx, options) })
 	go func() { _, _ = opened() }()
-	return &slot{Lab: plan.Lab{Setup: entry.Setup}, opened: opened}
+	return &slot{setup: entry.Setup, opened: opened, ctx: ctx, interrupt: interrupt}
 }
 
-// serves says whether a lab that waits can run an entry.
+// serves says whether an idle lab can run an entry, after the reset that may be due.
 func (s *slot) serves(entry prepare.Entry) bool {
-	if s == nil || s.Setup != entry.Setup || (s.used && entry.Isolated) {
+	if s == nil || s.setup != entry.Setup || s.used && entry.Isolated || s.spent && !s.resetDue {
 		return false
 	}
-	l, err := s.opened()
-	return err == nil && !l.Failed()
+	opened, err := s.opened()
+	return err == nil && !opened.Failed()
 }
 
 func (s *Session) dropSpare() error {
@@ -88,5 +116,7 @@ func (s *Session) dropSpare() error {
 	if s.spare = nil; spare == nil {
 		return nil
 	}
-	return spare.close()
+	spare.interrupt()
+	_, err := spare.close()
+	return err
 }

@@ -82,29 +82,24 @@ type prover struct {
 
 func (p *prover) retire() {
 	if p.slot != nil {
-		p.teardownErr, p.slot = errors.Join(p.teardownErr, p.slot.close()), nil
+		_, err := p.slot.close()
+		p.teardownErr, p.slot = errors.Join(p.teardownErr, err), nil
 	}
 }
 
 func (p *prover) run(ctx context.Context, s *Session, entry prepare.Entry, plan sabotage.Plan) labapi.Outcome {
 	if ctx.Err() != nil {
-		return labapi.Outcome{Result: stopped(verdict.Result{}, context.Cause(ctx))}
+		return labapi.Outcome{Result: verdict.Result{Phase: verdict.Cancelled, Reason: verdict.ReasonCancelled, Message: "the run was cancelled"}}
 	}
 	if !p.slot.serves(entry) {
 		p.retire()
 		p.slot = s.newSlot(ctx, entry)
 	}
 	p.slot.used = true
-	var outcome labapi.Outcome
-	l, err := p.slot.opened()
-	if err == nil {
-		outcome, err = l.Run(ctx, labapi.Attempt{
-			Source: entry.Scenario.Source, Definition: entry.Scenario.Text, Named: entry.Named, Last: entry.Isolated, Sabotage: &plan,
-		}, func(string) {})
-	}
-	if err != nil {
-		outcome.Result = verdict.Result{Phase: verdict.Error, Reason: verdict.ReasonRunnerFault, Message: err.Error()}
-	}
+	defer context.AfterFunc(ctx, p.slot.interrupt)()
+	outcome := p.slot.try(labapi.Attempt{
+		Source: entry.Scenario.Source, Definition: entry.Scenario.Text, Named: entry.Named, Last: entry.Isolated, Sabotage: &plan,
+	}, func(string) {})
 	if !outcome.Reusable {
 		p.retire()
 	}

@@ -1,279 +1,194 @@
 package suite
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
+	"maps"
 	"path"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
-	"github.com/clawqa/clawqa/internal/text"
 	"github.com/clawqa/clawqa/qa/labapi"
 	"github.com/clawqa/clawqa/qa/report/artifact"
-	"github.com/clawqa/clawqa/qa/run/plan"
+	"github.com/clawqa/clawqa/qa/run"
 	"github.com/clawqa/clawqa/qa/run/prepare"
+	"github.com/clawqa/clawqa/qa/run/runstatus"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 
-// job is one scenario of a run.
-type job struct {
-	prepare.Entry
-	attempts []verdict.Result
-	// ended has the attempts and then the diagnosis, as the plan sees them.
-	ended []plan.Ended
-	// diagnosing is true once a diagnosis is to follow, and diagnosis is its result.
-	diagnosing  bool
-	diagnosis   verdict.Result
-	previousLab string
-	// done is true once no attempt is to follow.
-	done bool
-}
-
-// run is touched by one goroutine only. The others send it their news as functions to call.
-type run struct {
+// activeRun carries out the steps of one run. One goroutine touches it; the others send it their news as functions to call.
+type activeRun struct {
 	*Session
-	started time.Time
-	lane    prepare.Lane
+	state run.State
+	// entries are what each of the state's scenarios was planned from.
+	entries []prepare.Entry
 	// next is the entry for which a lab should be left as the spare, if any.
 	next *prepare.Entry
-
-	jobs, waiting  []*job
-	slots          []*slot
-	spans          []v1alpha1.LabSpan
-	labsOpened     int
-	teardownErrors []string
-	untested       []string
-	files          artifact.Files
-	news           chan func()
-	stop           context.CancelCauseFunc
+	// labs has the state's labs by name.
+	labs map[string]*openLab
+	// evidence has the files of each scenario's tries, and receipts those of the labs.
+	evidence map[*run.Scenario]artifact.Files
+	receipts artifact.Files
+	// evidenceErr is the first error in making those files.
+	evidenceErr error
+	news        chan func()
 }
 
-func newRun(session *Session, entries []prepare.Entry, lane prepare.Lane, next *prepare.Entry) *run {
-	r := &run{Session: session, started: time.Now(), lane: lane, next: next, files: artifact.Files{}, news: make(chan func())}
-	for _, entry := range entries {
-		r.jobs = append(r.jobs, &job{Entry: entry})
-	}
-	return r
+// openLab is a slot in a run.
+type openLab struct {
+	*slot
+	// span is its index in the run's spans.
+	span int
+	// trying is done when its try has been recorded.
+	trying sync.WaitGroup
 }
 
-// complete returns once every job has its verdict and every lab is gone.
-func (r *run) complete(ctx context.Context) {
-	ctx, r.stop = context.WithCancelCause(ctx)
-	defer r.stop(nil)
+// complete returns once the run has its verdict.
+func (r *activeRun) complete(ctx context.Context) run.Summary {
 	if r.showStatus("starting") {
 		defer r.Status("")
 	}
-	for _, j := range r.jobs {
-		if j.SkipReason == "" {
-			r.waiting = append(r.waiting, j)
-		} else {
-			r.record(j, verdict.Result{Phase: verdict.Skipped, Reason: verdict.ReasonNotApplicable, Message: j.SkipReason})
+	for interrupted := ctx.Done(); ; {
+		if r.state.Cancelled = ctx.Err() != nil; r.state.Cancelled {
+			interrupted = nil
 		}
-	}
-	for {
-		if ctx.Err() != nil {
-			r.endWaiting(stopped(verdict.Result{}, context.Cause(ctx)), func(*job) bool { return true })
+		step := run.Next(r.state, time.Now())
+		if r.apply(ctx, step) {
+			continue
 		}
-		r.apply(ctx, r.decide())
-		if len(r.slots) == 0 && len(r.waiting) == 0 {
-			return
+		if sum := run.Summarize(r.state); sum.Phase.Final() {
+			return sum
 		}
-		if len(r.slots) > 0 {
-			(<-r.news)()
+		var deadline <-chan time.Time
+		if step.Wake > 0 {
+			deadline = time.After(step.Wake)
+		}
+		select {
+		case news := <-r.news:
+			news()
+		case <-deadline:
+		case <-interrupted:
 		}
 	}
 }
 
-func (r *run) decide() plan.Decision {
-	var waiting []plan.Waiting
-	for _, j := range r.waiting {
-		waiting = append(waiting, plan.Waiting{Setup: j.Setup, Isolated: j.Isolated, PreviousLab: j.previousLab})
-	}
-	var labs []plan.Lab
-	for _, s := range r.slots {
-		labs = append(labs, s.Lab)
-	}
-	return plan.Decide(waiting, labs, r.lane.Concurrency(int(r.Spec.Concurrency)))
-}
-
-func (r *run) apply(ctx context.Context, decision plan.Decision) {
-	for _, name := range decision.Retire {
-		r.retire(r.slot(name))
-	}
-	for _, assignment := range decision.Assign {
-		j := r.waiting[assignment.Waiting]
-		r.waiting[assignment.Waiting] = nil
-		s := r.slot(assignment.Lab)
-		if s == nil {
-			s = r.addSlot(ctx, j.Entry)
+// apply takes a step, and says whether there was anything to do.
+func (r *activeRun) apply(ctx context.Context, step run.Step) (acted bool) {
+	stops := step.Run.Stop != r.state.Status.Run.Stop
+	*r.state.Status.Run = step.Run
+	for _, settled := range step.Settle {
+		scenario := r.state.Scenarios[settled.Scenario]
+		if scenario.Status = settled.Status; len(settled.Status.Attempts) == 0 {
+			r.printResult(scenario, verdict.Result{Phase: settled.Status.Phase, Message: runstatus.CauseOf(&settled.Status.RunStatus).Message})
 		}
-		r.start(ctx, s, j, assignment.Last)
 	}
-	r.waiting = slices.DeleteFunc(r.waiting, func(j *job) bool { return j == nil })
+	for _, name := range step.Retire {
+		r.retire(name)
+	}
+	for _, start := range step.Start {
+		if start.Attempt.Lab == "" {
+			start.Attempt.Lab = r.open(ctx, start.Scenario)
+			start.Attempt.LabUID = types.UID(start.Attempt.Lab)
+		}
+		r.start(r.state.Scenarios[start.Scenario], start.Attempt)
+	}
+	return stops || len(step.Settle)+len(step.Retire)+len(step.Start) > 0
 }
 
-func (r *run) slot(name string) *slot {
-	if i := slices.IndexFunc(r.slots, func(s *slot) bool { return s.Name == name }); i >= 0 {
-		return r.slots[i]
-	}
-	return nil
-}
-
-func (r *run) addSlot(ctx context.Context, entry prepare.Entry) *slot {
-	r.labsOpened++
-	name := fmt.Sprintf("lab %d", r.labsOpened)
-	s := r.spare
-	if s.serves(entry) {
+// open adds a lab for a scenario, and returns its name. A first attempt may have the spare.
+func (r *activeRun) open(ctx context.Context, index int) (name string) {
+	scenario, status := r.state.Scenarios[index], r.state.Status
+	name, lab := fmt.Sprint("lab ", len(status.Spans)+1), &openLab{slot: r.spare, span: len(status.Spans)}
+	if scenario.Status.Tries() == 0 && r.spare.serves(r.entries[index]) && !r.spare.spent {
 		r.spare = nil
 	} else {
 		r.printf("%s: Booting", name)
-		s = r.newSlot(ctx, entry)
+		lab.slot = r.newSlot(ctx, r.entries[index])
 	}
-	s.Name, s.Isolated, s.span, s.usedInRun = name, entry.Isolated, len(r.spans), false
 	now := metav1.NowMicro()
-	r.spans = append(r.spans, v1alpha1.LabSpan{Name: name, Opened: now, Booting: &now})
-	r.slots = append(r.slots, s)
-	return s
+	status.Spans = append(status.Spans, v1alpha1.LabSpan{Name: name, Opened: now, Booting: &now})
+	r.labs[name] = lab
+	r.state.Labs = append(r.state.Labs, run.Lab{
+		LabSummary: v1alpha1.LabSummary{Name: name, UID: types.UID(name), Run: status.Run.Number}, Setup: scenario.Setup, Isolated: scenario.Isolated,
+	})
+	return name
 }
 
-func (r *run) retire(s *slot) {
-	remove := func() { r.slots = slices.DeleteFunc(r.slots, func(other *slot) bool { return other == s }) }
-	if r.next != nil && r.spare == nil && (!s.Spent || s.resetDue) && s.serves(*r.next) {
-		r.spare = s
+// retire tears a lab down, or keeps it as the spare.
+func (r *activeRun) retire(name string) {
+	lab, status := r.labs[name], r.state.Status
+	named := func(lab run.Lab) bool { return lab.Name == name }
+	remove := func() {
+		r.state.Labs = slices.DeleteFunc(r.state.Labs, named)
+		delete(r.labs, name)
+	}
+	if r.next != nil && r.spare == nil && lab.serves(*r.next) {
+		r.spare = lab.slot
 		remove()
 		return
 	}
-	s.Ending, r.spans[s.span].Ending = true, new(metav1.NowMicro())
+	r.state.Labs[slices.IndexFunc(r.state.Labs, named)].Ending = true
+	status.Spans[lab.span].Ending = new(metav1.NowMicro())
+	lab.interrupt()
 	go func() {
-		err := s.close()
+		lab.trying.Wait()
+		receipts, err := lab.close()
 		r.news <- func() {
 			remove()
-			for name, data := range s.receipts {
-				r.files[path.Join("labs", strings.ReplaceAll(s.Name, " ", "-"), path.Join("/", name))] = data
+			status.Spans[lab.span].Ended = new(metav1.NowMicro())
+			for file, data := range receipts {
+				r.receipts[path.Join("labs", strings.ReplaceAll(name, " ", "-"), path.Join("/", file))] = data
 			}
-			if r.spans[s.span].Ended = new(metav1.NowMicro()); err != nil {
-				r.teardownErrors = append(r.teardownErrors, fmt.Sprintf("the teardown of %s failed: %v", s.Name, err))
+			if err != nil {
+				status.TeardownErrors = runstatus.AddLines(status.TeardownErrors, name+": "+err.Error())
 			}
 		}
 	}()
 }
 
-func (r *run) start(ctx context.Context, s *slot, j *job, last bool) {
-	afterOthers := s.usedInRun
-	s.Busy, s.used, s.usedInRun, j.previousLab = true, true, true, s.Name
-	go func() {
-		var outcome labapi.Outcome
-		l, err := s.opened()
-		if err == nil {
-			outcome, err = l.Run(ctx, labapi.Attempt{Source: j.Scenario.Source, Definition: j.Scenario.Text, Named: j.Named, Last: last}, func(step string) {
-				r.news <- func() {
-					if !r.showStatus(j.Label() + ": " + step) {
-						r.printf("%-9s %s: %s", "", j.Label(), step)
-					}
-				}
-			})
-		}
-		if err != nil {
-			outcome.Result = verdict.Result{Phase: verdict.Error, Reason: verdict.ReasonRunnerFault, Message: err.Error()}
-		}
-		if failure, ok := errors.AsType[*verdict.Failure](err); ok {
-			outcome.Result.Reason = failure.Reason
-		}
-		if ctx.Err() != nil && (err != nil || outcome.Result.Phase == verdict.Cancelled) {
-			outcome.Result = stopped(outcome.Result, context.Cause(ctx))
-		}
+func (r *activeRun) start(scenario *run.Scenario, try v1alpha1.Attempt) {
+	scenario.Status = run.Begin(scenario, try, time.Now())
+	lab, request := r.labs[try.Lab], run.Request(scenario)
+	// It is spent until the try says otherwise, so that a lab which is busy never becomes the spare.
+	lab.used, lab.spent, lab.resetDue = true, true, false
+	lab.trying.Go(func() {
+		outcome := lab.try(request, func(step string) { r.news <- func() { r.printStep(scenario, step) } })
 		r.news <- func() {
-			s.Busy, s.Spent, outcome.Result.Lab = false, !outcome.Reusable, s.Name
-			s.resetDue = last && !j.Isolated && outcome.Result.Clean()
-			if l != nil && !j.Baseline {
-				r.noteUntested(l.Untested())
+			lab.spent, lab.resetDue = !outcome.Reusable, request.Last && !scenario.Isolated && outcome.Result.Clean()
+			if opened, _ := lab.opened(); opened != nil && !scenario.Baseline {
+				r.noteUntested(opened.Untested())
 			}
-			j.ended = append(j.ended, plan.Ended{Phase: outcome.Result.Phase, Reason: outcome.Result.Reason, AfterOthers: afterOthers})
-			r.finish(ctx, j, outcome.Result)
+			r.record(scenario, try.Lab, outcome)
 		}
-	}()
-}
-
-func (r *run) finish(ctx context.Context, j *job, result verdict.Result) {
-	if j.diagnosing {
-		j.diagnosis = result
-		r.printf("%-9s %s, alone in a new lab: %s", "Diagnosis", j.Label(), result.Phase)
-	} else {
-		r.record(j, result)
-	}
-	if plan.OrderDependent(j.ended) {
-		r.printf("%-9s %s is %s", "", j.Label(), verdict.OrderDependence)
-	}
-	if j.diagnosing {
-		r.failFast(j)
-		return
-	}
-	live := r.lane.TouchesLiveService() || r.Credentials != nil
-	if ctx.Err() == nil && plan.Retry(j.ended, j.Retries, live) {
-		r.waiting, j.done = append(r.waiting, j), false
-		return
-	}
-	if j.diagnosing = plan.Diagnose(j.ended, live) || j.Baseline && plan.Confirm(j.ended); j.diagnosing {
-		r.waiting = append(r.waiting, j)
-	}
-	// A config that a flow itself broke says nothing about the set-up.
-	if result.Step == "" && plan.BreaksSetup(result.Reason) {
-		shared := verdict.Result{Phase: result.Phase, Reason: result.Reason, Message: result.Message}
-		r.endWaiting(shared, func(other *job) bool { return other.Setup == j.Setup })
-	}
-	r.failFast(j)
-}
-
-// endWaiting gives the result to the waiting jobs that match. One that has run keeps its verdict.
-func (r *run) endWaiting(result verdict.Result, matches func(*job) bool) {
-	r.waiting = slices.DeleteFunc(r.waiting, func(j *job) bool {
-		if matches(j) && len(j.attempts) == 0 {
-			r.record(j, result)
-		}
-		return matches(j)
 	})
 }
 
-func (r *run) record(j *job, result verdict.Result) {
-	line := fmt.Sprintf("%-9s %s", result.Phase, j.Label())
-	if result.StartedAt.IsZero() {
-		result.StartedAt = time.Now()
-		result.FinishedAt = result.StartedAt
+func (r *activeRun) record(scenario *run.Scenario, lab string, outcome labapi.Outcome) {
+	if outcome.Result.Phase == verdict.Cancelled {
+		outcome.Result = run.Interrupted(outcome.Result, lab, nil, r.state.Status.Run.Stop)
+	}
+	outcome.Result.Lab = lab
+	wasDiagnosis := scenario.Status.Diagnosis != nil
+	scenario.Status, _ = run.Record(scenario, outcome, time.Now())
+
+	record, files, err := artifact.OfAttempt(scenario.AttemptDir(scenario.Status.Tries()), outcome.Result)
+	maps.Copy(files, record)
+	maps.Copy(files, r.evidence[scenario])
+	r.evidence[scenario], r.evidenceErr = files, cmp.Or(r.evidenceErr, err)
+
+	if wasDiagnosis {
+		r.printf("%-9s %s, alone in a new lab: %s", "Diagnosis", scenario.Label(), outcome.Result.Phase)
 	} else {
-		line += fmt.Sprintf(" (%.1fs)", result.FinishedAt.Sub(result.StartedAt).Seconds())
+		r.printResult(scenario, outcome.Result)
 	}
-	j.attempts, j.done = append(j.attempts, result), true
-	if result.Step != "" {
-		line += fmt.Sprintf(" at step %q", result.Step)
+	if scenario.Status.OrderDependent {
+		r.printf("%-9s %s is %s", "", scenario.Label(), verdict.OrderDependence)
 	}
-	r.printf("%s", line)
-	r.showStatus("waiting for a lab")
-	details := result.Notes
-	if result.Phase != verdict.Passed {
-		details = append([]string{result.Message, result.Transcript}, details...)
-	}
-	for text := range strings.Lines(text.Safe(strings.Join(details, "\n"))) {
-		if text = strings.TrimRight(text, " \n"); text != "" {
-			_, _ = fmt.Fprintf(r.Progress, "%18s%s\n", "", text)
-		}
-	}
-}
-
-func (r *run) showStatus(doing string) (shown bool) {
-	done := 0
-	for _, j := range r.jobs {
-		if j.done {
-			done++
-		}
-	}
-	return r.Status != nil && r.Status(fmt.Sprintf("%d of %d done; %s", done, len(r.jobs), doing))
-}
-
-func (r *run) printf(format string, args ...any) {
-	_, _ = fmt.Fprintf(r.Progress, "%5.0fs  %s\n", time.Since(r.started).Seconds(), text.Line(fmt.Sprintf(format, args...)))
 }

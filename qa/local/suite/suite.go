@@ -1,23 +1,23 @@
-// Package suite runs a prepared suite in local labs, by the plan and the retry rules that the operator follows.
+// Package suite is the local back end of qa/run: it carries out the steps of a run in labs on this machine.
 package suite
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"maps"
-	"slices"
 	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
 	"github.com/clawqa/clawqa/qa/local"
 	"github.com/clawqa/clawqa/qa/local/locallease"
 	"github.com/clawqa/clawqa/qa/report"
 	"github.com/clawqa/clawqa/qa/report/artifact"
-	"github.com/clawqa/clawqa/qa/run/plan"
+	"github.com/clawqa/clawqa/qa/run"
 	"github.com/clawqa/clawqa/qa/run/prepare"
-	"github.com/clawqa/clawqa/qa/verdict"
 )
 
 // Session runs scenarios with one suite's settings, once or again and again.
@@ -26,8 +26,8 @@ type Session struct {
 	Install local.Install
 	// BaselineInstall is the OpenClaw of compareWith.
 	BaselineInstall local.Install
-	// Untested is that of the prepared run.
-	Untested []string
+	// Open opens a lab, as OpenProcesses does.
+	Open func(context.Context, local.Options) (Lab, error)
 	// Checkouts has fetched the entries' checkouts. It may be nil if they have none.
 	Checkouts *local.Checkouts
 	// Credentials is nil unless the labs need a credential.
@@ -37,121 +37,87 @@ type Session struct {
 	// Status, unless nil, says how far the run has come. If that is shown, the steps get no lines of their own.
 	Status func(text string) (shown bool)
 
-	// open stands in for local.Open in unit tests.
-	open func(context.Context, local.Options) (lab, error)
 	// spare is a lab that waits for the next run, while files are being watched.
 	spare *slot
 }
 
 // Outcome is a finished run.
 type Outcome struct {
-	Phase verdict.Phase
-	// Reason and Message say why the run has that phase.
-	Reason, Message string
+	run.Summary
 	// Files are the reports and the evidence.
 	Files artifact.Files
 	// Report is what the reports were made from.
 	Report report.Run
 }
 
-// Run runs the entries and returns once their labs are gone. If ctx ends, what is unfinished is Cancelled.
-func (s *Session) Run(ctx context.Context, entries []prepare.Entry) (Outcome, error) {
-	return s.run(ctx, entries, nil)
+// Run carries out a prepared run, and returns once its labs are gone. If ctx ends, the run is cancelled.
+func (s *Session) Run(ctx context.Context, prepared prepare.Run) (Outcome, error) {
+	return s.run(ctx, prepared, nil)
 }
 
 // run leaves a spare lab for the entry next, unless that is nil.
-func (s *Session) run(ctx context.Context, entries []prepare.Entry, next *prepare.Entry) (Outcome, error) {
+func (s *Session) run(ctx context.Context, prepared prepare.Run, next *prepare.Entry) (Outcome, error) {
 	lane, err := prepare.LaneOf(s.Spec.LabSettings)
 	if err != nil {
 		return Outcome{}, err
 	}
-	limit := s.Spec.GetTimeout()
-	timeout := &verdict.Failure{Reason: verdict.ReasonTimedOut, Message: fmt.Sprintf("the run took longer than %s", limit)}
-	limited, cancel := context.WithTimeoutCause(ctx, limit, timeout)
-	defer cancel()
-	r := newRun(s, entries, lane, next)
+	status := &v1alpha1.RunStatus{Run: &v1alpha1.Run{Number: 1}, StartTime: new(metav1.Now())}
+	status.Gateway.Version, status.BaselineGateway.Version = s.Install.Version, s.BaselineInstall.Version
+	r := &activeRun{
+		Session: s, entries: prepared.Entries, next: next, news: make(chan func()),
+		labs: map[string]*openLab{}, evidence: map[*run.Scenario]artifact.Files{}, receipts: artifact.Files{},
+		state: run.State{
+			Spec: s.Spec, Status: status, Total: prepared.Selected, Concurrency: lane.Concurrency(int(s.Spec.Concurrency)),
+			Scenarios: run.Plan(status.Run.Number, prepared.Entries, prepared.Live || s.Credentials != nil),
+		},
+	}
 	if !lane.Transport.Isolated {
-		channel, err := s.Install.HoldChannel(limited, lane.Channel, func() {
-			r.printf("Labs on channel %s run one at a time, and another run has it", lane.Channel)
-		})
+		channel, err := r.holdChannel(ctx, lane.Channel)
 		if err != nil {
-			return Outcome{}, fmt.Errorf("wait for channel %s: %w", lane.Channel, err)
+			return Outcome{}, err
 		}
 		defer func() { _ = channel.Close() }()
 	}
 	if s.Spec.CompareWith == nil {
-		r.printf("%s on OpenClaw %s", report.Scenarios(len(entries)), s.Install.Version)
+		r.printf("%s on OpenClaw %s", report.Scenarios(prepared.Selected), s.Install.Version)
 	} else {
-		r.printf("%s on OpenClaw %s, and on a baseline with %s", report.Scenarios(len(entries)/2), s.Install.Version, s.BaselineInstall.Version)
+		r.printf("%s on OpenClaw %s, and on a baseline with %s", report.Scenarios(prepared.Selected), s.Install.Version, s.BaselineInstall.Version)
 	}
-	r.noteUntested(s.Untested)
-	r.complete(limited)
-
-	summary := lane.Report()
-	summary.StartedAt, summary.FinishedAt, summary.Labs = r.started, time.Now(), r.spans
-	summary.Concurrency, summary.ScenarioIDs = lane.Concurrency(int(s.Spec.Concurrency)), s.Spec.Select.IDs
-	summary.OpenClawVersion, summary.NodeVersion = s.Install.Version, s.Install.NodeVersion
-	summary.Errors, summary.Untested = r.teardownErrors, r.untested
-	if s.Spec.CompareWith != nil {
-		summary.Baseline = &report.Baseline{OpenClawVersion: s.BaselineInstall.Version}
-	}
-	return r.conclude(summary)
+	r.noteUntested(prepared.Untested)
+	return r.publish(r.complete(ctx))
 }
 
-func (r *run) conclude(summary report.Run) (Outcome, error) {
-	outcome := Outcome{Files: r.files}
-	var ids []string
-	for _, j := range r.jobs {
-		ids = append(ids, j.Scenario.ID)
+// holdChannel waits for a channel that serves one run at a time. The wait counts towards the run's timeout.
+func (r *activeRun) holdChannel(ctx context.Context, channel string) (io.Closer, error) {
+	limit := r.Spec.GetTimeout()
+	r.state.Status.Run.Deadline = &metav1.Time{Time: time.Now().Add(limit)}
+	ctx, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("the run reached its timeout of %s", limit))
+	defer cancel()
+	held, err := r.Install.HoldChannel(ctx, channel, func() {
+		r.printf("Labs on channel %s run one at a time, and another run has it", channel)
+	})
+	if err != nil {
+		return nil, fmt.Errorf("wait for channel %s: %w", channel, err)
 	}
-	names := artifact.Names(ids)
-	for _, j := range r.jobs {
-		files, err := j.evidence(names[j.Scenario.ID])
-		if err != nil {
-			return Outcome{}, err
-		}
-		maps.Copy(outcome.Files, files)
-		summary.Add(report.Scenario{
-			Scenario: j.Scenario, Attempts: j.attempts, Diagnosis: j.diagnosis.Phase, OrderDependent: plan.OrderDependent(j.ended),
-			Side: j.side(), Files: slices.Sorted(maps.Keys(files)),
-		}, j.Baseline)
-	}
-	outcome.Phase, outcome.Reason, outcome.Message = summary.Verdict()
-	r.printChanges(summary)
-	for _, text := range summary.Errors {
-		outcome.Message += "; " + text
-	}
-	outcome.Report = summary
-	reports, err := report.Files(summary)
-	maps.Copy(outcome.Files, reports)
-	return outcome, err
+	return held, nil
 }
 
-// evidence returns the result and the files of each attempt and of the diagnosis.
-func (j *job) evidence(name string) (artifact.Files, error) {
-	files := artifact.Files{}
-	for i, result := range append(slices.Clip(j.attempts), j.diagnosis) {
-		if result.Phase == "" {
-			continue
-		}
-		record, own, err := artifact.OfAttempt(artifact.AttemptDir(name, j.Baseline, i+1), result)
-		if err != nil {
-			return nil, err
-		}
-		maps.Copy(files, record)
-		maps.Copy(files, own)
+func (r *activeRun) publish(sum run.Summary) (Outcome, error) {
+	for _, pair := range sum.Pairs.Changed() {
+		r.printf("%s", report.ChangeLine(pair.Status()))
 	}
-	return files, nil
-}
-
-// stopped is the result of a scenario that the end of the run cut short or kept from starting.
-func stopped(result verdict.Result, cause error) verdict.Result {
-	result.Phase, result.Reason, result.Message = verdict.Cancelled, verdict.ReasonCancelled, "the run was interrupted"
-	if failure, ok := errors.AsType[*verdict.Failure](cause); ok {
-		result.Reason, result.Message = failure.Reason, failure.Message
+	content, err := run.Report(r.state, sum, func(scenario *run.Scenario) artifact.Files { return r.evidence[scenario] })
+	if err != nil {
+		return Outcome{}, err
 	}
-	if result.Reason == verdict.ReasonTimedOut {
-		result.Phase = verdict.Error
+	content.NodeVersion = r.Install.NodeVersion
+	files, err := report.Files(content)
+	if err := cmp.Or(r.evidenceErr, err); err != nil {
+		return Outcome{}, err
 	}
-	return result
+	maps.Copy(files, r.receipts)
+	for _, evidence := range r.evidence {
+		maps.Copy(files, evidence)
+	}
+	return Outcome{Summary: sum, Files: files, Report: content}, nil
 }

@@ -38,7 +38,7 @@ type world struct {
 
 func newWorld(t *testing.T) *world {
 	w := &world{dir: t.TempDir()}
-	w.Session = Session{Spec: &v1alpha1.QASuiteSpec{Concurrency: 1}, Progress: t.Output(), open: func(context.Context, local.Options) (lab, error) {
+	w.Session = Session{Spec: &v1alpha1.QASuiteSpec{Concurrency: 1}, Progress: t.Output(), Open: func(context.Context, local.Options) (Lab, error) {
 		w.mu.Lock()
 		defer w.mu.Unlock()
 		w.labs++
@@ -62,17 +62,19 @@ func (w *world) save(t *testing.T, file int, title string) {
 	}
 }
 
-func (w *world) load() ([]prepare.Entry, error) {
+func (w *world) load() (prepare.Run, error) {
 	source, err := catalog.ReadPaths(w.dir)
 	if err != nil {
-		return nil, err
+		return prepare.Run{}, err
 	}
-	run, refusal := prepare.Suite(w.Spec, []catalog.Source{source})
+	prepared, refusal := prepare.Suite(w.Spec, []catalog.Source{source})
 	if refusal != nil {
-		return nil, refusal
+		return prepare.Run{}, refusal
 	}
-	return run.Entries, nil
+	return prepared.WithInputs(w.Spec, nil)
 }
+
+var passed = verdict.Result{Phase: verdict.Passed, Steps: []verdict.Step{{Status: verdict.StepPass}}}
 
 type fakeLab struct {
 	*world
@@ -104,14 +106,18 @@ func (l fakeLab) Run(ctx context.Context, attempt labapi.Attempt, _ func(string)
 		return labapi.Outcome{}, err
 	}
 	repeated := l.note("%d:%s", l.number, scenario.Title)
-	result := verdict.Result{Phase: verdict.Passed}
+	result := passed
 	switch title := scenario.Title; {
 	case title == "fail", title == "flaky" && !repeated:
-		result = verdict.Result{Phase: verdict.Failed, Reason: verdict.ReasonStepFailed, Files: map[string][]byte{"gateway.log": []byte("log")}}
+		result = verdict.Result{Phase: verdict.Failed, Reason: verdict.ReasonStepFailed, Message: "no", Files: map[string][]byte{"gateway.log": []byte("log")}}
 	case title == "skip":
 		result.Phase = verdict.Skipped
 	case title == "reject":
-		result = verdict.Result{Phase: verdict.Error, Reason: verdict.ReasonConfigRejected}
+		result = verdict.Result{Phase: verdict.Error, Reason: verdict.ReasonConfigRejected, Message: "no"}
+	case title == "break":
+		result = verdict.Result{Phase: verdict.Error, Reason: verdict.ReasonConfigRejected, Step: "s", Message: "no"}
+	case title == "hollow":
+		result.Steps = nil
 	case title == "hang":
 		<-ctx.Done()
 		result.Phase = verdict.Cancelled
@@ -145,17 +151,19 @@ func TestRun(t *testing.T) {
 			"pass flaky", func(w *world) { w.Spec.Retries = 1 },
 			"1:pass 1:flaky 1:close 2:flaky 2:close", "Passed: 1 of 2 passed, 1 flaky (passed on a retry)",
 		},
-		"fail fast waits for no diagnosis": {"pass fail", func(w *world) { w.Spec.FailFast = true }, "1:pass 1:fail 1:close", "Failed: 1 of 2 passed, 1 failed"},
-		"fail fast":                        {"fail pass", func(w *world) { w.Spec.FailFast = true }, "1:fail 1:close", "Failed: 0 of 2 passed, 1 failed, 1 cancelled"},
+		"fail fast waits for no diagnosis": {"pass fail", func(w *world) { w.Spec.FailFast = true }, "1:pass 1:fail 1:close", "Failed: 1 of 2 passed, 1 failed; failFast stopped the run after s1"},
+		"fail fast":                        {"fail pass", func(w *world) { w.Spec.FailFast = true }, "1:fail 1:close", "Failed: 0 of 2 passed, 1 failed, 1 cancelled; failFast stopped the run after s0"},
 		"timeout": {
 			"hang pass", func(w *world) { w.Spec.Timeout = &metav1.Duration{Duration: time.Minute} },
-			"1:hang 1:close", "Error: 0 of 2 passed, 2 errored",
+			"1:hang 1:close", "Error: 0 of 2 passed, 1 errored, 1 cancelled; the run reached its timeout of 1m0s",
 		},
-		"a rejected config is tried once": {titles: "reject pass", events: "1:reject 1:close", verdict: "Error: 0 of 2 passed, 2 errored"},
-		"only skips":                   {titles: "skip", events: "1:skip 1:close", verdict: "Error: 0 of 1 passed, 1 skipped"},
+		"a config that a flow broke stops no other": {titles: "break pass", events: "1:break 1:close 2:pass 2:close", verdict: "Error: 1 of 2 passed, 1 errored"},
+		"a pass with no step is none":               {titles: "hollow", events: "1:hollow 1:close", verdict: "Error: 0 of 1 passed, 1 errored"},
+		"a rejected config is tried once":           {titles: "reject pass", events: "1:reject 1:close", verdict: "Error: 0 of 2 passed, 2 errored"},
+		"only skips":                                {titles: "skip", events: "1:skip 1:close", verdict: "Error: 0 of 1 passed, 1 skipped; no scenario ran, and a skip is no pass"},
 		"a failed teardown": {
 			"pass", func(w *world) { w.closeErr = errors.New("stuck") },
-			"1:pass 1:close", "Error: 1 of 1 passed; the teardown of lab 1 failed: stuck",
+			"1:pass 1:close", "Error: 1 of 1 passed; the teardown failed: lab 1: stuck",
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -167,12 +175,12 @@ func TestRun(t *testing.T) {
 				for i, title := range strings.Fields(c.titles) {
 					w.save(t, i, title)
 				}
-				entries, err := w.load()
-				outcome, runErr := w.Run(t.Context(), entries)
+				prepared, err := w.load()
+				outcome, runErr := w.Run(t.Context(), prepared)
 				if err := errors.Join(err, runErr); err != nil {
 					t.Fatal(err)
 				}
-				got := []any{strings.Join(w.events, " "), fmt.Sprintf("%s: %s", outcome.Phase, outcome.Message)}
+				got := []any{strings.Join(w.events, " "), fmt.Sprintf("%s: %s", outcome.Phase, strings.Split(outcome.Message, "; s")[0])}
 				if diff := cmp.Diff([]any{c.events, c.verdict}, got); diff != "" {
 					t.Errorf("(-want +got):\n%s", diff)
 				}

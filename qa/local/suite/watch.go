@@ -20,19 +20,18 @@ const watchInterval = 100 * time.Millisecond
 
 // Watch runs the suite, and then each file under paths whenever it is saved, until ctx ends. load reads the suite
 // anew, and finished gets each run's outcome. Watch returns nil only if the last run passed.
-func (s *Session) Watch(ctx context.Context, paths []string, load func() ([]prepare.Entry, error), finished func(Outcome) error) (err error) {
+func (s *Session) Watch(ctx context.Context, paths []string, load func() (prepare.Run, error), finished func(Outcome) error) (err error) {
 	defer func() { err = errors.Join(err, s.dropSpare()) }()
 	err = errors.New("interrupted before the first run")
 	var ran stamps
 	for now := stampsOf(paths); ctx.Err() == nil; now = awaitSave(ctx, paths, now) {
-		entries, loadErr := load()
+		prepared, loadErr := load()
 		if err = loadErr; err == nil {
-			saved := slices.DeleteFunc(slices.Clone(entries), func(e prepare.Entry) bool { return now[e.Scenario.Source] == ran[e.Scenario.Source] })
-			if ran == nil || len(saved) == 0 {
-				saved = entries
+			if saved := prepared.Only(func(e prepare.Entry) bool { return now[e.Scenario.Source] != ran[e.Scenario.Source] }); ran != nil && saved.Selected > 0 {
+				prepared = saved
 			}
 			ran = now
-			err = s.rerun(ctx, saved, finished)
+			err = s.rerun(ctx, prepared, finished)
 		}
 		if ctx.Err() != nil {
 			break
@@ -46,22 +45,22 @@ func (s *Session) Watch(ctx context.Context, paths []string, load func() ([]prep
 }
 
 // rerun leaves a lab ready for the first entry.
-func (s *Session) rerun(ctx context.Context, entries []prepare.Entry, finished func(Outcome) error) error {
+func (s *Session) rerun(ctx context.Context, prepared prepare.Run, finished func(Outcome) error) error {
 	lane, err := prepare.LaneOf(s.Spec.LabSettings)
 	if err != nil {
 		return err
 	}
 	var next *prepare.Entry
 	// A run lets go of a channel that is not isolated, and of its credential, so no lab may stay on them.
-	if i := slices.IndexFunc(entries, func(e prepare.Entry) bool { return e.SkipReason == "" }); i >= 0 && lane.Transport.Isolated && s.Credentials == nil {
-		next = &entries[i]
+	if i := slices.IndexFunc(prepared.Entries, func(e prepare.Entry) bool { return e.SkipReason == "" }); i >= 0 && lane.Transport.Isolated && s.Credentials == nil {
+		next = &prepared.Entries[i]
 		if !s.spare.serves(*next) {
 			if err := s.dropSpare(); err != nil {
 				return err
 			}
 		}
 	}
-	outcome, err := s.run(ctx, entries, next)
+	outcome, err := s.run(ctx, prepared, next)
 	if err == nil {
 		err = finished(outcome)
 	}
@@ -75,7 +74,7 @@ func (s *Session) rerun(ctx context.Context, entries []prepare.Entry, finished f
 func (s *Session) readySpare(ctx context.Context, next prepare.Entry) (err error) {
 	if s.spare != nil && s.spare.resetDue {
 		l, _ := s.spare.opened() // It has run a scenario.
-		s.spare.Spent, s.spare.resetDue = false, false
+		s.spare.spent, s.spare.resetDue = false, false
 		if refusal := l.Reset(ctx); refusal != nil {
 			if ctx.Err() != nil {
 				return nil

@@ -19,10 +19,28 @@ import (
 // Run is what a suite is going to do.
 type Run struct {
 	Entries []Entry
+	// Selected is the number of scenarios. A comparison has two entries for each.
+	Selected int
+	// Live is true if an attempt can have effects outside its lab.
+	Live bool
 	// Overrides has a line for each id that a later source took over.
 	Overrides []string
 	// Untested has a line for each part of the user's config that no lab exercises.
 	Untested []string
+}
+
+// Only returns the run of those entries that match.
+func (r Run) Only(matches func(Entry) bool) Run {
+	all := r.Entries
+	r.Entries, r.Selected = nil, 0
+	for _, entry := range all {
+		if matches(entry) {
+			if r.Entries = append(r.Entries, entry); !entry.Baseline {
+				r.Selected++
+			}
+		}
+	}
+	return r
 }
 
 // Entry is one selected scenario.
@@ -39,7 +57,7 @@ type Entry struct {
 	// Setup is equal for entries that can share a lab. SharedSetup makes it.
 	Setup    string
 	Isolated bool
-	// Named is that of catalog.Selected.
+	// Named is true if the suite selects it by its id, so that it may not skip itself.
 	Named   bool
 	Retries int
 }
@@ -70,7 +88,7 @@ func Suite(spec *v1alpha1.QASuiteSpec, sources []catalog.Source) (Run, *verdict.
 		return Run{}, refusal(reason, err)
 	}
 
-	var run Run
+	run := Run{Selected: len(selected), Live: lane.TouchesLiveService() || spec.Credentials != nil}
 	for _, override := range loaded.Overrides {
 		run.Overrides = append(run.Overrides, fmt.Sprintf("%s: %s overrides %s", override.ID, override.Source, override.Replaced))
 	}

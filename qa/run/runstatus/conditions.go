@@ -12,21 +12,18 @@ import (
 	"github.com/clawqa/clawqa/api/v1alpha1"
 )
 
-// ReasonSuspended is the reason of a suite that starts no scenarios.
-const ReasonSuspended = "Suspended"
-
 var validReason = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9]{0,63}$`)
 
 // Set is the one place that sets the phase and the conditions. Ready stays Unknown until there is a verdict,
 // so that False always means a bad result. An empty reason stands for the phase's name.
-func Set(status *v1alpha1.RunStatus, phase v1alpha1.Phase, cause v1alpha1.Cause) {
+func Set(status *v1alpha1.RunStatus, phase v1alpha1.Phase, cause v1alpha1.Cause, now time.Time) {
 	status.Phase = phase
 	if !validReason.MatchString(cause.Reason) {
 		cause.Reason = string(phase)
 	}
 	set := func(conditionType string, value metav1.ConditionStatus, message string) {
 		meta.SetStatusCondition(&status.Conditions, metav1.Condition{
-			Type: conditionType, Status: value, Reason: cause.Reason, Message: message,
+			Type: conditionType, Status: value, Reason: cause.Reason, Message: message, LastTransitionTime: metav1.NewTime(now),
 		})
 	}
 	message := Cut(cause.Message, MessageBytes)
@@ -46,7 +43,7 @@ func Set(status *v1alpha1.RunStatus, phase v1alpha1.Phase, cause v1alpha1.Cause)
 	}
 	set(v1alpha1.ConditionFinished, metav1.ConditionTrue, "")
 	meta.RemoveStatusCondition(&status.Conditions, v1alpha1.ConditionReconciling)
-	status.CompletionTime = cmp.Or(status.CompletionTime, &metav1.Time{Time: time.Now()})
+	status.CompletionTime = cmp.Or(status.CompletionTime, &metav1.Time{Time: now})
 }
 
 // Observe marks the status and each condition as describing a generation.

@@ -3,36 +3,10 @@ package suite
 import (
 	"context"
 
-	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/log"
-	"sigs.k8s.io/controller-runtime/pkg/reconcile"
-
 	"github.com/clawqa/clawqa/api/v1alpha1"
 	"github.com/clawqa/clawqa/qa/run/prepare"
 	"github.com/clawqa/clawqa/qa/run/runstatus"
 )
-
-const indexConfigMap = "sourceConfigMap"
-
-func configMapNames(suite *v1alpha1.QASuite) (names []string) {
-	for _, reference := range prepare.SuiteReferences(&suite.Spec) {
-		if !reference.Secret {
-			names = append(names, reference.Name)
-		}
-	}
-	return names
-}
-
-func (r *Reconciler) readersOf(ctx context.Context, configMap client.Object) (requests []reconcile.Request) {
-	var suites v1alpha1.QASuiteList
-	if err := r.Client.List(ctx, &suites, client.InNamespace(configMap.GetNamespace()), client.MatchingFields{indexConfigMap: configMap.GetName()}); err != nil {
-		log.FromContext(ctx).Error(err, "list the suites that read a ConfigMap", "configMap", configMap.GetName())
-	}
-	for i := range suites.Items {
-		requests = append(requests, reconcile.Request{NamespacedName: client.ObjectKeyFromObject(&suites.Items[i])})
-	}
-	return requests
-}
 
 // identify returns the id of the run that the suite asks for. The built-in scenarios and the default images
 // are left out of it, so that upgrading the operator runs nothing.

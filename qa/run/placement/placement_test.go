@@ -1,4 +1,4 @@
-package plan
+package placement
 
 import (
 	"slices"
@@ -6,8 +6,6 @@ import (
 	"time"
 
 	"github.com/google/go-cmp/cmp"
-
-	"github.com/clawqa/clawqa/qa/verdict"
 )
 
 func TestDecide(t *testing.T) {
@@ -46,54 +44,6 @@ func TestDecide(t *testing.T) {
 	} {
 		if diff := cmp.Diff(test.want, Decide(test.waiting, test.labs, test.concurrency)); diff != "" {
 			t.Errorf("%s (-want +got):\n%s", test.name, diff)
-		}
-	}
-}
-
-func TestRetry(t *testing.T) {
-	failed, evicted := Ended{Phase: verdict.Failed, Reason: verdict.ReasonStepFailed}, Ended{Phase: verdict.Error, Reason: verdict.ReasonEvicted}
-	for _, test := range []struct {
-		name       string
-		attempts   []Ended
-		retries    int
-		live, want bool
-	}{
-		{"no retries", []Ended{failed}, 0, false, false},
-		{"one retry", []Ended{failed}, 1, false, true},
-		{"the retry is used up", []Ended{failed, failed}, 1, false, false},
-		{"a pass", []Ended{{Phase: verdict.Passed}}, 1, false, false},
-		{"a cancel", []Ended{{Phase: verdict.Cancelled}}, 1, false, false},
-		{"an eviction is replaced", []Ended{evicted}, 0, false, true},
-		{"only once", []Ended{evicted, evicted}, 0, false, false},
-		{"not on a live lane", []Ended{evicted}, 0, true, false},
-		{"the replacement gives a failure no retry", []Ended{evicted, failed}, 0, false, false},
-		{"the replacement uses no retry", []Ended{evicted, failed}, 1, false, true},
-		{"a rejected config stays rejected", []Ended{{Phase: verdict.Error, Reason: verdict.ReasonConfigRejected}}, 3, false, false},
-	} {
-		if got := Retry(test.attempts, test.retries, test.live); got != test.want {
-			t.Errorf("%s: got %v", test.name, got)
-		}
-	}
-}
-
-func TestDiagnose(t *testing.T) {
-	first, later, passed := Ended{Phase: verdict.Failed}, Ended{Phase: verdict.Failed, AfterOthers: true}, Ended{Phase: verdict.Passed}
-	for _, test := range []struct {
-		name                           string
-		tries                          []Ended
-		live, diagnose, orderDependent bool
-	}{
-		{name: "a failure after others", tries: []Ended{later}, diagnose: true},
-		{name: "not on a live lane", tries: []Ended{later}, live: true},
-		{name: "not the first of its lab", tries: []Ended{first}},
-		{name: "not an error", tries: []Ended{{Phase: verdict.Error, AfterOthers: true}}},
-		{name: "only once", tries: []Ended{later, first}},
-		{name: "it passes alone", tries: []Ended{later, passed}, orderDependent: true},
-		{name: "it failed alone too", tries: []Ended{later, first, passed}},
-		{name: "nothing ran before it", tries: []Ended{first, passed}},
-	} {
-		if diagnose, label := Diagnose(test.tries, test.live), OrderDependent(test.tries); diagnose != test.diagnose || label != test.orderDependent {
-			t.Errorf("%s: diagnose is %t, and order-dependent %t", test.name, diagnose, label)
 		}
 	}
 }

@@ -1,6 +1,5 @@
-// Package plan decides which scenario runs in which lab, and when a scenario runs again.
-// It keeps no state: the caller describes the present and applies the decision.
-package plan
+// Package placement decides which scenario runs in which lab, so that a run needs few boots and ends soon.
+package placement
 
 import (
 	"cmp"

@@ -1,4 +1,4 @@
-package suite
+package run
 
 import (
 	"cmp"
@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
-	"github.com/clawqa/clawqa/controllers/children"
 	"github.com/clawqa/clawqa/qa/run/runstatus"
 )
 
@@ -16,15 +15,15 @@ const (
 	timingNameBytes = 256
 )
 
-// timingsOf returns the times of a finished run's longest groups, by which the next run orders its labs.
-func timingsOf(members []*children.Member) []v1alpha1.Timing {
+// Timings returns the times of a finished run's longest groups, by which the next run orders its labs.
+func Timings(s State) []v1alpha1.Timing {
 	groups := map[string]v1alpha1.Timing{}
-	for _, member := range members {
-		last := member.Status.LastAttempt()
+	for _, scenario := range s.Scenarios {
+		last := scenario.Status.LastAttempt()
 		if last == nil || last.StartTime == nil || last.CompletionTime == nil {
 			continue
 		}
-		name := runstatus.Cut(member.Group(), timingNameBytes)
+		name := runstatus.Cut(scenario.group(), timingNameBytes)
 		groups[name] = v1alpha1.Timing{
 			Group: name, Scenarios: groups[name].Scenarios + 1,
 			TotalMs: groups[name].TotalMs + max(1, last.CompletionTime.Sub(last.StartTime.Time).Milliseconds()),
