@@ -42,9 +42,9 @@ endef
 go:
 	@hack/tools go
 
-# Stripped as a release is, since every lab's pod copies it.
-build: go ## Build bin/clawqa
-	go build -ldflags '-s -w' -o bin/clawqa .
+# Stripped as a release is, since labs' pods copy some of them.
+build: go ## Build bin/clawqa, and beside it the programs of its image
+	go build -ldflags '-s -w' -o bin/ . ./qa/cmd/clawqa-init ./qa/cmd/clawqa-lab ./controllers/cmd/clawqa-manager
 
 generate: ## Regenerate deep copies, CRDs, RBAC and generated docs
 	@hack/tools controller-gen

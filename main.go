@@ -1,4 +1,4 @@
-// Command clawqa tests OpenClaw Gateways: it is the operator, the programs inside a lab and the command line.
+// Command clawqa tests OpenClaw Gateways: it is the command line, and holds all that a local run needs.
 package main
 
 import (
@@ -6,10 +6,12 @@ import (
 
 	"github.com/clawqa/clawqa/controllers"
 	"github.com/clawqa/clawqa/qa/cli"
+	"github.com/clawqa/clawqa/qa/cmd/transfer"
 )
 
 func main() {
 	root := cli.Root()
 	root.AddCommand(controllers.Command())
+	root.AddCommand(transfer.Commands()...)
 	os.Exit(cli.Execute(root))
 }

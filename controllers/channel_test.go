@@ -3,6 +3,8 @@
 package controllers_test
 
 import (
+	"context"
+	"errors"
 	"slices"
 	"testing"
 
@@ -25,8 +27,12 @@ var (
 	servedChannel   = registered(transport.Factory{Driver: "relay", Channel: "test-served", Isolated: true, Server: &transport.Server{}})
 	nodeChannel     = registered(transport.Factory{Driver: "relay", Channel: "test-node", Server: &transport.Server{Packages: []nodepkg.Package{{Name: "server"}}}})
 	leasedChannel   = registered(transport.Factory{Driver: "live", Channel: "test-leased", Live: true, CredentialKind: canary.Kind()})
-	unreadyForFlows = registered(transport.Factory{Driver: "live", Channel: "test-unready", CredentialKind: canary.Kind(), ModuleFlows: true})
+	unreadyForFlows = registered(transport.Factory{Driver: "live", Channel: "test-unready", CredentialKind: canary.Kind(), ModuleFlows: true, Code: transport.Code{New: newNoAdapter}})
 )
+
+func newNoAdapter(context.Context, transport.Options) (transport.Adapter, error) {
+	return nil, errors.ErrUnsupported
+}
 
 func registered(factory transport.Factory) v1alpha1.Transport {
 	transport.Register(factory)

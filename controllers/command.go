@@ -25,7 +25,7 @@ func Command() *cobra.Command {
 	var brokerNamespaces string
 	cmd := &cobra.Command{
 		Use:   "manager",
-		Short: "Run the operator; its Deployment does this",
+		Short: "Run the operator",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			logger := logr.FromSlogHandler(slog.NewJSONHandler(os.Stderr, nil))

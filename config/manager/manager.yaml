@@ -27,7 +27,7 @@ spec:
       containers:
         - name: manager
           image: clawqa
-          command: [/clawqa, manager]
+          command: [/clawqa-manager]
           args:
             - --namespace=$(NAMESPACE)
             - --harness-image=$(HARNESS_IMAGE)

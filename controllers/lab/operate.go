@@ -95,7 +95,9 @@ func (v *visit) operate(ctx context.Context) error {
 
 // provision creates what is missing, the pods last, so that they never run without their policy.
 func (v *visit) provision(ctx context.Context) error {
-	built, err := pods.Build(v.lab)
+	current := v.lab.DeepCopy()
+	current.Spec.Images.Harness = v.HarnessImage
+	built, err := pods.Build(current)
 	if err != nil {
 		v.fail(v1alpha1.Cause{Reason: verdict.ReasonPatchRefused, Message: err.Error()})
 		return nil

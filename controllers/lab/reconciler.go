@@ -53,7 +53,9 @@ type Reconciler struct {
 	Cap       *capacity.Cap
 	// ManagerNamespace is where the NetworkPolicy admits the manager from.
 	ManagerNamespace string
-	Limits           Limits
+	// HarnessImage is this release's image. A lab that was made before an upgrade names one that may lack our programs.
+	HarnessImage string
+	Limits       Limits
 	// RunnerPort is the port of a lab's runner.
 	RunnerPort int
 

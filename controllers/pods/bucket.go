@@ -20,7 +20,7 @@ func BucketPod(lab *v1alpha1.QALab, location string, secret *v1alpha1.LocalRefer
 	pod := basePod(lab, Bucket, labapi.RoleServer)
 	pod.Name, pod.Spec.TerminationGracePeriodSeconds = Name(lab.Name, Bucket), new(int64(1))
 	uploader := container(pod, Bucket, lab.Spec.Images.Harness, "10m", "48Mi", mount(volumeIdentity, identityDir, true))
-	uploader.Command = append(serve("bucket"), "--url="+literal(location))
+	uploader.Command = append(serve(fullProgram, "bucket"), "--url="+literal(location))
 	uploader.Resources.Limits = corev1.ResourceList{corev1.ResourceMemory: resource.MustParse("512Mi")}
 	if secret != nil {
 		// Optional, so that a missing Secret fails the upload with a message and does not leave the pod waiting.

@@ -36,7 +36,7 @@ func checkoutPod(lab *v1alpha1.QALab, checkout catalog.Checkout) *corev1.Pod {
 
 	fetching := container(pod, fetch, lab.Spec.Images.Harness, "10m", "64Mi", mount(volumeCheckout, checkoutVolume, false))
 	fetching.Resources.Limits = corev1.ResourceList{corev1.ResourceMemory: resource.MustParse("1Gi")}
-	fetching.Command = []string{"/clawqa", "checkout", "fetch", "--dir", checkoutDir, "--url=" + literal(checkout.URL), "--ref=" + literal(checkout.Ref)}
+	fetching.Command = []string{fullProgram, "checkout", "fetch", "--dir", checkoutDir, "--url=" + literal(checkout.URL), "--ref=" + literal(checkout.Ref)}
 	if lab.Spec.ResolveOnly {
 		fetching.Command = append(fetching.Command, "--resolve-only")
 	}
@@ -56,7 +56,7 @@ func checkoutPod(lab *v1alpha1.QALab, checkout catalog.Checkout) *corev1.Pod {
 	}
 	serving := container(pod, Checkout, lab.Spec.Images.Harness, "10m", "32Mi", mount(volumeCheckout, checkoutVolume, true), mount(volumeIdentity, identityDir, true))
 	serving.Resources.Limits = corev1.ResourceList{corev1.ResourceMemory: resource.MustParse("512Mi")}
-	serving.Command = append(serve("checkout"), "--dir", checkoutDir, "--caller", string(caller))
+	serving.Command = append(serve(fullProgram, "checkout"), "--dir", checkoutDir, "--caller", string(caller))
 	pod.Spec.InitContainers, pod.Spec.Containers = []corev1.Container{fetching}, []corev1.Container{serving}
 	return pod
 }

@@ -45,7 +45,7 @@ func addKeeper(pod *corev1.Pod, lab *v1alpha1.QALab) {
 	keeper := container(pod, Keeper, lab.Spec.Images.Gateway, "1m", "32Mi",
 		mount(volumeTools, toolsDir, true), mount(volumeKept, KeptDir, false), mount(volumeKeeperIdentity, identityDir, true))
 	keeper.Command = []string{
-		stagedBinary, "keeper", "--listen", ":" + strconv.Itoa(KeeperPort(Port)), "--identity", identityDir + "/" + identityFile, "--dir", KeptDir,
+		staged(labProgram), "keeper", "--listen", ":" + strconv.Itoa(KeeperPort(Port)), "--identity", identityDir + "/" + identityFile, "--dir", KeptDir,
 	}
 	keeper.WorkingDir = KeptDir
 	keeper.Resources.Limits = corev1.ResourceList{corev1.ResourceMemory: resource.MustParse("512Mi")}

@@ -11,12 +11,13 @@ import (
 	"github.com/clawqa/clawqa/api/v1alpha1"
 	"github.com/clawqa/clawqa/internal/nodepkg"
 	"github.com/clawqa/clawqa/qa/transport"
+	"github.com/clawqa/clawqa/qa/transport/stage"
 )
 
 func init() {
 	transport.Register(transport.Factory{
 		Driver: "test", Channel: "far", Live: true, Companion: &transport.CompanionSpec{},
-		Published: []transport.Plugin{{ID: "far", Package: "@openclaw/far"}},
+		Published: []stage.Plugin{{ID: "far", Package: "@openclaw/far"}},
 	})
 	transport.Register(transport.Factory{Driver: "test", Channel: "near", Server: &transport.Server{Packages: []nodepkg.Package{{Name: "near"}}}})
 }

@@ -30,7 +30,7 @@ const (
 // The other containers of the Gateway pod.
 const (
 	Runner  = "runner"
-	stage   = "stage"
+	staging = "stage"
 	browser = "browser"
 )
 
@@ -50,13 +50,23 @@ const (
 
 	labDir       = "/lab"
 	toolsDir     = labDir + "/tools"
-	stagedBinary = toolsDir + "/bin/clawqa"
 	stateDir     = labDir + "/state"
 	privateDir   = labDir + "/private"
 	identityDir  = labDir + "/identity"
 	identityFile = "identity.json"
 	socketPath   = stateDir + "/supervisor.sock"
 )
+
+// The programs in clawqa's image.
+const (
+	initProgram = "/clawqa-init"
+	labProgram  = "/clawqa-lab"
+	// fullProgram has the commands that need a git or an S3 client.
+	fullProgram = "/clawqa"
+)
+
+// staged returns where a container of another image finds the copy of a program.
+func staged(program string) string { return toolsDir + "/bin" + program }
 
 // Parts lists the pods that a lab can have.
 func Parts() []string { return []string{Gateway, Provider, Server, Checkout} }
@@ -106,10 +116,14 @@ func gatewayPod(lab *v1alpha1.QALab, lane prepare.Lane, setup catalog.Setup) *co
 	pod.Spec.Volumes = append(pod.Spec.Volumes, emptyDir(volumeState), emptyDir(volumePrivate))
 	images, settings := lab.Spec.Images, lab.Spec.Gateway
 
-	addStage(pod, lab, laneFlags(lab, lane)...)
+	programs := []string{initProgram}
+	if CanKeep(lab) || lane.Transport.CompanionDir() != "" {
+		programs = append(programs, labProgram)
+	}
+	addStage(pod, lab, append(programs, transportFlag(lab))...)
 
 	gateway := container(pod, Gateway, images.Gateway, "500m", "1536Mi", mount(volumeTools, toolsDir, true), mount(volumeState, stateDir, false))
-	gateway.Command = []string{stagedBinary, "supervise", "--socket", socketPath, "--install-dir", settings.InstallDir}
+	gateway.Command = []string{staged(initProgram), "supervise", "--socket", socketPath, "--install-dir", settings.InstallDir}
 	if setup.Tests {
 		gateway = testContainer(gateway, lab.Spec.Tests)
 	} else {
@@ -118,7 +132,7 @@ func gatewayPod(lab *v1alpha1.QALab, lane prepare.Lane, setup catalog.Setup) *co
 
 	runner := container(pod, Runner, images.Harness, "20m", "80Mi",
 		mount(volumeState, stateDir, false), mount(volumePrivate, privateDir, false), mount(volumeIdentity, identityDir, true))
-	runner.Command = append(serve("runner"), "--state-dir", stateDir, "--private-dir", privateDir, "--socket", socketPath)
+	runner.Command = append(serve(labProgram, "runner"), "--state-dir", stateDir, "--private-dir", privateDir, "--socket", socketPath)
 	mountModelKeys(pod, &runner, lab, lane)
 	// Flows are code, and one that allocates without end must not take the node with it.
 	runner.Resources.Limits = corev1.ResourceList{corev1.ResourceMemory: resource.MustParse("1Gi")}
@@ -130,7 +144,7 @@ func gatewayPod(lab *v1alpha1.QALab, lane prepare.Lane, setup catalog.Setup) *co
 	}
 	pod.Spec.Containers = append([]corev1.Container{gateway, runner}, extra...)
 	if !setup.Tests && len(lane.Transport.Published) > 0 {
-		addPublishedPlugins(pod, lab, lane)
+		addPublishedPlugins(pod, lab, lane.Transport)
 	}
 	if !setup.Tests && lane.Transport.Companion != nil {
 		addCompanion(pod, lab, lane.Transport)
@@ -154,8 +168,8 @@ func gatewayContainer(gateway corev1.Container, settings v1alpha1.Gateway, lane 
 	return gateway
 }
 
-func serve(command string) []string {
-	return []string{"/clawqa", command, "--listen", ":" + strconv.Itoa(Port), "--identity", identityDir + "/" + identityFile}
+func serve(program, command string) []string {
+	return []string{program, command, "--listen", ":" + strconv.Itoa(Port), "--identity", identityDir + "/" + identityFile}
 }
 
 // basePod has the part's name until the patches are applied.

@@ -17,7 +17,7 @@ const (
 
 func providerPod(lab *v1alpha1.QALab, lane prepare.Lane) *corev1.Pod {
 	needsNode := len(lane.Provider.Packages()) > 0
-	return servingPod(lab, Provider, labapi.RoleProvider, needsNode, append(serve("provider"), "--mode", lane.ProviderMode, "--probe", ":"+strconv.Itoa(ProbePort)))
+	return servingPod(lab, Provider, labapi.RoleProvider, needsNode, append(serve(labProgram, "provider"), "--mode", lane.ProviderMode, "--probe", ":"+strconv.Itoa(ProbePort)))
 }
 
 // mountModelKeys gives the runner, and no other container, those keys of the user's Secret that the models need.

@@ -23,10 +23,9 @@ const (
 	roleGateway = "gateway"
 )
 
-// roles names the processes of clawqa's containers by their first two arguments.
+// roles names the processes of a lab's containers by their first two arguments.
 var roles = map[[2]string]string{
-	{"/clawqa", "manager"}: roleManager, {"/clawqa", "runner"}: roleRunner, {"/clawqa", "provider"}: roleMock,
-	{"/lab/tools/bin/clawqa", "supervise"}: roleSupervisor,
+	{"/clawqa-lab", "runner"}: roleRunner, {"/clawqa-lab", "provider"}: roleMock, {"/lab/tools/bin/clawqa-init", "supervise"}: roleSupervisor,
 }
 
 // usage is what a role has used, in seconds and bytes.
@@ -86,6 +85,9 @@ func roleOf(process procfs.Proc) string {
 	arguments, _ := process.CmdLine() // One that has ended has none.
 	if len(arguments) < 2 {
 		return ""
+	}
+	if arguments[0] == "/clawqa-manager" {
+		return roleManager
 	}
 	return roles[[2]string(arguments)]
 }

@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"fmt"
+	"io"
 	"net"
 	"os"
 	"os/exec"
@@ -14,8 +15,6 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/credentials"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
-	"gocloud.dev/blob"
-	"gocloud.dev/blob/s3blob"
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
 	"github.com/clawqa/clawqa/qa/report"
@@ -28,7 +27,7 @@ const (
 )
 
 // serveBucket runs SeaweedFS on the node's address, with the bucket "reports".
-func (s *space) serveBucket() (endpoint string, bucket *blob.Bucket) {
+func (s *space) serveBucket() (endpoint string, read func(key string) ([]byte, error)) {
 	t := s.t
 	node := s.kubectl("get", "nodes", "-o", `jsonpath={.items[0].status.addresses[?(@.type=="InternalIP")].address}`)
 	if probe, err := new(net.ListenConfig).Listen(t.Context(), "tcp", net.JoinHostPort(node, "0")); err != nil {
@@ -57,16 +56,19 @@ func (s *space) serveBucket() (endpoint string, bucket *blob.Bucket) {
 		_, err := api.CreateBucket(t.Context(), &s3.CreateBucketInput{Bucket: aws.String("reports")})
 		return err == nil
 	})
-	bucket, err := s3blob.OpenBucket(t.Context(), api, "reports", nil)
-	if err != nil {
-		t.Fatal(err)
+	return endpoint, func(key string) ([]byte, error) {
+		object, err := api.GetObject(t.Context(), &s3.GetObjectInput{Bucket: aws.String("reports"), Key: &key})
+		if err != nil {
+			return nil, err
+		}
+		defer object.Body.Close()
+		return io.ReadAll(object.Body)
 	}
-	return endpoint, bucket
 }
 
 func TestABucketOutlivesItsSuiteAndAWrongKeyShowsInStatus(t *testing.T) {
 	s := newSpace(t)
-	endpoint, bucket := s.serveBucket()
+	endpoint, read := s.serveBucket()
 	run := func(secret string) v1alpha1.QASuiteStatus {
 		s.apply(fmt.Sprintf("{apiVersion: v1, kind: Secret, metadata: {name: keys}, stringData: {AWS_ACCESS_KEY_ID: %s, AWS_SECRET_ACCESS_KEY: %s}}", bucketKeyID, secret))
 		// A Gateway that cannot start gives evidence and a verdict at once.
@@ -82,7 +84,7 @@ func TestABucketOutlivesItsSuiteAndAWrongKeyShowsInStatus(t *testing.T) {
 	stored := run(bucketSecret).Artifacts
 	prefix, _, _ := strings.Cut(strings.TrimPrefix(stored.Bucket, "s3://reports/"), "?")
 	for _, name := range []string{report.HTMLFile, report.JUnitFile, report.SummaryFile, "scenarios/dm-chat-baseline/attempt-1/result.json"} {
-		if data, err := bucket.ReadAll(t.Context(), prefix+"/"+name); err != nil || stored.Error != "" || !strings.Contains(string(data), "/nowhere") {
+		if data, err := read(prefix + "/" + name); err != nil || stored.Error != "" || !strings.Contains(string(data), "/nowhere") {
 			t.Errorf("%s in %+v: %v", name, stored, err)
 		}
 	}

@@ -43,7 +43,7 @@ func (s *space) checkBoundaries(pod string) {
 		"an API token":                        "test -e /var/run/secrets/kubernetes.io",
 		"the lab's key":                       "test -e /lab/identity",
 		"the runner's files":                  "test -e /lab/private",
-		"the runner's process":                "pgrep -f '^/clawqa runner'",
+		"the runner's process":                "pgrep -f '^/clawqa-lab runner'",
 		"the supervisor's memory":             "cat /proc/1/environ",
 		"its own plugin, to write":            "touch /app/dist/extensions/qa-channel/x",
 		"the runner's port":                   curl + "https://127.0.0.1:8443/v1/state?after=0",

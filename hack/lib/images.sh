@@ -32,7 +32,7 @@ staged() (
 # Debian's bundle and not this machine's, which may trust private authorities.
 clawqa_files() {
   tar --extract --file "$layers/base.tar" ./etc/ssl/certs/ca-certificates.crt
-  install -m 755 "$repo/bin/clawqa" clawqa
+  install -m 755 "${programs[@]}" .
 }
 
 node_tar() { pack -C "$cache" --exclude=node/{include,share,conda-meta} --transform='s,^,opt/,S' node; }
@@ -94,9 +94,10 @@ build_image() {
   local path='"PATH=/usr/local/bin:/usr/bin:/bin"'
   case $1 in
   clawqa)
-    [[ -x $repo/bin/clawqa ]] || die "bin/clawqa is missing: run make build"
+    local program programs=("$repo"/bin/clawqa{,-manager,-lab,-init})
+    for program in "${programs[@]}"; do [[ -x $program ]] || die "bin/${program##*/} is missing: run make build"; done
     base_layer
-    staged_layer clawqa "$(cat "$repo/bin/clawqa" "$layers/base.tar.sha256" | digest)" clawqa_files
+    staged_layer clawqa "$(cat "${programs[@]}" "$layers/base.tar.sha256" | digest)" clawqa_files
     image_tag=clawqa.local/clawqa:dev image_layers=(clawqa)
     image_settings='{"User":"1000:1000","Entrypoint":["/clawqa"]}'
     ;;

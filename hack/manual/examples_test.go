@@ -8,8 +8,8 @@ import (
 	"github.com/clawqa/clawqa/api/v1alpha1"
 	"github.com/clawqa/clawqa/internal/yamldoc"
 	_ "github.com/clawqa/clawqa/qa/lanes" // Lint asks the providers about scenario.mock.
+	"github.com/clawqa/clawqa/qa/run/lint"
 	"github.com/clawqa/clawqa/qa/scenario/catalog"
-	"github.com/clawqa/clawqa/qa/scenario/lint"
 )
 
 type object = map[string]any

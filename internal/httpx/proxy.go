@@ -1,4 +1,5 @@
-// Package httpx has clawqa's only reverse proxy. It passes every reply on whole, or says that it did not.
+// Package httpx has clawqa's HTTP server, its client for JSON calls and its only reverse proxy.
+// The proxy passes every reply on whole, or says that it did not.
 package httpx
 
 import (
@@ -14,8 +15,8 @@ import (
 	"syscall"
 )
 
-// Silent stands in for the logs of HTTP servers, which would print text that the agent chose, past the redactor.
-var Silent = log.New(io.Discard, "", 0)
+// silent stands in for the logs of HTTP servers, which would print text that the agent chose, past the redactor.
+var silent = log.New(io.Discard, "", 0)
 
 // Request is a caller's request, and the one that the server gets in its place.
 type Request = httputil.ProxyRequest
@@ -58,7 +59,7 @@ func (p Proxy) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 		forwarded.Body = watched{request.Body, e.requestEnded}
 	}
 	proxy := httputil.ReverseProxy{
-		Transport: e, Rewrite: p.Rewrite, ModifyResponse: p.ModifyResponse, ErrorHandler: p.NoReply, FlushInterval: -1, ErrorLog: Silent,
+		Transport: e, Rewrite: p.Rewrite, ModifyResponse: p.ModifyResponse, ErrorHandler: p.NoReply, FlushInterval: -1, ErrorLog: silent,
 	}
 	e.header = w.Header()
 	proxy.ServeHTTP(w, forwarded)

@@ -3,7 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/clawqa/clawqa/qa/scenario/lint"
+	"github.com/clawqa/clawqa/qa/run/lint"
 )
 
 func init() { register(newLintCommand) }

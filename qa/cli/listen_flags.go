@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/clawqa/clawqa/qa/provider"
+	"github.com/clawqa/clawqa/internal/httpx"
 )
 
 // listenFlags say where a mock model that runs on its own listens.
@@ -30,6 +30,6 @@ func (f *listenFlags) serve(cmd *cobra.Command, handler http.Handler) error {
 	if err != nil {
 		return err
 	}
-	_, _ = fmt.Fprintln(cmd.OutOrStdout(), provider.URL(listener))
-	return provider.Serve(cmd.Context(), listener, handler)
+	_, _ = fmt.Fprintln(cmd.OutOrStdout(), httpx.URL(listener))
+	return httpx.Serve(cmd.Context(), listener, handler)
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -31,7 +30,9 @@ func init() {
 
 func (s *session) transportFacts() map[string]any {
 	lacks := map[string]string{}
-	maps.Copy(lacks, s.Lane.Lacks)
+	for capability, why := range s.Lane.Lacks {
+		lacks[string(capability)] = why
+	}
 	return map[string]any{"id": s.Lane.Driver, "accountId": s.Transport.AccountID(), "lacks": lacks}
 }
 

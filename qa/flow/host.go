@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/clawqa/clawqa/qa/provider"
+	"github.com/clawqa/clawqa/qa/scenario/catalog"
 	"github.com/clawqa/clawqa/qa/scenario/sabotage"
 	"github.com/clawqa/clawqa/qa/transport"
 )
@@ -50,7 +51,7 @@ type LaneInfo struct {
 	// Internet is true when the Gateway may reach public addresses.
 	Internet bool
 	// Lacks says, by capability, why the transport does not have it.
-	Lacks map[string]string
+	Lacks catalog.Gaps
 }
 
 // Dirs are the absolute paths of the only directories that a flow's fs reaches. Repo and Output may be empty.

@@ -1,7 +1,7 @@
 // Package flow runs a scenario's flow against a lab: the actions, their JavaScript and the helpers that they call.
 package flow
 
-//go:generate go run ../../hack/docs/helpers ../../docs/helpers.md
+//go:generate go run ../../hack/docs/helpers ../../docs/helpers.md ../run/lint/names.json
 
 import (
 	"cmp"

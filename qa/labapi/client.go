@@ -1,17 +1,17 @@
 package labapi
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"net"
 	"net/http"
 	"net/url"
 	"strconv"
 	"time"
+
+	"github.com/clawqa/clawqa/internal/httpx"
 )
 
 const callTimeout = 10 * time.Second
@@ -79,29 +79,22 @@ func (c *Client) Captured(ctx context.Context) (files map[string][]byte, err err
 func (c *Client) call(ctx context.Context, timeout time.Duration, method, path string, body, answer any) error {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	var payload bytes.Buffer
+	var payload []byte
 	if body != nil {
-		if err := json.NewEncoder(&payload).Encode(body); err != nil {
+		var err error
+		if payload, err = json.Marshal(body); err != nil {
 			return err
 		}
 	}
-	request, err := http.NewRequestWithContext(ctx, method, c.baseURL+path, &payload)
-	if err != nil {
-		return err
-	}
-	response, err := c.http.Do(request)
-	if err != nil {
-		return err
-	}
-	defer func() { _ = response.Body.Close() }()
-	data, err := io.ReadAll(io.LimitReader(response.Body, maxMessageBytes))
+	data, err := httpx.Call(ctx, c.http, method, c.baseURL+path, payload, maxMessageBytes)
+	refusal, refused := errors.AsType[*httpx.StatusError](err)
 	switch {
+	case refused && refusal.Code == http.StatusGone:
+		return ErrNoOutcome
+	case errors.Is(err, httpx.ErrTooLarge):
+		return ErrMalformed
 	case err != nil:
 		return fmt.Errorf("%s %s: %w", method, path, err)
-	case response.StatusCode == http.StatusGone:
-		return ErrNoOutcome
-	case response.StatusCode != http.StatusOK:
-		return fmt.Errorf("%s %s: %s: %.500s", method, path, response.Status, bytes.TrimSpace(data))
 	case answer != nil && json.Unmarshal(data, answer) != nil:
 		return ErrMalformed
 	}

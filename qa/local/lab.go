@@ -19,7 +19,7 @@ import (
 	"github.com/clawqa/clawqa/internal/safefs"
 	"github.com/clawqa/clawqa/qa/lab/runner"
 	"github.com/clawqa/clawqa/qa/labapi"
-	_ "github.com/clawqa/clawqa/qa/lanes" // Options name providers and transports.
+	_ "github.com/clawqa/clawqa/qa/lanes/drivers" // Options name providers and transports.
 	"github.com/clawqa/clawqa/qa/local/inside"
 	"github.com/clawqa/clawqa/qa/local/locallease"
 	"github.com/clawqa/clawqa/qa/provider"

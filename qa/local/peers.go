@@ -10,8 +10,8 @@ import (
 	"path/filepath"
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
+	"github.com/clawqa/clawqa/internal/httpx"
 	"github.com/clawqa/clawqa/qa/lab/checkout"
-	"github.com/clawqa/clawqa/qa/lab/runner"
 	"github.com/clawqa/clawqa/qa/labapi"
 	"github.com/clawqa/clawqa/qa/local/inside"
 	"github.com/clawqa/clawqa/qa/provider"
@@ -42,7 +42,7 @@ func (l *Lab) startPeers(ctx context.Context, options Options, model provider.Pr
 		}
 	}
 	if factory.Server != nil && !options.Setup.Tests {
-		if servers[labapi.RoleServer], err = l.startChannelServer(ctx, factory.Server, options.Install); err != nil {
+		if servers[labapi.RoleServer], err = l.startChannelServer(ctx, factory, options.Install); err != nil {
 			return err
 		}
 	}
@@ -79,17 +79,17 @@ func (l *Lab) startPeer(ctx context.Context, role labapi.Role, serve server, roo
 }
 
 // startChannelServer starts the stand-in for a channel's service.
-func (l *Lab) startChannelServer(ctx context.Context, spec *transport.Server, install Install) (server, error) {
+func (l *Lab) startChannelServer(ctx context.Context, factory transport.Factory, install Install) (server, error) {
 	dir := filepath.Join(l.Dir, serverDir)
 	if err := os.Mkdir(dir, 0o700); err != nil {
 		return nil, err
 	}
-	service, err := spec.Start(ctx, transport.ServerOptions{Packages: install.Packages(), Dir: dir})
+	service, err := factory.StartServer(ctx, transport.ServerOptions{Packages: install.Packages(), Dir: dir})
 	if err != nil {
 		return nil, err
 	}
 	l.undo = append(l.undo, service.Close)
-	return func(ctx context.Context, listener net.Listener) error { return provider.Serve(ctx, listener, service) }, nil
+	return func(ctx context.Context, listener net.Listener) error { return httpx.Serve(ctx, listener, service) }, nil
 }
 
 // openTransport takes a directory for the image of a companion, since no container runs here.
@@ -103,5 +103,5 @@ func openTransport(options Options) (transport.Factory, error) {
 		return factory, fmt.Errorf("in a local run, adapter.image must be a directory: %w", err)
 	}
 	factory.Companion = &companion
-	return factory, runner.CheckCompanion(factory)
+	return factory, factory.CheckCompanion()
 }

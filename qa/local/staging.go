@@ -14,9 +14,9 @@ import (
 	"time"
 
 	"github.com/clawqa/clawqa/internal/filecache"
-	"github.com/clawqa/clawqa/qa/lab/runner"
 	"github.com/clawqa/clawqa/qa/openclaw"
 	"github.com/clawqa/clawqa/qa/transport"
+	"github.com/clawqa/clawqa/qa/transport/stage"
 )
 
 const (
@@ -58,10 +58,13 @@ func Stage(ctx context.Context, install Install, factory transport.Factory) (s S
 		if err := copyPackage(install.Dir, draft.InstallDir()); err != nil {
 			return err
 		}
+		bundled := filepath.Join(draft.InstallDir(), openclaw.PluginsDir)
 		return errors.Join(
 			linkNeighbours(install.Dir, filepath.Join(root, modules)),
-			runner.StagePlugins(filepath.Join(draft.InstallDir(), openclaw.PluginsDir), factory),
-			addPublished(ctx, install, factory, draft),
+			stage.Embedded(bundled, factory.Plugins, factory.Embedded),
+			stage.Missing(ctx, bundled, factory.Published, stage.Source{
+				Store: install.Packages(), GatewayVersion: install.Version, AdapterDir: factory.CompanionDir(), Copy: copyPackage,
+			}),
 			os.Mkdir(draft.CompileCache(), 0o700),
 		)
 	})
@@ -70,25 +73,6 @@ func Stage(ctx context.Context, install Install, factory transport.Factory) (s S
 	}
 	now := time.Now()
 	return s, os.Chtimes(s.root, now, now)
-}
-
-// addPublished bundles the channel plugins that the install lacks. Their dependencies stay outside dist,
-// where the Gateway would read a CommonJS file as an ES module.
-func addPublished(ctx context.Context, install Install, factory transport.Factory, draft Staged) error {
-	for _, plugin := range factory.Published {
-		target := filepath.Join(draft.InstallDir(), openclaw.PluginsDir, plugin.ID)
-		if _, err := os.Stat(target); err == nil {
-			continue
-		}
-		source, err := factory.Source(ctx, plugin, install.Packages(), install.Version)
-		if err != nil {
-			return err
-		}
-		if err := copyPackage(source, target); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 // walkPackage visits what a copy holds: everything but version control, and of the dependencies only their directory.
@@ -116,10 +100,10 @@ func fingerprint(dir string, factory transport.Factory) (string, error) {
 		return err
 	}
 	err := walkPackage(dir, note)
-	if companion := factory.Companion; companion != nil && companion.Dir != "" {
-		err = errors.Join(err, walkPackage(companion.Dir, note))
+	if adapter := factory.CompanionDir(); adapter != "" {
+		err = errors.Join(err, walkPackage(adapter, note))
 	}
-	for _, id := range factory.Embedded() {
+	for _, id := range factory.Embedded {
 		err = errors.Join(err, fs.WalkDir(factory.Plugins, id, func(name string, entry fs.DirEntry, err error) error {
 			if err != nil || entry.IsDir() {
 				return err
@@ -132,6 +116,7 @@ func fingerprint(dir string, factory transport.Factory) (string, error) {
 	return fmt.Sprintf("%x", hash.Sum(nil)[:8]), err
 }
 
+// copyPackage links to the dependencies, which stay where they are.
 func copyPackage(from, to string) error {
 	return walkPackage(from, func(name string, entry fs.DirEntry) error {
 		source, target := filepath.Join(from, name), filepath.Join(to, name)

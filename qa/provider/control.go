@@ -1,13 +1,13 @@
 package provider
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
-	"io"
 	"net/http"
 
+	"github.com/clawqa/clawqa/internal/httpx"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 
@@ -99,25 +99,19 @@ type refusalBody struct {
 }
 
 func (c Control) call(ctx context.Context, method, path string, body []byte, answer any) error {
-	request, err := http.NewRequestWithContext(ctx, method, c.BaseURL+path, bytes.NewReader(body))
-	if err != nil {
-		return err
-	}
-	response, err := c.Client.Do(request)
-	if err != nil {
-		return err
-	}
-	defer func() { _ = response.Body.Close() }()
-	decoder := json.NewDecoder(io.LimitReader(response.Body, maxControlAnswer))
-	if response.StatusCode != http.StatusOK {
+	data, err := httpx.Call(ctx, c.Client, method, c.BaseURL+path, body, maxControlAnswer)
+	if status, refused := errors.AsType[*httpx.StatusError](err); refused {
 		var refusal refusalBody
-		_ = decoder.Decode(&refusal) // A forwarder's refusal has no such body, and the status says enough.
+		_ = json.Unmarshal(status.Body, &refusal) // A forwarder's refusal has no such body, and the status says enough.
 		if refusal.Error.Reason != "" {
 			return &refusal.Error
 		}
-		return fmt.Errorf("%s: %s %s", path, response.Status, refusal.Error.Message)
+		return fmt.Errorf("%s: %d %s %s", path, status.Code, http.StatusText(status.Code), refusal.Error.Message)
 	}
-	if err := decoder.Decode(answer); err != nil {
+	if err != nil {
+		return err
+	}
+	if err := json.Unmarshal(data, answer); err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
 	return nil

@@ -10,6 +10,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/clawqa/clawqa/internal/httpx"
 	"github.com/clawqa/clawqa/internal/nodepkg"
 	"github.com/clawqa/clawqa/qa/provider"
 	"github.com/clawqa/clawqa/qa/provider/mockopenai"
@@ -34,9 +35,9 @@ func TestEveryURLOfAnIPv6ServerParsesAndConnects(t *testing.T) {
 	ctx, stop := context.WithCancel(t.Context())
 	defer stop()
 	served := make(chan error, 1)
-	go func() { served <- provider.Serve(ctx, listener, mock.NewServer(nodepkg.Store{})) }()
+	go func() { served <- httpx.Serve(ctx, listener, mock.NewServer(nodepkg.Store{})) }()
 
-	base := provider.URL(listener)
+	base := httpx.URL(listener)
 	if parsed, err := url.Parse(base); err != nil || parsed.Hostname() != "::1" || !strings.HasPrefix(base, "http://[::1]:") {
 		t.Fatalf("URL = %q (%v)", base, err)
 	}

@@ -2,16 +2,41 @@ package transport
 
 import (
 	"context"
+	"fmt"
 	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/clawqa/clawqa/qa/openclaw"
 )
 
 // CompanionSpec describes the container of a driver that is not part of this program.
 type CompanionSpec struct {
 	// Image is empty for the Gateway's own, with the lane's plugins where the Gateway has them.
 	Image string
-	// Dir is where that image has its openclaw.plugin.json, and Check refuses a wrong one before the lab gets a credential.
-	Dir   string
-	Check func(manifest []byte) error
+	// Dir is where that image has its plugin and the plugin's manifest.
+	Dir string
+}
+
+// CheckCompanion refuses a companion's image that is not what its suite says, before the lab gets a credential.
+// Call it where that image's files are.
+func (f Factory) CheckCompanion() error {
+	if f.CheckManifest == nil {
+		return nil
+	}
+	manifest, err := os.ReadFile(filepath.Join(f.Companion.Dir, openclaw.PluginManifest))
+	if err != nil {
+		return fmt.Errorf("the adapter %s has no manifest: %w", f.Companion.Image, err)
+	}
+	return f.CheckManifest(manifest)
+}
+
+// CompanionDir returns CompanionSpec.Dir, or "" for a lane with no companion.
+func (f Factory) CompanionDir() string {
+	if f.Companion == nil {
+		return ""
+	}
+	return f.Companion.Dir
 }
 
 // The variables in the environment of a companion's program.

@@ -1,17 +1,16 @@
 package transport
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"io/fs"
 	"slices"
 
-	"github.com/clawqa/clawqa/internal/nodepkg"
 	"github.com/clawqa/clawqa/qa/scenario/catalog"
+	"github.com/clawqa/clawqa/qa/transport/stage"
 )
 
-// Factory describes one way to reach one channel, and makes its adapters.
+// Factory is one way to reach one channel. All but its Code is a description, which is all that the manager has.
 type Factory struct {
 	// Driver is the value of spec.transport.driver.
 	Driver string
@@ -27,18 +26,18 @@ type Factory struct {
 	Isolated bool
 	// CredentialKind is the kind of account that each lab must lease. Empty means none.
 	CredentialKind string
-	// Lacks gives, for a capability that scenarios name in execution.config.requiredCapabilities, why the lane does not have it.
-	Lacks map[string]string
+	// Lacks holds the capabilities that the lane does not have. A scenario that needs one is skipped.
+	Lacks catalog.Gaps
 	// DefaultPack, unless empty, is the built-in pack that runs when nothing is selected, for a lane that cannot run the baseline.
 	DefaultPack string
 
-	// PluginIDs names the plugins that the Gateway must allow, besides Published. Each is in Plugins, or part of OpenClaw.
+	// PluginIDs names the plugins that the Gateway must allow, besides Published. Each is in Embedded, or part of OpenClaw.
 	PluginIDs []string
-	// Plugins, unless nil, holds directories for the Gateway's dist/extensions, where it trusts a plugin.
-	Plugins fs.FS
+	// Embedded names the directories of Code.Plugins, which a lab puts among the Gateway's bundled plugins.
+	Embedded []string
 	// Published are the channel plugins that OpenClaw publishes apart from the Gateway.
-	Published []Plugin
-	// Preloads are ES modules in Plugins that Node imports before the Gateway. The agent cannot change them.
+	Published []stage.Plugin
+	// Preloads are ES modules in Code.Plugins that Node imports before the Gateway. The agent cannot change them.
 	Preloads []string
 
 	// Server, unless nil, stands in for the channel's service in a pod of its own.
@@ -48,33 +47,22 @@ type Factory struct {
 
 	// ModuleFlows is true if scenarios with flow.module run here, which needs PrepareFlow.
 	ModuleFlows bool
-	// PrepareFlow, unless nil, readies an adapter of this factory for each scenario, before the scenario's deadline starts.
-	PrepareFlow func(ctx context.Context, adapter Adapter, setup FlowSetup) (Prepared, error)
 
+	Code
+}
+
+// Code is a driver's part of a Factory. It is the zero value in a program that does not link the driver.
+type Code struct {
 	// New starts an adapter, which lives until it is closed; ctx limits only the start.
 	New func(ctx context.Context, options Options) (Adapter, error)
-}
-
-// Plugin is a channel plugin on npm. A Gateway that bundles one of the same id uses its own.
-type Plugin struct {
-	ID string
-	// Package is empty for a plugin that is in CompanionSpec.Dir.
-	Package string
-	// Version is empty for a plugin that is released with each Gateway.
-	Version string
-}
-
-// For returns the package that goes with a version of the Gateway.
-func (p Plugin) For(gatewayVersion string) nodepkg.Package {
-	return nodepkg.Package{Name: p.Package, Version: cmp.Or(p.Version, gatewayVersion)}
-}
-
-// Source returns the directory from which one of Published is copied.
-func (f Factory) Source(ctx context.Context, plugin Plugin, store nodepkg.Store, gatewayVersion string) (string, error) {
-	if plugin.Package == "" {
-		return f.Companion.Dir, nil
-	}
-	return store.Dir(ctx, plugin.For(gatewayVersion))
+	// PrepareFlow, unless nil, readies an adapter of this factory for each scenario, before the scenario's deadline starts.
+	PrepareFlow func(ctx context.Context, adapter Adapter, setup FlowSetup) (Prepared, error)
+	// StartServer starts what Factory.Server describes; ctx limits only the start.
+	StartServer func(ctx context.Context, options ServerOptions) (Service, error)
+	// CheckManifest, unless nil, refuses a companion's image whose manifest is not what the suite says.
+	CheckManifest func(manifest []byte) error
+	// Plugins holds the directories that Factory.Embedded names.
+	Plugins fs.FS
 }
 
 // Allowed returns the ids of all plugins that the Gateway must allow.
@@ -86,23 +74,15 @@ func (f Factory) Allowed() []string {
 	return ids
 }
 
-// Embedded returns the names of the directories in Plugins.
-func (f Factory) Embedded() (names []string) {
-	if f.Plugins != nil {
-		names, _ = fs.Glob(f.Plugins, "*") // Only a bad pattern fails.
-	}
-	return names
-}
-
-// Offer adds what the transport offers to scenarios to a lane.
-func (f Factory) Offer(lane catalog.Capabilities) catalog.Capabilities {
-	lane.Driver, lane.Channel, lane.StandsInFor, lane.ModuleFlows, lane.Lacks = f.Driver, f.Channel, f.StandsInFor, f.ModuleFlows, f.Lacks
-	lane.DefaultPack = f.DefaultPack
-	return lane
+// Offer adds what the transport offers to scenarios to what a provider does.
+func (f Factory) Offer(offered catalog.Capabilities) catalog.Capabilities {
+	offered.Driver, offered.Channel, offered.StandsInFor = f.Driver, f.Channel, f.StandsInFor
+	offered.Lacks, offered.DefaultPack, offered.ModuleFlows = f.Lacks, f.DefaultPack, f.ModuleFlows
+	return offered
 }
 
 func (f Factory) check() error {
-	if f.ModuleFlows && f.PrepareFlow == nil {
+	if f.New != nil && f.ModuleFlows && f.PrepareFlow == nil {
 		return fmt.Errorf("transport %s for channel %s supports module flows but has no prepareFlow", f.Driver, f.Channel)
 	}
 	return nil

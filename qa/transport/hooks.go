@@ -1,6 +1,10 @@
 package transport
 
-import "context"
+import (
+	"context"
+
+	"github.com/clawqa/clawqa/qa/scenario/catalog"
+)
 
 // The optional parts of an Adapter. A teardown runs Cleanup, stops the Gateway, and then runs
 // CaptureBeforeGatewayCleanup and CleanupAfterGatewayStop. Each runs at most once, with a time limit, and whether or
@@ -31,9 +35,9 @@ type (
 	Environer interface {
 		GatewayEnv() map[string]string
 	}
-	// Limited has Factory.Lacks for a lane that learns them only once it has started.
+	// Limited adds to Factory.Lacks the gaps that an adapter learns of as it starts.
 	Limited interface {
-		Lacks() map[string]string
+		Lacks() catalog.Gaps
 	}
 	// StandIn belongs to a live factory, and says whether its credential points it at a local server.
 	StandIn interface {

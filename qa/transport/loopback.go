@@ -4,12 +4,9 @@ import (
 	"context"
 	"net"
 	"net/http"
-	"time"
 
 	"github.com/clawqa/clawqa/internal/httpx"
 )
-
-const headerLimit = 10 * time.Second
 
 // Loopback is a server on a free port of 127.0.0.1.
 type Loopback struct {
@@ -24,7 +21,7 @@ func ServeLoopback(ctx context.Context, handler http.Handler, wrap func(net.List
 	if err != nil {
 		return nil, err
 	}
-	l := &Loopback{Address: listener.Addr().String(), server: &http.Server{Handler: handler, ReadHeaderTimeout: headerLimit, ErrorLog: httpx.Silent}}
+	l := &Loopback{Address: listener.Addr().String(), server: httpx.NewServer(handler)}
 	if wrap != nil {
 		listener = wrap(listener)
 	}

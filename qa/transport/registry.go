@@ -15,7 +15,7 @@ const DefaultDriver = "qa-channel"
 
 var factories []Factory
 
-// Register adds a factory. Call it from an init function; a second one for a driver and channel panics.
+// Register adds the description of a transport. Call it from an init function; a second one for a driver and channel panics.
 func Register(factory Factory) {
 	if slices.ContainsFunc(factories, func(f Factory) bool { return f.Driver == factory.Driver && f.Channel == factory.Channel }) {
 		panic(fmt.Sprintf("transport %s is registered twice for channel %s", factory.Driver, factory.Channel))
@@ -30,15 +30,38 @@ func RegisterOpen(driver string, open func(v1alpha1.Transport) (Factory, error))
 	openers[driver] = open
 }
 
-// Open returns the factory that a suite's settings describe.
-func Open(settings v1alpha1.Transport) (Factory, error) {
-	if open := openers[settings.Driver]; open != nil {
-		return open(settings)
-	}
-	return Lookup(settings.Driver, settings.Channel)
+var drivers = map[[2]string]func(Factory) Code{}
+
+// Implement gives the code for a transport that is described elsewhere, so that a program can know a transport
+// and not link its driver. Call it from an init function. An empty channel stands for all of the driver's.
+func Implement(driver, channel string, build func(Factory) Code) {
+	drivers[[2]string{driver, channel}] = build
 }
 
-// All returns the factories, by driver and channel.
+// withCode adds the driver's code, if this program has it.
+func withCode(factory Factory) (Factory, error) {
+	for _, channel := range []string{"", factory.Channel} {
+		if build := drivers[[2]string{factory.Driver, channel}]; build != nil {
+			factory.Code = build(factory)
+		}
+	}
+	return factory, factory.check()
+}
+
+// Open returns the factory that a suite's settings describe.
+func Open(settings v1alpha1.Transport) (Factory, error) {
+	open := openers[settings.Driver]
+	if open == nil {
+		return Lookup(settings.Driver, settings.Channel)
+	}
+	factory, err := open(settings)
+	if err != nil {
+		return Factory{}, err
+	}
+	return withCode(factory)
+}
+
+// All returns the descriptions, by driver and channel.
 func All() []Factory {
 	return slices.SortedFunc(slices.Values(factories), func(a, b Factory) int {
 		return cmp.Or(strings.Compare(a.Driver, b.Driver), strings.Compare(a.Channel, b.Channel))
@@ -48,11 +71,11 @@ func All() []Factory {
 // Lookup finds a factory. An empty driver means DefaultDriver, and the channel may be empty if the driver has only one.
 func Lookup(driver, channel string) (Factory, error) {
 	driver = cmp.Or(driver, DefaultDriver)
-	drivers := slices.Collect(maps.Keys(openers))
+	names := slices.Collect(maps.Keys(openers))
 	var channels []string
 	var candidates []Factory
 	for _, factory := range factories {
-		drivers = append(drivers, factory.Driver)
+		names = append(names, factory.Driver)
 		if factory.Driver != driver {
 			continue
 		}
@@ -63,9 +86,9 @@ func Lookup(driver, channel string) (Factory, error) {
 	}
 	switch {
 	case len(candidates) == 1:
-		return candidates[0], candidates[0].check()
+		return withCode(candidates[0])
 	case len(channels) == 0:
-		return Factory{}, fmt.Errorf("unknown transport driver %q: use one of %s", driver, choices(drivers))
+		return Factory{}, fmt.Errorf("unknown transport driver %q: use one of %s", driver, choices(names))
 	case channel == "":
 		return Factory{}, fmt.Errorf("transport driver %q needs a channel: use one of %s", driver, choices(channels))
 	default:

@@ -1,7 +1,6 @@
 package transport
 
 import (
-	"context"
 	"io"
 	"net/http"
 	"net/url"
@@ -17,8 +16,6 @@ import (
 type Server struct {
 	// Packages are what it runs with Node. A server with none runs in our own image.
 	Packages []nodepkg.Package
-	// Start returns the server; ctx limits only the start.
-	Start func(ctx context.Context, options ServerOptions) (Service, error)
 }
 
 // ServerOptions is what a lab gives to its server.

@@ -13,8 +13,6 @@ import (
 // Options is what a lab gives to its adapter.
 type Options struct {
 	Policy Policy
-	// Listen is the loopback host:port of any server that the adapter runs. Empty means a free port on 127.0.0.1.
-	Listen string
 	// RunnerToken admits the runner's side of such a server. The Gateway must never see it.
 	RunnerToken string
 	// PluginKey admits the plugin's side. The lab hands it to the Gateway process alone, through KeySocketEnv.

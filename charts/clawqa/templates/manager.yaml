@@ -21,7 +21,7 @@ spec:
       containers:
         - name: manager
           {{- include "clawqa.container" . | nindent 10 }}
-          command: [/clawqa, manager]
+          command: [/clawqa-manager]
           args:
             - {{ print "--namespace=" .Release.Namespace | quote }}
             - {{ print "--watch-namespace=" .Values.watchNamespace | quote }}

@@ -41,13 +41,14 @@ type reading struct {
 	residentMiB, heapAfterLastGCMiB float64
 }
 
-// startManager runs the command of the manager's Deployment until ctx ends.
+// startManager runs the command of the manager's Deployment until ctx ends. It finds the program beside binary.
 func startManager(ctx context.Context, admin client.Reader, binary, kubeconfig, dir string) (*manager, error) {
 	var deployment appsv1.Deployment
 	if err := admin.Get(ctx, client.ObjectKey{Namespace: config.Namespace, Name: config.Manager}, &deployment); err != nil {
 		return nil, err
 	}
-	args, env, err := commandOf(deployment.Spec.Template.Spec.Containers[0])
+	container := deployment.Spec.Template.Spec.Containers[0]
+	args, env, err := commandOf(container)
 	if err != nil {
 		return nil, err
 	}
@@ -62,7 +63,7 @@ func startManager(ctx context.Context, admin client.Reader, binary, kubeconfig, 
 	}
 	// No suite's concurrency reaches this cap on labs.
 	args = append(args, "--max-labs=1000", "--metrics-bind-address="+m.metricsAddress, "--health-probe-bind-address=0")
-	m.cmd = exec.CommandContext(ctx, binary, args...)
+	m.cmd = exec.CommandContext(ctx, filepath.Join(filepath.Dir(binary), container.Command[0]), args...)
 	env = append(env, "KUBECONFIG="+kubeconfig)
 	m.cmd.Env, m.cmd.Stderr = env, m.log
 	if err := m.cmd.Start(); err != nil {

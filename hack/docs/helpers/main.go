@@ -1,8 +1,9 @@
-// Command reference writes the helper reference, from the registry, to the file that its argument names.
+// Command helpers writes the helper reference and lint's table of names, from the flow engine's registry.
 package main
 
 import (
 	_ "embed"
+	"errors"
 	"fmt"
 	"log"
 	"maps"
@@ -20,10 +21,11 @@ var introduction string
 var leading = []string{"Transport", "Waits", "Transport actions", "Objects", "The bus", "The Gateway", "Agent runs"}
 
 func main() {
-	if len(os.Args) != 2 {
-		log.Fatal("usage: reference FILE")
+	if len(os.Args) != 3 {
+		log.Fatal("usage: helpers PAGE TABLE")
 	}
-	if err := os.WriteFile(os.Args[1], []byte(render(flow.Helpers())), 0o644); err != nil { //nolint:gosec // a page of the docs
+	page, table := render(flow.Helpers()), renderTable(flow.Helpers())
+	if err := errors.Join(os.WriteFile(os.Args[1], []byte(page), 0o644), os.WriteFile(os.Args[2], []byte(table), 0o644)); err != nil {
 		log.Fatal(err)
 	}
 }

@@ -18,3 +18,10 @@ func TestReferenceIsCurrent(t *testing.T) {
 		t.Errorf("docs/helpers.md is stale: run go generate ./qa/flow (-want +got):\n%s", diff)
 	}
 }
+
+func TestLintsTableOfNamesIsUpToDate(t *testing.T) {
+	saved, err := os.ReadFile("../../../qa/run/lint/names.json")
+	if diff := cmp.Diff(renderTable(flow.Helpers()), string(saved)); err != nil || diff != "" {
+		t.Errorf("run go generate ./qa/flow: %v (-want +got):\n%s", err, diff)
+	}
+}

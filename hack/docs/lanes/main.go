@@ -100,7 +100,7 @@ func lackTable(factories []transport.Factory) string {
 	var rows [][]string
 	for _, factory := range factories {
 		for _, capability := range slices.Sorted(maps.Keys(factory.Lacks)) {
-			rows = append(rows, []string{factory.Channel, "`" + factory.Driver + "`", "`" + capability + "`", factory.Lacks[capability]})
+			rows = append(rows, []string{factory.Channel, "`" + factory.Driver + "`", "`" + string(capability) + "`", factory.Lacks[capability]})
 		}
 	}
 	return table([]string{"Channel", "Driver", "Lacks", "Why"}, rows)

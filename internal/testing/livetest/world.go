@@ -16,6 +16,7 @@ import (
 	"github.com/clawqa/clawqa/internal/redact"
 	"github.com/clawqa/clawqa/internal/testing/credentialtest"
 	"github.com/clawqa/clawqa/qa/credential"
+	_ "github.com/clawqa/clawqa/qa/lanes" // Describes the channels.
 	"github.com/clawqa/clawqa/qa/transport"
 	"github.com/clawqa/clawqa/qa/transport/bus"
 	"github.com/clawqa/clawqa/qa/transport/live"
@@ -55,9 +56,16 @@ func NewWorld(t *testing.T, lane live.ServiceSpec, serve func(*Room) http.Handle
 	return w
 }
 
+// Code returns the driver, for the description that the channel has in qa/lanes.
+func (w *World) Code() transport.Code {
+	described, err := transport.Lookup(live.Driver, w.Lane.Channel)
+	w.Must(err)
+	return w.Lane.Code(described)
+}
+
 // Open starts the driver.
 func (w *World) Open() (err error) {
-	if w.Adapter, err = w.Lane.Factory().New(w.t.Context(), w.Options); err != nil {
+	if w.Adapter, err = w.Code().New(w.t.Context(), w.Options); err != nil {
 		return err
 	}
 	w.t.Cleanup(func() { w.Must(w.Adapter.Close()) })

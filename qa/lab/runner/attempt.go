@@ -11,6 +11,7 @@ import (
 	"github.com/clawqa/clawqa/internal/text"
 	"github.com/clawqa/clawqa/qa/flow"
 	"github.com/clawqa/clawqa/qa/labapi"
+	"github.com/clawqa/clawqa/qa/lanes"
 	"github.com/clawqa/clawqa/qa/provider"
 	"github.com/clawqa/clawqa/qa/scenario/catalog"
 	"github.com/clawqa/clawqa/qa/verdict"
@@ -129,8 +130,8 @@ func (r *Runner) judge(ctx context.Context, attempt labapi.Attempt, saboteur *fl
 	if r.lab.setup.Tests {
 		return r.testAttempt(ctx, attempt.ID, scenario)
 	}
-	if reason := scenario.Fits(LaneOf(r.lab.provider, r.lab.factory)); reason != "" {
-		return verdict.Result{Phase: verdict.Skipped, Reason: verdict.ReasonNotApplicable, Message: reason}
+	if reason := scenario.Fits(lanes.Offer(r.lab.provider, r.lab.factory)); reason != "" {
+		return unfit(attempt, reason)
 	}
 	result, err = r.runFlow(ctx, attempt, scenario, saboteur)
 	// Nothing that this attempt sent may still be in flight when the next begins.
@@ -152,6 +153,14 @@ func (r *Runner) judge(ctx context.Context, attempt labapi.Attempt, saboteur *fl
 	return result
 }
 
+// unfit is the result of a scenario that this lab cannot run: a skip, unless the user asked for it by name.
+func unfit(attempt labapi.Attempt, why string) verdict.Result {
+	if attempt.Named {
+		return verdict.Result{Phase: verdict.Error, Reason: catalog.ReasonScenarioUnfit, Message: "the scenario is named, and cannot run: it " + why}
+	}
+	return verdict.Result{Phase: verdict.Skipped, Reason: verdict.ReasonNotApplicable, Message: why}
+}
+
 func (r *Runner) runFlow(ctx context.Context, attempt labapi.Attempt, scenario *catalog.Scenario, saboteur *flow.Saboteur) (verdict.Result, error) {
 	prepared, err := r.prepare(ctx, scenario, r.stepReporter(attempt.ID))
 	if err != nil {
@@ -159,12 +168,9 @@ func (r *Runner) runFlow(ctx context.Context, attempt labapi.Attempt, scenario *
 	}
 	scenario = cmp.Or(prepared.Scenario, scenario)
 	// The implementation of a module flow may need more of the lane than its file says.
-	prepared.Skip = cmp.Or(prepared.Skip, scenario.Fits(LaneOf(r.lab.provider, r.lab.factory)))
-	if prepared.Skip != "" && attempt.Named {
-		return verdict.Result{}, &verdict.Failure{Reason: catalog.ReasonScenarioUnfit, Message: "the scenario is named, and cannot run: it " + prepared.Skip}
-	}
+	prepared.Skip = cmp.Or(prepared.Skip, scenario.Fits(lanes.Offer(r.lab.provider, r.lab.factory)))
 	if prepared.Skip != "" {
-		return verdict.Result{Phase: verdict.Skipped, Reason: verdict.ReasonNotApplicable, Message: prepared.Skip}, nil
+		return unfit(attempt, prepared.Skip), nil
 	}
 	if mock := provider.OwnMock(r.lab.provider, scenario.Mock); mock != nil {
 		err := within(ctx, healthLimit, func(ctx context.Context) error { return r.lab.model.control.LoadRules(ctx, mock) })

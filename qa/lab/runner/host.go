@@ -7,16 +7,7 @@ import (
 	"slices"
 
 	"github.com/clawqa/clawqa/qa/flow"
-	"github.com/clawqa/clawqa/qa/provider"
-	"github.com/clawqa/clawqa/qa/scenario/catalog"
-	"github.com/clawqa/clawqa/qa/transport"
 )
-
-// LaneOf returns what a provider and a transport offer to scenarios.
-func LaneOf(p provider.Provider, f transport.Factory) catalog.Capabilities {
-	return f.Offer(catalog.Capabilities{ProviderMode: p.Mode(), MockKeys: provider.MockKeys(p),
-		Live: p.Capabilities().Live, PrimaryModel: p.Models().Primary})
-}
 
 // server is the optional part of a transport.Adapter that has routes for the holder of Options.RunnerToken.
 type server interface {

@@ -19,7 +19,7 @@ import (
 
 	"github.com/clawqa/clawqa/internal/testing/fakegateway"
 	"github.com/clawqa/clawqa/qa/labapi"
-	_ "github.com/clawqa/clawqa/qa/lanes"
+	_ "github.com/clawqa/clawqa/qa/lanes/drivers"
 	"github.com/clawqa/clawqa/qa/provider/mockopenai"
 	"github.com/clawqa/clawqa/qa/supervisor"
 	"github.com/clawqa/clawqa/qa/verdict"

@@ -50,7 +50,7 @@ func (r *Runner) linkModel(ctx context.Context, address string) (*modelLink, err
 		return nil, err
 	}
 	target := &url.URL{Scheme: "https", Host: address}
-	m := &modelLink{url: provider.URL(listener), stagedKeys: map[string]string{}, upstream: &http.Transport{
+	m := &modelLink{url: httpx.URL(listener), stagedKeys: map[string]string{}, upstream: &http.Transport{
 		TLSClientConfig: pinned, TLSHandshakeTimeout: healthLimit, MaxIdleConnsPerHost: 8,
 		DialContext: (&net.Dialer{Timeout: healthLimit}).DialContext,
 	}}
@@ -79,7 +79,7 @@ func (r *Runner) linkModel(ctx context.Context, address string) (*modelLink, err
 			http.Error(w, "the lab's provider does not answer", http.StatusBadGateway)
 		},
 	}
-	m.server = &http.Server{Handler: guard(proxy, r.lab.provider.IsModelPath, r.lab.token), ReadHeaderTimeout: healthLimit, ErrorLog: httpx.Silent}
+	m.server = httpx.NewServer(guard(proxy, r.lab.provider.IsModelPath, r.lab.token))
 	go func() {
 		if err := m.server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
 			r.fail(providerFailure(err))

@@ -56,10 +56,8 @@ func serve(ctx context.Context, listener net.Listener, identity labapi.Identity,
 	if err != nil {
 		return err
 	}
-	server := &http.Server{
-		Handler: handler, ReadHeaderTimeout: healthLimit, ErrorLog: httpx.Silent,
-		BaseContext: func(net.Listener) context.Context { return ctx },
-	}
+	server := httpx.NewServer(handler)
+	server.BaseContext = func(net.Listener) context.Context { return ctx }
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(tls.NewListener(listener, pinned)) }()
 	select {

@@ -2,16 +2,12 @@ package runner
 
 import (
 	"context"
-	"io/fs"
 	"net"
-	"path/filepath"
-	"strings"
 	"syscall"
 	"testing"
 	"time"
 
 	"github.com/clawqa/clawqa/qa/labapi"
-	"github.com/clawqa/clawqa/qa/transport"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 
@@ -65,27 +61,4 @@ func TestTerminatedRunnerHandsOverItsCancelledAttempt(t *testing.T) {
 	outcome, err := manager.Outcome(t.Context(), id)
 	must(t, err, manager.Forget(t.Context(), id), <-served)
 	expect(t, outcome, verdict.Cancelled, verdict.ReasonCancelled, "")
-}
-
-func TestStagedFilesAreNotWorldWritableWhateverTheUmask(t *testing.T) {
-	defer syscall.Umask(syscall.Umask(0))
-	factory, err := transport.Lookup("", "")
-	dir := t.TempDir()
-	// An init container that is restarted stages twice.
-	must(t, err, Stage(dir, factory), Stage(dir, factory))
-	modes := map[string]fs.FileMode{}
-	must(t, filepath.Walk(dir, func(name string, info fs.FileInfo, err error) error {
-		if err == nil && name != dir {
-			modes[strings.TrimPrefix(name, dir)] = info.Mode().Perm()
-		}
-		return err
-	}))
-	for name, mode := range modes {
-		if mode != 0o755 && mode != 0o644 {
-			t.Errorf("%s has mode %s", name, mode)
-		}
-	}
-	if modes["/bin/clawqa"] != 0o755 || modes["/plugins/qa-channel/openclaw.plugin.json"] == 0 {
-		t.Errorf("staged %v", modes)
-	}
 }

@@ -13,10 +13,12 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/clawqa/clawqa/qa/labapi"
 	"github.com/clawqa/clawqa/qa/openclaw"
+	"github.com/clawqa/clawqa/qa/scenario/catalog"
 	"github.com/clawqa/clawqa/qa/transport"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
@@ -57,7 +59,10 @@ func (r *Runner) startAdapter(ctx context.Context, config labapi.Config, pluginK
 	standIn, knows := adapter.(transport.StandIn)
 	l.liveChannel = l.factory.Live && config.Endpoint == "" && (!knows || !standIn.IsStandIn())
 	if limited, ok := adapter.(transport.Limited); ok {
-		l.factory.Lacks = limited.Lacks()
+		lacks := catalog.Gaps{}
+		maps.Copy(lacks, l.factory.Lacks)
+		maps.Copy(lacks, limited.Lacks())
+		l.factory.Lacks = lacks
 	}
 	r.adopt(ctx, adapter)
 	return nil
@@ -114,4 +119,13 @@ func (r *Runner) checkTransport(ctx context.Context) error {
 		}
 	}
 	return r.lab.adapter.State().Err()
+}
+
+// pluginVersions leaves out our own plugins, which have clawqa's version.
+func (r *Runner) pluginVersions() map[string]string {
+	versions := maps.Clone(r.supervisor.Hello.PluginVersions)
+	maps.DeleteFunc(versions, func(id, _ string) bool {
+		return !slices.Contains(r.lab.factory.Allowed(), id) || slices.Contains(r.lab.factory.Embedded, id)
+	})
+	return versions
 }

@@ -17,7 +17,7 @@ import (
 
 	"github.com/clawqa/clawqa/qa/lab/runner"
 	"github.com/clawqa/clawqa/qa/labapi"
-	_ "github.com/clawqa/clawqa/qa/lanes" // The runner opens providers and transports by name.
+	_ "github.com/clawqa/clawqa/qa/lanes/drivers" // The runner opens providers and transports by name.
 	"github.com/clawqa/clawqa/qa/supervisor"
 )
 

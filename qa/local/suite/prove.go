@@ -9,8 +9,8 @@ import (
 	"sync"
 
 	"github.com/clawqa/clawqa/qa/labapi"
+	"github.com/clawqa/clawqa/qa/run/lint"
 	"github.com/clawqa/clawqa/qa/run/prepare"
-	"github.com/clawqa/clawqa/qa/scenario/lint"
 	"github.com/clawqa/clawqa/qa/scenario/sabotage"
 	"github.com/clawqa/clawqa/qa/verdict"
 )

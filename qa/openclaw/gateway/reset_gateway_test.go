@@ -18,7 +18,7 @@ import (
 
 	"github.com/clawqa/clawqa/internal/testing/labtest"
 	"github.com/clawqa/clawqa/qa/labapi"
-	_ "github.com/clawqa/clawqa/qa/lanes"
+	_ "github.com/clawqa/clawqa/qa/lanes/drivers"
 	"github.com/clawqa/clawqa/qa/local"
 )
 

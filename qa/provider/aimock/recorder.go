@@ -11,6 +11,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/clawqa/clawqa/internal/httpx"
 	"github.com/clawqa/clawqa/qa/provider"
 	"github.com/clawqa/clawqa/qa/provider/upstream"
 )
@@ -45,8 +46,8 @@ func startRecorder(ctx context.Context, service upstream.Service, keys map[strin
 	secret := "/" + rand.Text()
 	serving, stop := context.WithCancel(context.WithoutCancel(ctx))
 	served := make(chan error, 1)
-	go func() { served <- provider.Serve(serving, listener, http.StripPrefix(secret, relay.Signing())) }()
-	return &recorder{service: service, relay: relay, url: provider.URL(listener) + secret, close: func() error {
+	go func() { served <- httpx.Serve(serving, listener, http.StripPrefix(secret, relay.Signing())) }()
+	return &recorder{service: service, relay: relay, url: httpx.URL(listener) + secret, close: func() error {
 		stop()
 		return errors.Join(<-served, relay.Close())
 	}}, nil

@@ -2,57 +2,95 @@
 package bucket
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
+	"net/http"
 	"net/url"
 	"os"
+	"path"
 	"slices"
+	"strconv"
 	"strings"
 
-	"gocloud.dev/blob"
-	_ "gocloud.dev/blob/s3blob" // Registers s3://.
+	"github.com/aws/aws-sdk-go-v2/config"
+	"github.com/aws/aws-sdk-go-v2/service/s3"
+	"github.com/aws/aws-sdk-go-v2/service/s3/types"
 
+	"github.com/clawqa/clawqa/internal/redact"
 	"github.com/clawqa/clawqa/qa/report/artifact"
 )
 
-// Upload writes files below an s3:// URL, with the credentials in the environment. With keep, it replaces no object.
-func Upload(ctx context.Context, location string, files artifact.Files, keep bool) error {
+// Upload writes files below an s3:// URL, with the keys in the environment. Its error masks them, since a server's
+// refusal may quote one.
+func Upload(ctx context.Context, location string, asked artifact.Upload) error {
+	if err := upload(ctx, location, asked); err != nil {
+		keys := redact.New(os.Getenv("AWS_ACCESS_KEY_ID"), os.Getenv("AWS_SECRET_ACCESS_KEY"), os.Getenv("AWS_SESSION_TOKEN"))
+		return errors.New(keys.String(err.Error()))
+	}
+	return nil
+}
+
+func upload(ctx context.Context, location string, asked artifact.Upload) error {
 	target, err := url.Parse(location)
 	if err != nil {
 		return err
 	}
-	// The SDK would otherwise go looking for the credentials of the machine that it runs on.
-	if os.Getenv("AWS_ACCESS_KEY_ID") == "" {
-		return errors.New("AWS_ACCESS_KEY_ID is not set; on a cluster it comes from artifacts.secretRef")
-	}
-	options := target.Query()
-	if !options.Has("region") && os.Getenv("AWS_REGION") == "" {
-		options.Set("region", "us-east-1")
-	}
-	prefix := strings.TrimPrefix(strings.Trim(target.Path, "/")+"/", "/")
-	target.Path, target.RawQuery = "", options.Encode()
-	bucket, err := blob.OpenBucket(ctx, target.String())
+	client, err := connect(ctx, target.Query())
 	if err != nil {
 		return err
 	}
-	defer func() { _ = bucket.Close() }()
-	for _, name := range slices.Sorted(maps.Keys(files)) {
+	for _, name := range slices.Sorted(maps.Keys(asked.Files)) {
 		if !fs.ValidPath(name) {
 			return fmt.Errorf("%q is not the name of an artifact", name)
 		}
-		if keep {
-			if exists, err := bucket.Exists(ctx, prefix+name); err != nil {
-				return err
-			} else if exists {
+		key, data := path.Join(strings.Trim(target.Path, "/"), name), asked.Files[name]
+		if asked.Keep {
+			_, err := client.HeadObject(ctx, &s3.HeadObjectInput{Bucket: &target.Host, Key: &key})
+			if err == nil {
 				continue
 			}
+			if _, absent := errors.AsType[*types.NotFound](err); !absent {
+				return fmt.Errorf("look for %s: %w", key, err)
+			}
 		}
-		if err := bucket.WriteAll(ctx, prefix+name, files[name], nil); err != nil {
-			return err
+		object := s3.PutObjectInput{Bucket: &target.Host, Key: &key, Body: bytes.NewReader(data), ContentType: new(http.DetectContentType(data))}
+		if _, err := client.PutObject(ctx, &object); err != nil {
+			return fmt.Errorf("write %s: %w", key, err)
 		}
 	}
 	return nil
+}
+
+// connect returns a client with the options of a bucket's URL.
+func connect(ctx context.Context, options url.Values) (*s3.Client, error) {
+	// The SDK would otherwise go looking for the credentials of the machine that it runs on.
+	for _, variable := range []string{"AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY"} {
+		if os.Getenv(variable) == "" {
+			return nil, fmt.Errorf("%s is not set; on a cluster it comes from artifacts.secretRef", variable)
+		}
+	}
+	for name := range options {
+		if !slices.Contains([]string{"region", "endpoint", "use_path_style"}, name) {
+			return nil, fmt.Errorf("the bucket's URL has no option %q: use region, endpoint or use_path_style", name)
+		}
+	}
+	pathStyle, err := strconv.ParseBool(cmp.Or(options.Get("use_path_style"), "false"))
+	if err != nil {
+		return nil, errors.New("use_path_style in the bucket's URL must be true or false")
+	}
+	settings, err := config.LoadDefaultConfig(ctx, config.WithRegion(cmp.Or(options.Get("region"), os.Getenv("AWS_REGION"), "us-east-1")))
+	if err != nil {
+		return nil, err
+	}
+	return s3.NewFromConfig(settings, func(o *s3.Options) {
+		o.UsePathStyle = pathStyle
+		if endpoint := options.Get("endpoint"); endpoint != "" {
+			o.BaseEndpoint = &endpoint
+		}
+	}), nil
 }

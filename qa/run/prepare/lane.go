@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
-	_ "github.com/clawqa/clawqa/qa/lanes" // Fills the registries.
+	"github.com/clawqa/clawqa/qa/lanes"
 	"github.com/clawqa/clawqa/qa/provider"
 	"github.com/clawqa/clawqa/qa/report"
 	"github.com/clawqa/clawqa/qa/scenario/catalog"
@@ -32,14 +32,9 @@ func LaneOf(settings v1alpha1.LabSettings) (Lane, error) {
 		return Lane{}, fmt.Errorf("spec.transport.endpoint is for a live driver, and %s has a server of its own", channel.Driver)
 	}
 	return Lane{
-		Capabilities: channel.Offer(catalog.Capabilities{
-			ProviderMode: model.Mode(),
-			MockKeys:     provider.MockKeys(model),
-			Live:         model.Capabilities().Live,
-			PrimaryModel: model.Models().Primary,
-		}),
-		Provider:  model,
-		Transport: channel,
+		Capabilities: lanes.Offer(model, channel),
+		Provider:     model,
+		Transport:    channel,
 	}, nil
 }
 

@@ -8,9 +8,9 @@ import (
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
 	_ "github.com/clawqa/clawqa/qa/lanes"
+	"github.com/clawqa/clawqa/qa/run/lint"
 	"github.com/clawqa/clawqa/qa/run/prepare"
 	"github.com/clawqa/clawqa/qa/scenario/catalog"
-	"github.com/clawqa/clawqa/qa/scenario/lint"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 

@@ -11,8 +11,8 @@ import (
 	"github.com/clawqa/clawqa/qa/labapi"
 	"github.com/clawqa/clawqa/qa/openclaw/mergepatch"
 	"github.com/clawqa/clawqa/qa/openclaw/needs"
+	"github.com/clawqa/clawqa/qa/run/lint"
 	"github.com/clawqa/clawqa/qa/scenario/catalog"
-	"github.com/clawqa/clawqa/qa/scenario/lint"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 

@@ -10,9 +10,9 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/clawqa/clawqa/qa/openclaw/needs"
+	"github.com/clawqa/clawqa/qa/run/lint"
 	"github.com/clawqa/clawqa/qa/scenario/builtin"
 	"github.com/clawqa/clawqa/qa/scenario/catalog"
-	"github.com/clawqa/clawqa/qa/scenario/lint"
 )
 
 func builtinCatalog(t *testing.T) *catalog.Catalog {

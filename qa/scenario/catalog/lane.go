@@ -26,7 +26,7 @@ type Capabilities struct {
 	// StandsInFor names another driver whose scenarios run on this one.
 	StandsInFor string
 	// Lacks says, by capability, why the transport does not have it.
-	Lacks map[string]string
+	Lacks Gaps
 	// DefaultPack, unless empty, takes the place of BaselinePack.
 	DefaultPack string
 	// ModuleFlows is true when the transport can run `flow.module`.
@@ -77,7 +77,7 @@ func (s *Scenario) Fits(lane Capabilities) (skipReason string) {
 	}
 	capabilities, _ := e.Config["requiredCapabilities"].([]any)
 	for _, capability := range capabilities {
-		if why := lane.Lacks[fmt.Sprint(capability)]; why != "" {
+		if why := lane.Lacks[Capability(fmt.Sprint(capability))]; why != "" {
 			return fmt.Sprintf("needs %s: %s", capability, why)
 		}
 	}

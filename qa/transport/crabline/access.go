@@ -8,7 +8,7 @@ func (a *adapter) GatewayConfig() map[string]any {
 		groupChat["mentionPatterns"] = []any{`\b@?` + bus.BotID + `\b`}
 	}
 	return object{
-		"channels": object{a.channel.factory.Channel: with(object{"enabled": true}, a.channel.config(a))},
+		"channels": object{a.channel.id: with(object{"enabled": true}, a.channel.config(a))},
 		"messages": object{"visibleReplies": "automatic", "groupChat": groupChat},
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"net/http"
 	"sync"
 	"sync/atomic"
@@ -16,7 +15,6 @@ import (
 	"github.com/clawqa/clawqa/qa/transport/bus"
 	"github.com/clawqa/clawqa/qa/transport/crabline/server"
 	"github.com/clawqa/clawqa/qa/transport/remote"
-	"github.com/clawqa/clawqa/qa/verdict"
 )
 
 // ReceiptsFile is the name under which a lab keeps the end of Crabline's recorder.
@@ -47,7 +45,7 @@ type adapter struct {
 func newAdapter(c channel, options transport.Options) *adapter {
 	a := &adapter{channel: c, options: options, progress: newProgress(), env: map[string]string{}, webhooks: make(chan webhook, maxWebhooks)}
 	a.Mirror = remote.New(remote.Config{
-		Channel: c.factory.Channel, AccountID: bus.DefaultAccountID, Driver: a, GatewayWork: options.GatewayWork, Ready: a.ready,
+		Channel: c.id, AccountID: bus.DefaultAccountID, Driver: a, GatewayWork: options.GatewayWork, Ready: a.ready,
 	})
 	return a
 }
@@ -104,32 +102,25 @@ func (a *adapter) GatewayEnv() map[string]string { return a.env }
 func (a *adapter) ready(ctx context.Context, call transport.CallGateway) error {
 	a.call.Store(&call)
 	if a.channel.connectsLate {
-		return transport.WaitForRunningAccount(ctx, call, a.channel.factory.Channel, a.AccountID())
+		return transport.WaitForRunningAccount(ctx, call, a.channel.id, a.AccountID())
 	}
-	return transport.WaitForAccount(ctx, call, a.channel.factory.Channel, a.AccountID())
+	return transport.WaitForAccount(ctx, call, a.channel.id, a.AccountID())
 }
 
 func (a *adapter) Inject(ctx context.Context, message bus.Inbound) (bus.Message, error) {
-	if why := a.refusal(message); why != "" {
-		return bus.Message{}, &verdict.Failure{
-			Reason:  verdict.ReasonScenarioInvalid,
-			Message: fmt.Sprintf("cannot send this message on %s with the driver %s: %s", a.channel.factory.Channel, Driver, why),
-		}
+	if err := transport.CheckGaps(a.channel.id, a.channel.lacks, message); err != nil {
+		return bus.Message{}, err
+	}
+	if why := refusal(message); why != "" {
+		return bus.Message{}, transport.CannotSend(a.channel.id, why)
 	}
 	return a.Mirror.Inject(ctx, message)
 }
 
-// refusal says why the server cannot carry a message. To send only a part of it would test something else.
-func (a *adapter) refusal(message bus.Inbound) string {
-	lacks, direct := a.channel.factory.Lacks, message.Conversation.Kind == bus.Direct
+// refusal says why no server can carry a message. To send only a part of it would test something else.
+func refusal(message bus.Inbound) string {
 	switch {
-	case !direct && lacks[rooms] != "":
-		return lacks[rooms]
-	case message.NativeCommand != nil && lacks[nativeCommands] != "":
-		return lacks[nativeCommands]
-	case message.ThreadID != "" && lacks[threads] != "":
-		return lacks[threads]
-	case message.ThreadID != "" && direct:
+	case message.ThreadID != "" && message.Conversation.Kind == bus.Direct:
 		return "threads are only for rooms"
 	case message.Text == "" || len(message.Attachments) > 0 || message.Poll != nil || message.Location != nil || message.Contact != nil:
 		return "it sends text alone"

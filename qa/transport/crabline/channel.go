@@ -1,5 +1,5 @@
 // Package crabline is the driver on which OpenClaw's own channel plugins talk to Crabline's local provider servers.
-// Import it to register it. Each channel is one file that calls register.
+// Each channel is one file that calls register, and one description in qa/lanes.
 package crabline
 
 import (
@@ -8,7 +8,9 @@ import (
 	"maps"
 	"strconv"
 
-	"github.com/clawqa/clawqa/internal/nodepkg"
+	"io/fs"
+
+	"github.com/clawqa/clawqa/qa/scenario/catalog"
 	"github.com/clawqa/clawqa/qa/transport"
 	"github.com/clawqa/clawqa/qa/transport/crabline/server"
 	"github.com/clawqa/clawqa/qa/transport/remote"
@@ -17,21 +19,17 @@ import (
 // Driver is the value of spec.transport.driver.
 const Driver = "crabline"
 
-// The capabilities that some servers lack.
-const (
-	rooms          = "rooms"
-	mentions       = "mentions"
-	threads        = "threads"
-	nativeCommands = "native-commands"
-)
-
 // object is a JSON object.
 type object = map[string]any
 
 // channel is all that sets one of Crabline's servers apart from the others.
 type channel struct {
-	// factory has the channel's id, its plugin and what it lacks.
-	factory transport.Factory
+	// id is the Gateway's id for the channel.
+	id string
+	// lacks comes from the channel's description in qa/lanes.
+	lacks catalog.Gaps
+	// plugins is transport.Code.Plugins.
+	plugins fs.FS
 	server  server.Spec
 	// user returns the channel's id for a scenario's sender.
 	user func(label string) string
@@ -49,28 +47,24 @@ type channel struct {
 	observe func(a *adapter, event event)
 }
 
-func register(c channel) {
-	factory := c.factory
-	factory.Driver, factory.Isolated, factory.DefaultPack = Driver, true, "channel-contract"
-	factory.Server = &transport.Server{
-		Packages: []nodepkg.Package{server.Package},
-		Start: func(ctx context.Context, options transport.ServerOptions) (transport.Service, error) {
-			started, err := server.Start(ctx, c.server, options)
-			if err != nil {
-				return nil, err
-			}
-			return started, nil
-		},
-	}
-	factory.New = func(ctx context.Context, options transport.Options) (transport.Adapter, error) {
-		return start(ctx, c, options)
-	}
-	transport.Register(factory)
-}
-
-// published names OpenClaw's plugin for a channel. An empty version is the Gateway's.
-func published(id, version string) []transport.Plugin {
-	return []transport.Plugin{{ID: id, Package: "@openclaw/" + id, Version: version}}
+func register(known channel) {
+	transport.Implement(Driver, known.id, func(described transport.Factory) transport.Code {
+		c := known
+		c.lacks, c.server.Package = described.Lacks, described.Server.Packages[0]
+		return transport.Code{
+			Plugins: c.plugins,
+			New: func(ctx context.Context, options transport.Options) (transport.Adapter, error) {
+				return start(ctx, c, options)
+			},
+			StartServer: func(ctx context.Context, options transport.ServerOptions) (transport.Service, error) {
+				started, err := server.Start(ctx, c.server, options)
+				if err != nil {
+					return nil, err
+				}
+				return started, nil
+			},
+		}
+	})
 }
 
 // digits returns nine digits for a label, the same in every lab.

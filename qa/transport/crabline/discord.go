@@ -10,16 +10,13 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/clawqa/clawqa/qa/transport"
 	"github.com/clawqa/clawqa/qa/transport/crabline/server"
 	"github.com/clawqa/clawqa/qa/transport/remote"
 )
 
 func init() {
 	register(channel{
-		factory: transport.Factory{Channel: "discord", Published: published("discord", ""), Lacks: map[string]string{
-			nativeCommands: "Crabline's Discord server registers commands but sends no interactions",
-		}},
+		id:     "discord",
 		server: server.Spec{Starter: "startDiscordServer"},
 		user:   discordUser,
 		prepare: func(_ context.Context, a *adapter) error {

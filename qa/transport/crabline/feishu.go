@@ -7,18 +7,13 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/clawqa/clawqa/qa/transport"
 	"github.com/clawqa/clawqa/qa/transport/crabline/server"
 	"github.com/clawqa/clawqa/qa/transport/remote"
 )
 
 func init() {
 	register(channel{
-		factory: transport.Factory{Channel: "feishu", Published: published("feishu", "2026.9.5"), Lacks: map[string]string{
-			mentions:       "Crabline's Feishu server sends no list of mentions, and the plugin reads nothing else",
-			threads:        "Crabline's Feishu server sends no message in a thread",
-			nativeCommands: "Crabline's Feishu server sends no menu events",
-		}},
+		id:     "feishu",
 		server: server.Spec{Starter: "startFeishuServer", TLS: true},
 		user:   feishuUser,
 		config: func(a *adapter) object {

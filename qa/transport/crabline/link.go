@@ -12,22 +12,22 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/clawqa/clawqa/internal/httpx"
 	"github.com/clawqa/clawqa/qa/transport/crabline/server"
 )
 
 // answerLimit is far above the time for which the server holds a poll.
 const answerLimit = time.Minute
 
+// maxAnswerBytes has room for a page of events that carry media.
+const maxAnswerBytes = 256 << 20
+
 // control calls one of the server's own routes, and decodes the answer into result.
 func (a *adapter) control(ctx context.Context, method, path string, body []byte, result any) error {
 	ctx, cancel := context.WithTimeoutCause(ctx, answerLimit, fmt.Errorf("no answer within %s", answerLimit))
 	defer cancel()
-	request, err := http.NewRequestWithContext(ctx, method, strings.TrimSuffix(a.options.Server.URL.String(), "/")+path, bytes.NewReader(body))
-	if err != nil {
-		return err
-	}
-	request.Header.Set("Content-Type", "application/json")
-	answer, err := exchange(a.options.Server.Client(), request)
+	peer := a.options.Server
+	answer, err := httpx.Call(ctx, peer.Client(), method, strings.TrimSuffix(peer.URL.String(), "/")+path, body, maxAnswerBytes)
 	if err != nil {
 		return fmt.Errorf("call the Crabline server: %w", err)
 	}

@@ -8,7 +8,6 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/clawqa/clawqa/qa/transport"
 	"github.com/clawqa/clawqa/qa/transport/crabline/server"
 	"github.com/clawqa/clawqa/qa/transport/remote"
 )
@@ -17,9 +16,7 @@ const matrixServer = ":matrix.test"
 
 func init() {
 	register(channel{
-		factory: transport.Factory{Channel: "matrix", Published: published("matrix", ""), Lacks: map[string]string{
-			nativeCommands: "Crabline's Matrix server carries only text, as Matrix has no command menu",
-		}},
+		id:     "matrix",
 		server: server.Spec{Starter: "startMatrixServer"},
 		user:   matrixUser, mentionsInText: true,
 		// Until the bot has a list of its DMs, the plugin takes any room with two members for one.

@@ -8,7 +8,6 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/clawqa/clawqa/qa/transport"
 	"github.com/clawqa/clawqa/qa/transport/bus"
 	"github.com/clawqa/clawqa/qa/transport/crabline/server"
 	"github.com/clawqa/clawqa/qa/transport/remote"
@@ -16,9 +15,7 @@ import (
 
 func init() {
 	register(channel{
-		factory: transport.Factory{Channel: "mattermost", Published: published("mattermost", "2026.9.5"), Lacks: map[string]string{
-			nativeCommands: "Crabline's Mattermost server has no slash commands",
-		}},
+		id: "mattermost",
 		// Under this name a scenario's mention is already Mattermost's.
 		server: server.Spec{Starter: "startMattermostServer", Params: object{"botUsername": bus.BotID}},
 		user:   func(label string) string { return mattermostID("user", label) },

@@ -4,17 +4,13 @@ import (
 	"cmp"
 	"context"
 
-	"github.com/clawqa/clawqa/qa/transport"
 	"github.com/clawqa/clawqa/qa/transport/crabline/server"
 	"github.com/clawqa/clawqa/qa/transport/remote"
 )
 
 func init() {
 	register(channel{
-		factory: transport.Factory{Channel: "signal", Published: published("signal", ""), Lacks: map[string]string{
-			threads:        "Crabline's Signal server has no threads, as Signal has none",
-			nativeCommands: "Crabline's Signal server carries only text, as Signal has no command menu",
-		}},
+		id:     "signal",
 		server: server.Spec{Starter: "startSignalServer"},
 		user:   phoneNumber, mentionsInText: true,
 		config: func(a *adapter) object {

@@ -6,7 +6,6 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/clawqa/clawqa/qa/transport"
 	"github.com/clawqa/clawqa/qa/transport/crabline/server"
 	"github.com/clawqa/clawqa/qa/transport/remote"
 )
@@ -15,9 +14,7 @@ const slackBot, slackWebhookPath = "UOPENCLAW", "/slack/events"
 
 func init() {
 	register(channel{
-		factory: transport.Factory{Channel: "slack", Published: published("slack", ""), Lacks: map[string]string{
-			nativeCommands: "Crabline's Slack server sends no slash commands",
-		}},
+		id:     "slack",
 		server: server.Spec{Starter: "startSlackServer", Params: object{"botUserId": slackBot}, WebhookParam: "eventsRequestUrl"},
 		user:   slackUser,
 		prepare: func(_ context.Context, a *adapter) error {

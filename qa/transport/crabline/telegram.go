@@ -10,7 +10,6 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/clawqa/clawqa/qa/transport"
 	"github.com/clawqa/clawqa/qa/transport/bus"
 	"github.com/clawqa/clawqa/qa/transport/crabline/server"
 	"github.com/clawqa/clawqa/qa/transport/remote"
@@ -18,7 +17,7 @@ import (
 
 func init() {
 	register(channel{
-		factory: transport.Factory{Channel: "telegram", PluginIDs: []string{"telegram"}},
+		id: "telegram",
 		// Under this name a scenario's mention is already Telegram's.
 		server: server.Spec{Starter: "startTelegramServer", Params: object{"botUsername": bus.BotID}},
 		user:   digits,

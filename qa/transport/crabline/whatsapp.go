@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/clawqa/clawqa/qa/transport"
 	"github.com/clawqa/clawqa/qa/transport/crabline/server"
 	"github.com/clawqa/clawqa/qa/transport/remote"
 	"github.com/clawqa/clawqa/qa/transport/whatsapp"
@@ -17,22 +16,11 @@ import (
 const whatsAppBot, whatsAppUsers = "15550000000", "@s.whatsapp.net"
 
 func init() {
-	// The plugin needs the same preload with any local server.
-	relayed, err := transport.Lookup("relay", whatsapp.Channel)
-	if err != nil {
-		panic(err)
-	}
 	register(channel{
-		factory: transport.Factory{
-			Channel: whatsapp.Channel, Published: relayed.Published, Plugins: relayed.Plugins, Preloads: relayed.Preloads,
-			Lacks: map[string]string{
-				rooms:          "Crabline's WhatsApp server cannot decrypt what the bot sends to a group",
-				threads:        "Crabline's WhatsApp server has no threads, as WhatsApp has none",
-				nativeCommands: "Crabline's WhatsApp server carries no commands, as WhatsApp has no command menu",
-			},
-		},
-		server: server.Spec{Starter: "startWhatsAppServer", Params: object{"selfJid": whatsAppBot + whatsAppUsers}},
-		user:   phoneNumber, prepare: linkWhatsApp,
+		id:      whatsapp.Channel,
+		plugins: whatsapp.Plugins(),
+		server:  server.Spec{Starter: "startWhatsAppServer", Params: object{"selfJid": whatsAppBot + whatsAppUsers}},
+		user:    phoneNumber, prepare: linkWhatsApp,
 		config: func(a *adapter) object {
 			return with(a.access(), object{"accounts": object{a.AccountID(): object{"authDir": whatsAppAuthDir(a)}}})
 		},

@@ -4,18 +4,13 @@ import (
 	"cmp"
 	"context"
 
-	"github.com/clawqa/clawqa/qa/transport"
 	"github.com/clawqa/clawqa/qa/transport/crabline/server"
 	"github.com/clawqa/clawqa/qa/transport/remote"
 )
 
 func init() {
 	register(channel{
-		factory: transport.Factory{Channel: "zalo", Published: published("zalo", "2026.9.5"), Lacks: map[string]string{
-			mentions:       "Crabline's Zalo server delivers every group message, and the plugin leaves it to Zalo to hold back those with no mention",
-			threads:        "Crabline's Zalo server has no threads",
-			nativeCommands: "Crabline's Zalo server has no command menu",
-		}},
+		id:     "zalo",
 		server: server.Spec{Starter: "startZaloServer"},
 		user:   digits, connectsLate: true,
 		prepare: func(_ context.Context, a *adapter) error {

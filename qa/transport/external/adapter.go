@@ -9,7 +9,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/clawqa/clawqa/api/v1alpha1"
+	"github.com/clawqa/clawqa/qa/scenario/catalog"
 	"github.com/clawqa/clawqa/qa/transport"
 	"github.com/clawqa/clawqa/qa/transport/bus"
 	"github.com/clawqa/clawqa/qa/transport/remote"
@@ -56,7 +56,7 @@ func (m message) ref() (remote.Ref, error) {
 type adapter struct {
 	*remote.Mirror
 	started started
-	lacks   map[string]string
+	lacks   catalog.Gaps
 	lines   *remote.Lines
 	writes  *transport.Writes
 	sends   atomic.Int64
@@ -64,9 +64,9 @@ type adapter struct {
 	ready chan struct{}
 }
 
-func start(ctx context.Context, settings v1alpha1.Transport, options transport.Options) (transport.Adapter, error) {
+func start(ctx context.Context, stated transport.Factory, options transport.Options) (transport.Adapter, error) {
 	dir, manifest := options.Companion.Installed()
-	runner, err := declared(manifest, settings)
+	runner, err := declared(manifest, stated)
 	if err != nil {
 		return nil, err
 	}
@@ -78,7 +78,7 @@ func start(ctx context.Context, settings v1alpha1.Transport, options transport.O
 	}
 	a := &adapter{lacks: runner.Lacks, writes: options.Writes, ready: make(chan struct{})}
 	a.lines = remote.Attach(conn, a.onEvent)
-	params := startParams{Channel: settings.Channel, Policy: options.Policy, Endpoint: options.Endpoint}
+	params := startParams{Channel: stated.Channel, Policy: options.Policy, Endpoint: options.Endpoint}
 	// A suite may lease an account that its adapter did not ask for.
 	if runner.CredentialKind != "" {
 		params.Credential = options.Credential.JSON()
@@ -90,7 +90,7 @@ func start(ctx context.Context, settings v1alpha1.Transport, options transport.O
 		return nil, errors.Join(fmt.Errorf("the adapter: %w", err), a.lines.Close())
 	}
 	options.Mask(a.started.Secrets...)
-	a.Mirror = remote.New(remote.Config{Channel: settings.Channel, AccountID: a.started.AccountID, Driver: a, GatewayWork: options.GatewayWork})
+	a.Mirror = remote.New(remote.Config{Channel: stated.Channel, AccountID: a.started.AccountID, Driver: a, GatewayWork: options.GatewayWork})
 	close(a.ready)
 	context.AfterFunc(a.lines.Connected, func() { a.Fail(context.Cause(a.lines.Connected)) })
 	return a, nil
@@ -168,5 +168,5 @@ func (a *adapter) CleanupAfterGatewayStop(ctx context.Context) error {
 func (a *adapter) GatewayConfig() map[string]any { return a.started.GatewayConfig }
 func (a *adapter) GatewayEnv() map[string]string { return a.started.GatewayEnv }
 func (a *adapter) IsStandIn() bool               { return !a.started.Live }
-func (a *adapter) Lacks() map[string]string      { return a.lacks }
+func (a *adapter) Lacks() catalog.Gaps           { return a.lacks }
 func (a *adapter) Close() error                  { return a.lines.Close() }

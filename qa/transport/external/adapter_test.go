@@ -14,6 +14,7 @@ import (
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
 	"github.com/clawqa/clawqa/internal/testing/credentialtest"
+	_ "github.com/clawqa/clawqa/qa/lanes"
 	"github.com/clawqa/clawqa/qa/transport"
 	"github.com/clawqa/clawqa/qa/transport/bus"
 	"github.com/clawqa/clawqa/qa/verdict"
@@ -32,7 +33,7 @@ type program struct {
 }
 
 func (p *program) Dir() string                 { return "" }
-func (p *program) Installed() (string, []byte) { return imageDir, []byte(p.manifest) }
+func (p *program) Installed() (string, []byte) { return "/adapter", []byte(p.manifest) }
 
 func (p *program) Start(context.Context, []string, map[string]string) (io.ReadWriteCloser, error) {
 	ours, theirs := net.Pipe()
@@ -169,7 +170,7 @@ func TestASendIsOfUnknownOutcomeUnlessTheAdapterSaysThatItWasNotApplied(t *testi
 func TestTheExampleDeclaresWhatItsSuiteStates(t *testing.T) {
 	manifest, err := os.ReadFile("../../../examples/adapter/openclaw.plugin.json")
 	if err == nil {
-		_, err = declared(manifest, v1alpha1.Transport{Channel: "linechat", Adapter: &v1alpha1.Adapter{Isolated: true}})
+		_, err = declared(manifest, transport.Factory{Channel: "linechat", Isolated: true, Companion: &transport.CompanionSpec{}})
 	}
 	if err != nil {
 		t.Error(err)
@@ -178,7 +179,7 @@ func TestTheExampleDeclaresWhatItsSuiteStates(t *testing.T) {
 
 func TestAManifestIsJSON5(t *testing.T) {
 	manifest := "\ufeff// Ours\r\n{qaRunners: [{channel: 'linechat', protocol: 1.0, main: 'adapter.js',},]}"
-	runner, err := declared([]byte(manifest), v1alpha1.Transport{Channel: "linechat", Adapter: &v1alpha1.Adapter{}})
+	runner, err := declared([]byte(manifest), transport.Factory{Channel: "linechat", Companion: &transport.CompanionSpec{}})
 	if err != nil || runner.Main != "adapter.js" {
 		t.Errorf("got %+v, %v", runner, err)
 	}

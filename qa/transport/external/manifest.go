@@ -9,9 +9,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/clawqa/clawqa/api/v1alpha1"
 	"github.com/clawqa/clawqa/qa/openclaw"
 	"github.com/clawqa/clawqa/qa/openclaw/userconfig"
+	"github.com/clawqa/clawqa/qa/scenario/catalog"
+	"github.com/clawqa/clawqa/qa/transport"
 )
 
 // protocolVersion is the one that this package speaks.
@@ -19,25 +20,25 @@ const protocolVersion = 1
 
 // declaration is one of a manifest's qaRunners.
 type declaration struct {
-	CommandName    string            `json:"commandName"`
-	Channel        string            `json:"channel"`
-	Protocol       int               `json:"protocol"`
-	Main           string            `json:"main"`
-	CredentialKind string            `json:"credentialKind"`
-	Isolated       bool              `json:"isolated"`
-	Lacks          map[string]string `json:"lacks"`
+	CommandName    string       `json:"commandName"`
+	Channel        string       `json:"channel"`
+	Protocol       int          `json:"protocol"`
+	Main           string       `json:"main"`
+	CredentialKind string       `json:"credentialKind"`
+	Isolated       bool         `json:"isolated"`
+	Lacks          catalog.Gaps `json:"lacks"`
 }
 
 // declared returns the runner that a manifest has for the suite's channel, if the two agree on it.
-func declared(manifest []byte, settings v1alpha1.Transport) (declaration, error) {
-	runner, err := find(manifest, settings)
+func declared(manifest []byte, stated transport.Factory) (declaration, error) {
+	runner, err := find(manifest, stated)
 	if err != nil {
-		return runner, fmt.Errorf("%s of the adapter %s: %w", openclaw.PluginManifest, settings.Adapter.Image, err)
+		return runner, fmt.Errorf("%s of the adapter %s: %w", openclaw.PluginManifest, stated.Companion.Image, err)
 	}
 	return runner, nil
 }
 
-func find(manifest []byte, settings v1alpha1.Transport) (declaration, error) {
+func find(manifest []byte, stated transport.Factory) (declaration, error) {
 	if len(manifest) == 0 {
 		return declaration{}, errors.New("it is missing or empty")
 	}
@@ -57,11 +58,11 @@ func find(manifest []byte, settings v1alpha1.Transport) (declaration, error) {
 	for _, runner := range plugin.QARunners {
 		channels = append(channels, cmp.Or(runner.Channel, runner.CommandName))
 	}
-	i := slices.Index(channels, settings.Channel)
+	i := slices.Index(channels, stated.Channel)
 	if i < 0 {
-		return declaration{}, fmt.Errorf("qaRunners has no channel %s, only [%s]", settings.Channel, strings.Join(channels, ", "))
+		return declaration{}, fmt.Errorf("qaRunners has no channel %s, only [%s]", stated.Channel, strings.Join(channels, ", "))
 	}
-	runner, stated := plugin.QARunners[i], settings.Adapter
+	runner := plugin.QARunners[i]
 	switch {
 	case runner.Protocol != protocolVersion:
 		return runner, fmt.Errorf("its runner must have protocol %d: one that is loaded through qa-runner-api.ts or runtime-api.ts cannot run here", protocolVersion)

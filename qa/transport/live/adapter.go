@@ -26,6 +26,7 @@ const (
 type adapter struct {
 	*remote.Mirror
 	lane     ServiceSpec
+	lacks    catalog.Gaps
 	policy   transport.Policy
 	link     *Link
 	service  Service
@@ -39,8 +40,8 @@ type adapter struct {
 	delivered time.Time
 }
 
-func (l ServiceSpec) start(ctx context.Context, options transport.Options) (_ transport.Adapter, err error) {
-	a := &adapter{lane: l, policy: options.Policy}
+func (l ServiceSpec) start(ctx context.Context, lacks catalog.Gaps, options transport.Options) (_ transport.Adapter, err error) {
+	a := &adapter{lane: l, lacks: lacks, policy: options.Policy}
 	a.Mirror = remote.New(remote.Config{Channel: l.Channel, AccountID: bus.DefaultAccountID, Driver: a, GatewayWork: options.GatewayWork})
 	defer func() {
 		if err != nil {
@@ -96,27 +97,28 @@ func (a *adapter) IsStandIn() bool {
 	return a.link.Endpoint != "" || ok && standIn.IsStandIn()
 }
 
-func (a *adapter) prepare(ctx context.Context, scenario *catalog.Scenario) (transport.Prepared, error) {
-	if lacker, ok := a.service.(Lacker); ok {
-		capabilities, _ := scenario.Execution.Config["requiredCapabilities"].([]any)
-		for _, capability := range capabilities {
-			if why := lacker.Lacks(fmt.Sprint(capability)); why != "" {
-				return transport.Prepared{Skip: fmt.Sprintf("needs %s: %s", capability, why)}, nil
-			}
-		}
+func (a *adapter) Lacks() catalog.Gaps {
+	if limited, ok := a.service.(transport.Limited); ok {
+		return limited.Lacks()
 	}
+	return nil
+}
+
+// trimBacklog deletes the driver's posts between scenarios, so that the teardown has few left.
+func (a *adapter) trimBacklog(ctx context.Context) error {
 	if a.fixtures.count() > maxBacklog {
-		return transport.Prepared{}, a.fixtures.remove(ctx, a.link)
+		return a.fixtures.remove(ctx, a.link)
 	}
-	return transport.Prepared{}, nil
+	return nil
 }
 
 // Inject refuses what it could send only as something else, since a scenario would then judge the wrong thing.
 func (a *adapter) Inject(ctx context.Context, in bus.Inbound) (bus.Message, error) {
+	if err := transport.CheckGaps(a.lane.Channel, a.lacks, in); err != nil {
+		return bus.Message{}, err
+	}
 	if why := a.objection(in); why != "" {
-		return bus.Message{}, &verdict.Failure{
-			Reason: verdict.ReasonScenarioInvalid, Message: fmt.Sprintf("the %s driver cannot send this: %s", a.lane.Channel, why),
-		}
+		return bus.Message{}, transport.CannotSend(a.lane.Channel, why)
 	}
 	return a.Mirror.Inject(ctx, in)
 }
@@ -125,20 +127,16 @@ func (a *adapter) objection(in bus.Inbound) string {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	switch {
-	case in.Conversation.Kind == bus.Direct:
-		return "it is a direct message, and " + noDirectMessages
 	case cmp.Or(a.first.Conversation.ID, in.Conversation.ID) != in.Conversation.ID:
-		return fmt.Sprintf("%q is a second room, and %s", in.Conversation.ID, noDirectMessages)
+		return fmt.Sprintf("%q is a second room, and %s", in.Conversation.ID, a.lacks[catalog.DirectMessages])
 	case in.SenderID == "":
 		return "it has no senderId"
 	case cmp.Or(a.first.SenderID, in.SenderID) != in.SenderID:
-		return fmt.Sprintf("%q is a second sender, and %s", in.SenderID, noSecondSender)
+		return fmt.Sprintf("%q is a second sender, and %s", in.SenderID, a.lacks[catalog.SecondSender])
 	case a.admits(in.SenderID) != a.admits(driverLabel):
-		return fmt.Sprintf("the allowlist treats %q unlike %q, and %s", in.SenderID, driverLabel, noSecondSender)
+		return fmt.Sprintf("the allowlist treats %q unlike %q, and %s", in.SenderID, driverLabel, a.lacks[catalog.SecondSender])
 	case len(in.Attachments) > 0 || in.Poll != nil || in.Location != nil || in.Contact != nil:
 		return "the driver sends only text"
-	case in.NativeCommand != nil && a.lane.Lacks["native-commands"] != "":
-		return a.lane.Lacks["native-commands"]
 	}
 	a.first = in
 	return ""

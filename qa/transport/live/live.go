@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/clawqa/clawqa/qa/scenario/catalog"
 	"github.com/clawqa/clawqa/qa/transport"
 	"github.com/clawqa/clawqa/qa/transport/bus"
 )
@@ -19,10 +20,6 @@ const Driver = "live"
 type ServiceSpec struct {
 	// Channel names the Gateway's channel, the kind of credential and the runner.
 	Channel string
-	// Plugin is the zero value if the Gateway bundles it.
-	Plugin transport.Plugin
-	// Lacks adds to what every such lane lacks.
-	Lacks map[string]string
 	// RootlessThreads is true if a thread does not start from a message.
 	RootlessThreads bool
 	// Classify wraps the errors that say what became of a request, with Refused or Limited.
@@ -58,16 +55,12 @@ type Service interface {
 	Read(ctx context.Context) ([]Message, error)
 }
 
-// The optional parts of a Service, besides io.Closer, transport.Environer and transport.StandIn.
+// The optional parts of a Service, besides io.Closer, transport.Environer, transport.Limited and transport.StandIn.
 type (
 	// Threader has threads that are more than the replies to a message.
 	Threader interface {
 		OpenThread(ctx context.Context, root, title string) (string, error)
 		CloseThread(ctx context.Context, id string) error
-	}
-	// Lacker says why this room, unlike others, does not have a capability.
-	Lacker interface {
-		Lacks(capability string) string
 	}
 )
 
@@ -109,26 +102,17 @@ func File(id, name, mimeType string) bus.Attachment {
 	return bus.Attachment{ID: id, Kind: kind, MimeType: mimeType, FileName: name}
 }
 
-const (
-	noDirectMessages = "the driver talks only in the credential's room"
-	noSecondSender   = "the credential has one account for the driver"
-)
-
-// Factory returns the lane for the registry.
-func (l ServiceSpec) Factory() transport.Factory {
-	factory := transport.Factory{
-		Driver: Driver, Channel: l.Channel, Runner: l.Channel, CredentialKind: l.Channel, Live: true, DefaultPack: "channel-contract",
-		Lacks: map[string]string{"direct-messages": noDirectMessages, "second-sender": noSecondSender},
-		New:   l.start,
-		PrepareFlow: func(ctx context.Context, made transport.Adapter, setup transport.FlowSetup) (transport.Prepared, error) {
-			return made.(*adapter).prepare(ctx, setup.Scenario)
+// Code returns the driver for the channel's description.
+func (l ServiceSpec) Code(described transport.Factory) transport.Code {
+	// Each of these drivers can post in a thread. A gap there is only about where the bot answers.
+	unsendable := maps.Clone(described.Lacks)
+	delete(unsendable, catalog.Threads)
+	return transport.Code{
+		New: func(ctx context.Context, options transport.Options) (transport.Adapter, error) {
+			return l.start(ctx, unsendable, options)
+		},
+		PrepareFlow: func(ctx context.Context, made transport.Adapter, _ transport.FlowSetup) (transport.Prepared, error) {
+			return transport.Prepared{}, made.(*adapter).trimBacklog(ctx)
 		},
 	}
-	maps.Copy(factory.Lacks, l.Lacks)
-	if l.Plugin.ID == "" {
-		factory.PluginIDs = []string{l.Channel}
-	} else {
-		factory.Published = []transport.Plugin{l.Plugin}
-	}
-	return factory
 }

@@ -56,7 +56,7 @@ func atOnce(context.Context) error { return nil }
 // inWorld runs a test at the real pace, on a fake clock.
 func inWorld(t *testing.T, beforePost func(context.Context) error, test func(*testing.T, *livetest.World)) {
 	synctest.Test(t, func(t *testing.T) {
-		w := livetest.NewWorld(t, live.ServiceSpec{Channel: "slack", Lacks: map[string]string{"native-commands": "it has no menu"}}, nil)
+		w := livetest.NewWorld(t, live.ServiceSpec{Channel: "slack"}, nil)
 		w.Lane.Pace = live.Pace{}
 		w.Lane.Open = func(context.Context, *live.Link) (live.Service, error) { return service{w.Room, beforePost}, nil }
 		test(t, w)
@@ -65,12 +65,12 @@ func inWorld(t *testing.T, beforePost func(context.Context) error, test func(*te
 
 func TestWhatTheDriverCannotSendIsRefusedAndNotSentAsSomethingElse(t *testing.T) {
 	for words, change := range map[string]func(*bus.Inbound){
-		"direct message": func(in *bus.Inbound) { in.Conversation.Kind = bus.Direct },
-		"second room":    func(in *bus.Inbound) { in.Conversation.ID = "another" },
-		"second sender":  func(in *bus.Inbound) { in.SenderID = "alice" },
-		"no senderId":    func(in *bus.Inbound) { in.SenderID = "" },
-		"only text":      func(in *bus.Inbound) { in.Attachments = []bus.Attachment{{}} },
-		"it has no menu": func(in *bus.Inbound) { in.NativeCommand = &bus.NativeCommand{Name: "help"} },
+		"direct-messages": func(in *bus.Inbound) { in.Conversation.Kind = bus.Direct },
+		"second room":     func(in *bus.Inbound) { in.Conversation.ID = "another" },
+		"second sender":   func(in *bus.Inbound) { in.SenderID = "alice" },
+		"no senderId":     func(in *bus.Inbound) { in.SenderID = "" },
+		"only text":       func(in *bus.Inbound) { in.Attachments = []bus.Attachment{{}} },
+		"slash command":   func(in *bus.Inbound) { in.NativeCommand = &bus.NativeCommand{Name: "help"} },
 	} {
 		inWorld(t, atOnce, func(t *testing.T, w *livetest.World) {
 			message := livetest.Inbound("hello")
@@ -162,7 +162,7 @@ func TestABacklogIsRemovedBetweenScenarios(t *testing.T) {
 			for range posts {
 				w.Must(w.Send(livetest.Inbound("hello")))
 			}
-			_, err := w.Lane.Factory().PrepareFlow(t.Context(), w.Adapter, transport.FlowSetup{Scenario: &catalog.Scenario{}})
+			_, err := w.Code().PrepareFlow(t.Context(), w.Adapter, transport.FlowSetup{Scenario: &catalog.Scenario{}})
 			w.Must(errors.Join(err, w.Confirm()))
 			if left := len(w.In(0)); left != wantLeft {
 				t.Errorf("of %d posts %d are left, want %d", posts, left, wantLeft)

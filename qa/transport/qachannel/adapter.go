@@ -3,7 +3,6 @@
 package qachannel
 
 import (
-	"cmp"
 	"context"
 	"embed"
 	"errors"
@@ -13,6 +12,7 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/clawqa/clawqa/internal/httpx"
 	"github.com/clawqa/clawqa/qa/transport"
 	"github.com/clawqa/clawqa/qa/transport/bus"
 )
@@ -28,9 +28,7 @@ func init() {
 	if err != nil {
 		panic(err) // Only a malformed path fails, and this one is a constant.
 	}
-	transport.Register(transport.Factory{
-		Driver: ID, Channel: ID, Isolated: true, PluginIDs: []string{ID}, Plugins: plugins, New: start,
-	})
+	transport.Implement(ID, ID, func(transport.Factory) transport.Code { return transport.Code{New: start, Plugins: plugins} })
 }
 
 type adapter struct {
@@ -47,13 +45,14 @@ func start(ctx context.Context, options transport.Options) (transport.Adapter, e
 	if options.RunnerToken == "" || options.PluginKey == "" || options.RunnerToken == options.PluginKey {
 		return nil, errors.New("qa-channel needs a runner token and a plugin key that differ")
 	}
-	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", cmp.Or(options.Listen, "127.0.0.1:0"))
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
 	if err != nil {
 		return nil, fmt.Errorf("start the qa-channel bus: %w", err)
 	}
 	state := bus.New()
-	a := &adapter{policy: options.Policy, baseURL: "http://" + listener.Addr().String(), state: state, inbox: newInbox(state), faults: make(chan error, 1)}
-	a.server = &http.Server{Handler: a.routes(options), ReadHeaderTimeout: 10 * time.Second, IdleTimeout: time.Minute, MaxHeaderBytes: 16 << 10}
+	a := &adapter{policy: options.Policy, baseURL: httpx.URL(listener), state: state, inbox: newInbox(state), faults: make(chan error, 1)}
+	a.server = httpx.NewServer(a.routes(options))
+	a.server.IdleTimeout, a.server.MaxHeaderBytes = time.Minute, 16<<10
 	// If serving ends early, the plugin reports itself disconnected and WaitReady says why.
 	go func() { _ = a.server.Serve(listener) }()
 	return a, nil

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
-	"net"
 	"net/http"
 	"strings"
 	"testing"
@@ -201,18 +200,6 @@ func TestStartNeedsTwoSecrets(t *testing.T) {
 		if _, err := start(t.Context(), options); err == nil {
 			t.Errorf("%+v was accepted", options)
 		}
-	}
-}
-
-func TestTheBusURLBracketsAnIPv6Host(t *testing.T) {
-	probe, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "[::1]:0")
-	if err != nil {
-		t.Skipf("no IPv6 loopback: %v", err)
-	}
-	_ = probe.Close()
-	a := startAdapter(t, transport.Options{Listen: "[::1]:0"})
-	if status, _ := a.request(t, "", "GET /health", ""); status != http.StatusOK || !strings.Contains(toJSON(t, a.GatewayConfig()), `"http://[::1]:`) {
-		t.Errorf("got status %d from %s", status, a.baseURL)
 	}
 }
 

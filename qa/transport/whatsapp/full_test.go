@@ -38,11 +38,11 @@ func init() {
 	factory, _ := transport.Lookup("relay", whatsapp.Channel)
 	prepare := factory.PrepareFlow
 	factory.Driver = "watched"
-	factory.Server = &transport.Server{Start: func(context.Context, transport.ServerOptions) (transport.Service, error) {
+	factory.StartServer = func(context.Context, transport.ServerOptions) (transport.Service, error) {
 		server, err := relay.New()
 		watchedRelay.Store(server)
 		return server, err
-	}}
+	}
 	factory.PrepareFlow = func(ctx context.Context, adapter transport.Adapter, setup transport.FlowSetup) (transport.Prepared, error) {
 		whatsapp.DemandStability(adapter, time.Duration(stableAfter.Load()))
 		return prepare(ctx, adapter, setup)

@@ -69,7 +69,7 @@ func invalid(err error) error {
 func needsGroup(config object) bool {
 	capabilities, _ := config["requiredCapabilities"].([]any)
 	kind := config["conversationKind"]
-	return slices.Contains(capabilities, "rooms") || kind == "group" || kind == "channel"
+	return slices.Contains(capabilities, any(string(catalog.Rooms))) || kind == "group" || kind == "channel"
 }
 
 // overrides returns the scenario's config patch, with the addresses that its file cannot know.

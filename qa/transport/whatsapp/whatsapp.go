@@ -22,25 +22,21 @@ const (
 )
 
 func init() {
-	plugins, err := fs.Sub(nodeFiles, "node")
-	if err != nil {
-		panic(err)
-	}
-	shared := transport.Factory{
-		Channel: Channel, Published: []transport.Plugin{{ID: Channel, Package: "@openclaw/whatsapp"}},
-		Plugins: plugins, Preloads: []string{offlinePreload},
-		Companion: &transport.CompanionSpec{}, DefaultPack: Channel, ModuleFlows: true, PrepareFlow: prepareFlow,
-		Lacks: map[string]string{"threads": "WhatsApp has none", "second-sender": "the driver has one account"},
-	}
+	transport.Implement(liveDriver, Channel, func(transport.Factory) transport.Code {
+		return transport.Code{New: newLive, PrepareFlow: prepareFlow, Plugins: Plugins()}
+	})
+	transport.Implement("relay", Channel, func(transport.Factory) transport.Code {
+		return transport.Code{
+			New: newRelayed, PrepareFlow: prepareFlow, Plugins: Plugins(),
+			StartServer: func(context.Context, transport.ServerOptions) (transport.Service, error) { return relay.New() },
+		}
+	})
+}
 
-	live := shared
-	live.Driver, live.Runner, live.Live, live.CredentialKind, live.New = liveDriver, Channel, true, Channel, newLive
-	transport.Register(live)
-
-	local := shared
-	local.Driver, local.StandsInFor, local.Isolated, local.New = "relay", liveDriver, true, newRelayed
-	local.Server = &transport.Server{Start: func(context.Context, transport.ServerOptions) (transport.Service, error) { return relay.New() }}
-	transport.Register(local)
+// Plugins holds the preload that the Gateway's plugin needs with any local server.
+func Plugins() fs.FS {
+	plugins, _ := fs.Sub(nodeFiles, "node") // Only a malformed path fails.
+	return plugins
 }
 
 func newLive(ctx context.Context, options transport.Options) (transport.Adapter, error) {

@@ -25,6 +25,11 @@ func start(t *testing.T, spec server.Spec, dir string) (*server.Server, error) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	described, err := transport.Lookup("crabline", "telegram")
+	if err != nil {
+		t.Fatal(err)
+	}
+	spec.Package = described.Server.Packages[0]
 	return server.Start(t.Context(), spec, transport.ServerOptions{Packages: install.Packages(), Dir: dir})
 }
 

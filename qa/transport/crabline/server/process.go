@@ -38,8 +38,8 @@ type process struct {
 	marks []chan struct{}
 }
 
-func startProcess(ctx context.Context, starter string, params map[string]any, options transport.ServerOptions, events *journal) (*process, error) {
-	packageDir, err := options.Packages.Dir(ctx, Package)
+func startProcess(ctx context.Context, spec Spec, params map[string]any, options transport.ServerOptions, events *journal) (*process, error) {
+	packageDir, err := options.Packages.Dir(ctx, spec.Package)
 	if err != nil {
 		return nil, err
 	}
@@ -62,7 +62,7 @@ func startProcess(ctx context.Context, starter string, params map[string]any, op
 	}
 	defer stderr.Close()
 
-	command := exec.Command(options.Packages.Node, scriptPath, filepath.Join(packageDir, "dist", "src", "index.js"), starter, string(encoded))
+	command := exec.Command(options.Packages.Node, scriptPath, filepath.Join(packageDir, "dist", "src", "index.js"), spec.Starter, string(encoded))
 	command.Dir, command.Stderr = dir, stderr
 	command.Env = []string{"PATH=" + options.Packages.Path(), "HOME=" + dir, "TMPDIR=" + dir, "CRABLINE_RECORDER_LOCK_DIR=" + locks}
 	p := &process{command: command, journal: events, manifest: make(chan json.RawMessage, 1), exited: make(chan struct{})}

@@ -17,9 +17,6 @@ import (
 	"github.com/clawqa/clawqa/qa/transport"
 )
 
-// Package is the version of Crabline that labs run.
-var Package = nodepkg.Package{Name: "@openclaw/crabline", Version: "0.1.29"}
-
 const (
 	startLimit    = 2 * time.Minute
 	pollLimit     = 10 * time.Second
@@ -28,6 +25,8 @@ const (
 
 // Spec chooses a server.
 type Spec struct {
+	// Package is the version of Crabline to run.
+	Package nodepkg.Package
 	// Starter is the function that Crabline exports for it, such as startSlackServer.
 	Starter string
 	Params  map[string]any
@@ -71,7 +70,7 @@ func Start(ctx context.Context, spec Spec, options transport.ServerOptions) (_ *
 		}
 		params[spec.WebhookParam] = "http://" + s.webhooks.Address + path
 	}
-	if s.process, err = startProcess(ctx, spec.Starter, params, options, s.journal); err != nil {
+	if s.process, err = startProcess(ctx, spec, params, options, s.journal); err != nil {
 		return nil, err
 	}
 	select {

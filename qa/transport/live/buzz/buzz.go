@@ -22,16 +22,9 @@ import (
 
 const pageSize = 100
 
-var lane = live.ServiceSpec{
-	Channel: "buzz", Plugin: transport.Plugin{ID: "buzz", Package: "@openclaw/buzz", Version: "2026.9.4"},
-	Lacks: map[string]string{
-		"native-commands": "Buzz has no command menu",
-		"threads":         "the Buzz plugin answers either always in a thread or never",
-	},
-	Open: open,
-}
+var lane = live.ServiceSpec{Channel: "buzz", Open: open}
 
-func init() { transport.Register(lane.Factory()) }
+func init() { transport.Implement(live.Driver, lane.Channel, lane.Code) }
 
 // room is the driver's view of the room.
 type room struct {

@@ -25,13 +25,9 @@ const (
 	archiveMinutes = 60
 )
 
-var lane = live.ServiceSpec{
-	Channel: "discord", Plugin: transport.Plugin{ID: "discord", Package: "@openclaw/discord"},
-	Lacks:    map[string]string{"native-commands": "Discord lets no bot run another's slash command"},
-	Classify: classify, Open: open,
-}
+var lane = live.ServiceSpec{Channel: "discord", Classify: classify, Open: open}
 
-func init() { transport.Register(lane.Factory()) }
+func init() { transport.Implement(live.Driver, lane.Channel, lane.Code) }
 
 var botPrefix = regexp.MustCompile(`^(?i:bot)\s+`)
 

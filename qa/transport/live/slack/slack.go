@@ -17,13 +17,9 @@ import (
 	"github.com/clawqa/clawqa/qa/transport/remote"
 )
 
-var lane = live.ServiceSpec{
-	Channel: "slack", Plugin: transport.Plugin{ID: "slack", Package: "@openclaw/slack"},
-	Lacks:    map[string]string{"native-commands": "Slack lets no app run another's slash command"},
-	Classify: classify, Open: open,
-}
+var lane = live.ServiceSpec{Channel: "slack", Classify: classify, Open: open}
 
-func init() { transport.Register(lane.Factory()) }
+func init() { transport.Implement(live.Driver, lane.Channel, lane.Code) }
 
 var (
 	escape   = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;")

@@ -13,6 +13,7 @@ import (
 
 	"github.com/PaulSonOfLars/gotgbot/v2"
 
+	"github.com/clawqa/clawqa/qa/scenario/catalog"
 	"github.com/clawqa/clawqa/qa/transport"
 	"github.com/clawqa/clawqa/qa/transport/live"
 	"github.com/clawqa/clawqa/qa/transport/remote"
@@ -20,7 +21,7 @@ import (
 
 var lane = live.ServiceSpec{Channel: "telegram", RootlessThreads: true, Classify: classify, Open: open}
 
-func init() { transport.Register(lane.Factory()) }
+func init() { transport.Implement(live.Driver, lane.Channel, lane.Code) }
 
 // group is the driver's view of the group.
 type group struct {
@@ -100,11 +101,11 @@ func (g *group) Config(access live.Access) map[string]any {
 	return config
 }
 
-func (g *group) Lacks(capability string) string {
-	if capability == "threads" && !g.isForum {
-		return "the credential's group has no topics"
+func (g *group) Lacks() catalog.Gaps {
+	if g.isForum {
+		return nil
 	}
-	return ""
+	return catalog.Gaps{catalog.Threads: "the credential's group has no topics"}
 }
 
 func (g *group) Post(ctx context.Context, post live.Post) (string, error) {

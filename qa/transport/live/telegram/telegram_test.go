@@ -56,12 +56,11 @@ func TestAnEditReplacesAReply(t *testing.T) {
 }
 
 func TestThreadsAreSkippedOnlyInAGroupWithNoTopics(t *testing.T) {
-	scenario := &catalog.Scenario{Execution: catalog.Execution{Config: map[string]any{"requiredCapabilities": []any{"rooms", "threads"}}}}
+	scenario := &catalog.Scenario{Flow: &catalog.Flow{}, Execution: catalog.Execution{Kind: catalog.KindFlow, Config: map[string]any{"requiredCapabilities": []any{"rooms", "threads"}}}}
 	for plain, want := range map[bool]string{false: "", true: "needs threads: the credential's group has no topics"} {
 		w := livetest.NewWorld(t, lane, func(room *livetest.Room) http.Handler { return &server{Room: room, plain: plain} }).Start()
-		prepared, err := lane.Factory().PrepareFlow(t.Context(), w.Adapter, transport.FlowSetup{Scenario: scenario})
-		if err != nil || prepared.Skip != want {
-			t.Errorf("got %q and %v, want %q", prepared.Skip, err, want)
+		if got := scenario.Fits(catalog.Capabilities{Lacks: w.Adapter.(transport.Limited).Lacks()}); got != want {
+			t.Errorf("got %q, want %q", got, want)
 		}
 	}
 }

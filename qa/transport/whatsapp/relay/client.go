@@ -1,15 +1,14 @@
 package relay
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"net/url"
 	"strings"
 
+	"github.com/clawqa/clawqa/internal/httpx"
 	"github.com/clawqa/clawqa/qa/credential"
 )
 
@@ -58,18 +57,12 @@ func (c *Client) Disconnect(ctx context.Context, phoneE164 string) error {
 }
 
 func (c *Client) call(ctx context.Context, method, path string, query url.Values) ([]byte, error) {
-	request, err := http.NewRequestWithContext(ctx, method, c.url+path+"?"+query.Encode(), nil)
+	answer, err := httpx.Call(ctx, c.http, method, c.url+path+"?"+query.Encode(), nil, maxAnswerBytes)
+	if failed, ok := errors.AsType[*url.Error](err); ok {
+		err = failed.Err // The URL may hold a phone number.
+	}
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("ask the WhatsApp relay for %s: %w", path, err)
 	}
-	response, err := c.http.Do(request)
-	if err != nil {
-		return nil, fmt.Errorf("ask the WhatsApp relay for %s: %w", path, errors.Unwrap(err)) // The URL may hold a phone.
-	}
-	defer response.Body.Close()
-	answer, err := io.ReadAll(io.LimitReader(response.Body, maxAnswerBytes))
-	if response.StatusCode != http.StatusOK {
-		return nil, fmt.Errorf("the WhatsApp relay answered %s with %s: %.200s", path, response.Status, bytes.TrimSpace(answer))
-	}
-	return answer, err
+	return answer, nil
 }

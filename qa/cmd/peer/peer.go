@@ -1,4 +1,5 @@
-package cli
+// Package peer has the flags that the servers in a lab's pods share.
+package peer
 
 import (
 	"crypto/tls"
@@ -9,18 +10,19 @@ import (
 	"github.com/clawqa/clawqa/qa/labapi"
 )
 
-// peerFlags say where one of a lab's pods listens, and with which keys.
-type peerFlags struct {
+// Flags say where one of a lab's pods listens, and with which keys.
+type Flags struct {
 	address, identityFile string
 }
 
-func (f *peerFlags) bind(cmd *cobra.Command) {
+// Bind adds the flags to a command.
+func (f *Flags) Bind(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.address, "listen", ":8443", "address to listen on")
 	cmd.Flags().StringVar(&f.identityFile, "identity", "/lab/identity/identity.json", "file with the pod's key and its peers'")
 }
 
-// listenFor admits one party of this lab and nobody else.
-func (f *peerFlags) listenFor(caller labapi.Role) (net.Listener, error) {
+// ListenFor admits one party of this lab and nobody else.
+func (f *Flags) ListenFor(caller labapi.Role) (net.Listener, error) {
 	identity, err := labapi.LoadIdentity(f.identityFile)
 	if err != nil {
 		return nil, err

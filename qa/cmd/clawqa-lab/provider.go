@@ -1,4 +1,4 @@
-package cli
+package main
 
 import (
 	"context"
@@ -7,20 +7,18 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/clawqa/clawqa/internal/nodepkg"
+	"github.com/clawqa/clawqa/qa/cmd/peer"
 	"github.com/clawqa/clawqa/qa/labapi"
 	"github.com/clawqa/clawqa/qa/provider"
 )
 
-func init() { register(newProviderCommand) }
-
 func newProviderCommand() *cobra.Command {
 	var mode, probe string
-	var peer peerFlags
+	var address peer.Flags
 	cmd := &cobra.Command{
-		Use:    "provider",
-		Short:  "Serve a lab's model provider to that lab's runner",
-		Hidden: true,
-		Args:   cobra.NoArgs,
+		Use:   "provider",
+		Short: "Serve a lab's model provider to that lab's runner",
+		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			chosen, err := provider.Lookup(mode)
 			if err != nil {
@@ -31,7 +29,7 @@ func newProviderCommand() *cobra.Command {
 					return err
 				}
 			}
-			listener, err := peer.listenFor(labapi.RoleRunner)
+			listener, err := address.ListenFor(labapi.RoleRunner)
 			if err != nil {
 				return err
 			}
@@ -40,7 +38,7 @@ func newProviderCommand() *cobra.Command {
 	}
 	cmd.Flags().StringVar(&mode, "mode", "", "provider mode")
 	cmd.Flags().StringVar(&probe, "probe", "", "address on which to accept and drop connections, by which the runner tests its NetworkPolicy")
-	peer.bind(cmd)
+	address.Bind(cmd)
 	return cmd
 }
 

@@ -1,4 +1,4 @@
-package cli
+package main
 
 import (
 	"context"
@@ -16,16 +16,13 @@ import (
 	"github.com/clawqa/clawqa/qa/supervisor"
 )
 
-func init() { register(newRunnerCommand) }
-
 func newRunnerCommand() *cobra.Command {
 	var modelKeys, listen, identity, socket, companionSocket string
 	var options runner.Options
 	cmd := &cobra.Command{
-		Use:    "runner",
-		Short:  "Run a lab's scenarios for the manager",
-		Hidden: true,
-		Args:   cobra.NoArgs,
+		Use:   "runner",
+		Short: "Run a lab's scenarios for the manager",
+		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
 			if options.Identity, err = labapi.LoadIdentity(identity); err != nil {
 				return err

@@ -1,4 +1,4 @@
-package cli
+package transfer
 
 import (
 	"errors"
@@ -6,23 +6,22 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/clawqa/clawqa/qa/cmd/peer"
 	"github.com/clawqa/clawqa/qa/lab/checkout"
 	"github.com/clawqa/clawqa/qa/lab/checkout/gitfetch"
 	"github.com/clawqa/clawqa/qa/labapi"
 )
 
-func init() { register(newCheckoutCommand) }
-
 func newCheckoutCommand() *cobra.Command {
 	var dir, caller string
-	var peer peerFlags
+	var address peer.Flags
 	cmd := &cobra.Command{
 		Use:    "checkout",
 		Short:  "Serve a git checkout to one party of its lab",
 		Hidden: true,
 		Args:   cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			listener, err := peer.listenFor(labapi.Role(caller))
+			listener, err := address.ListenFor(labapi.Role(caller))
 			if err != nil {
 				return err
 			}
@@ -30,7 +29,7 @@ func newCheckoutCommand() *cobra.Command {
 		},
 	}
 	cmd.PersistentFlags().StringVar(&dir, "dir", "/lab/checkout/tree", "the checkout's directory")
-	peer.bind(cmd)
+	address.Bind(cmd)
 	cmd.Flags().StringVar(&caller, "caller", string(labapi.RoleRunner), "the party that may call")
 	cmd.AddCommand(newFetchCommand(&dir))
 	return cmd

@@ -2,24 +2,43 @@ package lint
 
 import (
 	"cmp"
+	_ "embed"
+	"encoding/json"
 	"maps"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
-	"github.com/dop251/goja"
-
 	"github.com/clawqa/clawqa/internal/spelling"
-	"github.com/clawqa/clawqa/qa/flow"
 	"github.com/clawqa/clawqa/qa/scenario/catalog"
 )
+
+// names.json is written by `go generate ./qa/flow`, so that linting needs no JavaScript engine.
+//
+//go:embed names.json
+var namesJSON []byte
+
+// nameTable holds the names that a flow can use.
+type nameTable struct {
+	// Globals are JavaScript's own.
+	Globals []string
+	// Helpers gives each helper's option keys, by the position of the argument that takes them.
+	Helpers map[string]map[int][]string
+}
+
+var table = sync.OnceValue(func() (names nameTable) {
+	if err := json.Unmarshal(namesJSON, &names); err != nil {
+		panic(err) // The file is embedded, and any test of this package reads it.
+	}
+	return names
+})
 
 // members gives the names under each dotted path of the flow runtime; "" has the top-level ones.
 var members = sync.OnceValue(func() map[string][]string {
 	members := map[string][]string{}
-	for _, helper := range flow.Helpers() {
-		for path := helper.Name; path != ""; {
+	for _, helper := range slices.Sorted(maps.Keys(table().Helpers)) {
+		for path := helper; path != ""; {
 			parent, name := splitPath(path)
 			if !slices.Contains(members[parent], name) {
 				members[parent] = append(members[parent], name)
@@ -28,7 +47,7 @@ var members = sync.OnceValue(func() map[string][]string {
 		}
 	}
 	members[""] = append(members[""], "vars", "arguments")
-	members[""] = append(members[""], slices.Sorted(slices.Values(goja.New().GlobalObject().GetOwnPropertyNames()))...)
+	members[""] = append(members[""], table().Globals...)
 	return members
 })
 
@@ -128,14 +147,11 @@ var objectMethods = []string{"bind", "call", "apply", "toString", "hasOwnPropert
 // checkOptions refuses an unknown option that is misspelt, or that would make a wait or an assertion weaker than its
 // author believes. Any other ends only its own scenario, when the run gets there.
 func (c *checker) checkOptions(at place, title string, call call) {
-	helper, _ := flow.Lookup(call.path)
-	if helper.AliasOf != "" && helper.Options == nil {
-		helper, _ = flow.Lookup(helper.AliasOf)
-	}
+	options := table().Helpers[call.path]
 	_, name := splitPath(call.path)
 	checks := strings.HasPrefix(name, "wait") || strings.HasSuffix(name, "Wait") || strings.HasPrefix(name, "assert")
-	for _, position := range slices.Sorted(maps.Keys(helper.Options)) {
-		known, given := helper.Options[position], call.options[position]
+	for _, position := range slices.Sorted(maps.Keys(options)) {
+		known, given := options[position], call.options[position]
 		unused := slices.DeleteFunc(slices.Clone(known), func(key string) bool {
 			return slices.ContainsFunc(given, func(o option) bool { return o.key == key })
 		})

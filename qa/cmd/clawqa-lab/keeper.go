@@ -1,4 +1,4 @@
-package cli
+package main
 
 import (
 	"net"
@@ -9,15 +9,12 @@ import (
 	"github.com/clawqa/clawqa/qa/labapi"
 )
 
-func init() { register(newKeeperCommand) }
-
 func newKeeperCommand() *cobra.Command {
 	var listen, identityFile, dir string
 	cmd := &cobra.Command{
-		Use:    "keeper",
-		Short:  "Hold the scrubbed copy of a lab's runtime",
-		Hidden: true,
-		Args:   cobra.NoArgs,
+		Use:   "keeper",
+		Short: "Hold the scrubbed copy of a lab's runtime",
+		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			identity, err := labapi.LoadIdentity(identityFile)
 			if err != nil {
