@@ -1,6 +1,7 @@
 package relay
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"net/url"
@@ -23,7 +24,7 @@ func (c *Client) Forward(ctx context.Context) (*Forwarder, error) {
 	}
 	// Closing a server would leave its WebSockets open.
 	life, stop := context.WithCancel(context.WithoutCancel(ctx))
-	proxy := transport.Peer{Transport: c.http.Transport, URL: target, OnCut: c.OnCut}.Proxy("")
+	proxy := transport.Peer{Transport: cmp.Or(c.http.Transport, http.DefaultTransport), URL: target, OnCut: c.OnCut}.Proxy("")
 	routes := http.NewServeMux()
 	for _, route := range []string{socketRoute, uploadRoute, downloadRoute} {
 		routes.HandleFunc(route, func(w http.ResponseWriter, request *http.Request) {

@@ -41,7 +41,8 @@ func newWorld(t *testing.T) *world {
 	w := &world{Server: must(New()), t: t}
 	w.driver.settling, w.sut.settling = 0, time.Hour
 	server := httptest.NewServer(w.Server)
-	w.client = NewClient(server.Client(), "ws://"+server.Listener.Addr().String()+socketPath)
+	// A client with no transport of its own, as the live driver has.
+	w.client = NewClient(http.DefaultClient, "ws://"+server.Listener.Addr().String()+socketPath)
 	w.forwarder = must(w.client.Forward(t.Context()))
 	t.Cleanup(func() { _, _ = w.forwarder.Close(), w.Close(); server.Close() })
 	trusted := x509.NewCertPool()
