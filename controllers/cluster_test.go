@@ -22,6 +22,7 @@ import (
 )
 
 var (
+	testCluster *testcluster.Cluster
 	// admin is the tests' own client.
 	admin client.WithWatch
 	// managerConfig has only the rights that config/default gives the manager.
@@ -54,7 +55,7 @@ func withCluster(run func() int) error {
 		return err
 	}
 	defer cluster.Stop()
-	kubeconfig = cluster.Admin.Kubeconfig
+	testCluster, kubeconfig = cluster, cluster.Admin.Kubeconfig
 	if admin, err = client.NewWithWatch(cluster.Admin.Config, client.Options{}); err != nil {
 		return err
 	}

@@ -48,10 +48,9 @@ func (b *lockedBuffer) Write(data []byte) (int, error) {
 	return b.Buffer.Write(data)
 }
 
-// newLeaseWorld has an operator's namespace of its own, with the rights of config/default and a pool of one.
-func newLeaseWorld(t *testing.T) *world {
-	t.Helper()
-	w := newWorld(t)
+// withOwnOperatorNamespace moves the manager to a new namespace, with the rights of config/default.
+func (w *world) withOwnOperatorNamespace() *world {
+	w.t.Helper()
 	w.node.name, w.options.Namespace = "node-1", w.namespace+"-operator"
 	w.must(admin.Create(w.ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: w.options.Namespace}}))
 	for _, right := range []client.Object{&rbacv1.Role{}, &rbacv1.RoleBinding{}} {
@@ -60,6 +59,13 @@ func newLeaseWorld(t *testing.T) *world {
 		right.SetResourceVersion("")
 		w.must(admin.Create(w.ctx, right))
 	}
+	return w
+}
+
+// newLeaseWorld has a pool of one.
+func newLeaseWorld(t *testing.T) *world {
+	t.Helper()
+	w := newWorld(t).withOwnOperatorNamespace()
 	entry := leasestore.Entry{Name: "bots", Kind: canary.Kind(), Namespaces: leasestore.Namespaces{w.namespace}}.Secret(w.options.Namespace)
 	entry.Data = canary.Fields()
 	w.must(admin.Create(w.ctx, entry))

@@ -81,7 +81,7 @@ func Run(ctx context.Context, cluster *rest.Config, options Options) error {
 	links := link.NewPool(ctx, key)
 	store := &artifacts.Store{Writer: c, Reader: reader, Buckets: &artifacts.Buckets{
 		Client: c, Reader: reader, Identity: links.Identity, ManagerNamespace: options.Namespace, Port: options.RunnerPort, StartLimit: options.Limits.Start,
-		Clock: options.Clock,
+		Images: options.Images, Clock: options.Clock,
 	}}
 	dispatcher := dispatch.New(c, reader, capacity.New(options.MaxLabs, c, options.Clock), options.Images, options.Clock)
 	leases := lease.New(c, reader, options.Namespace, lab.LeaseHolders{Client: c, Reader: reader, Links: links}, options.Leases)

@@ -77,8 +77,14 @@ func newWorld(t *testing.T) *world {
 
 func newSerialWorld(t *testing.T) *world {
 	t.Helper()
+	return newWorldIn(t, "")
+}
+
+// newWorldIn makes up a name for the namespace if it is given none.
+func newWorldIn(t *testing.T, name string) *world {
+	t.Helper()
 	namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{
-		GenerateName: "test-", Labels: map[string]string{"pod-security.kubernetes.io/enforce": "restricted"},
+		Name: name, GenerateName: "test-", Labels: map[string]string{"pod-security.kubernetes.io/enforce": "restricted"},
 	}}
 	w := &world{t: t, ctx: t.Context(), script: pass, stages: map[string][]labapi.Stage{}, holders: map[string]string{}}
 	w.must(admin.Create(w.ctx, namespace))

@@ -45,6 +45,7 @@ type Buckets struct {
 	Identity         func(metav1.Object, labapi.Role) (labapi.Identity, error)
 	ManagerNamespace string
 	Port             int
+	Images           v1alpha1.Images
 	// StartLimit is how long a verdict waits for the pod to start.
 	StartLimit time.Duration
 	Clock      clock.PassiveClock
@@ -91,7 +92,7 @@ func (b *Buckets) Open(ctx context.Context, suite *v1alpha1.QASuite, scope child
 
 func (b *Buckets) create(ctx context.Context, suite *v1alpha1.QASuite, scope children.Scope) error {
 	lab := uploadPodOwner(scope)
-	lab.Spec.Pod, lab.Spec.Images = suite.Spec.Pod, suite.Status.Run.Images
+	lab.Spec.Pod, lab.Spec.Images = suite.Spec.Pod, b.Images
 	keys, err := pods.Secret(lab, b.Identity)
 	if err != nil {
 		return err
