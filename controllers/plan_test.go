@@ -3,7 +3,10 @@
 package controllers_test
 
 import (
+	"bytes"
 	"encoding/json"
+	"io"
+	"net/http"
 	"strings"
 	"testing"
 	"time"
@@ -67,4 +70,21 @@ func TestAPassStandsIfTheManagerWasDownAcrossTheDeadline(t *testing.T) {
 	close(gate)
 	w.options.Clock.(*clocktesting.FakeClock).Step(2 * time.Hour)
 	w.expect(w.startManager().finished(1).Status.RunStatus, v1alpha1.PhasePassed, verdict.ReasonPassed, "1 of 1 passed")
+}
+
+func TestAManagerThatIsNewerThanItsCRDsSaysSo(t *testing.T) {
+	w := newWorld(t)
+	// To the API server, a plan under another name is what a plan is to an older CRD.
+	w.network = func(next http.RoundTripper) http.RoundTripper {
+		return roundTripper(func(request *http.Request) (*http.Response, error) {
+			if request.Method == http.MethodPost && strings.HasSuffix(request.URL.Path, "/qascenarios") {
+				body, _ := io.ReadAll(request.Body)
+				request.Body = io.NopCloser(bytes.NewReader(bytes.Replace(body, []byte(`"plan"`), []byte(`"nalp"`), 1)))
+			}
+			return next.RoundTrip(request)
+		})
+	}
+	w.startManager().apply(specOf("a"))
+	w.expect(w.finished(1).Status.RunStatus, v1alpha1.PhaseError, verdict.ReasonAdmissionRefused, "unknown field", "apply the CRDs")
+	w.expectStarts()
 }

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -37,12 +39,17 @@ func (r *Reconciler) populate(ctx context.Context, suite *v1alpha1.QASuite, curr
 
 	scenarios := run.Plan(scope.Run, prepared.Entries, prepared.Live)
 	err = reconciling.InParallel(ctx, len(scenarios), func(i int) error {
-		if err := client.IgnoreAlreadyExists(r.Client.Create(ctx, children.NewObject(scope, scenarios[i]))); err != nil {
+		// A CRD of an earlier release must refuse the plan, and not drop it.
+		err := r.Client.Create(ctx, children.NewObject(scope, scenarios[i]), client.FieldValidation(metav1.FieldValidationStrict))
+		if err := client.IgnoreAlreadyExists(err); err != nil {
 			return fmt.Errorf("create the scenario %s: %w", scenarios[i].ID, err)
 		}
 		return nil
 	})
-	if apierrors.IsForbidden(err) || apierrors.IsInvalid(err) {
+	if apierrors.IsBadRequest(err) {
+		runstatus.Stop(&status.RunStatus, verdict.ReasonAdmissionRefused, err.Error()+"; apply the CRDs of this release")
+		return nil
+	} else if apierrors.IsForbidden(err) || apierrors.IsInvalid(err) {
 		runstatus.Stop(&status.RunStatus, verdict.ReasonAdmissionRefused, err.Error())
 		return nil
 	} else if err != nil {
