@@ -109,3 +109,32 @@ func TestOnlyALiveChannelOpensTheGatewaysPodToPublicAddresses(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyTheProgramsThatAPodRunsInOtherImagesAreCopied(t *testing.T) {
+	plain, adapted := labOn("near"), labOn("near")
+	plain.Spec.Credentials, adapted.Spec.Credentials = nil, nil
+	adapted.Spec.Transport = v1alpha1.Transport{Driver: "external", Channel: "own", Adapter: &v1alpha1.Adapter{Image: "adapter"}}
+	for name, c := range map[string]struct {
+		lab  *v1alpha1.QALab
+		part string
+		want []string
+	}{
+		"a Gateway":        {plain, Gateway, []string{initProgram}},
+		"a keeper":         {labOn("far"), Gateway, []string{initProgram, labProgram}},
+		"an adapter":       {adapted, Gateway, []string{initProgram, labProgram}},
+		"a server in Node": {plain, Server, []string{labProgram}},
+	} {
+		pod := mustBuild(t, c.lab)[c.part]
+		var run []string
+		for _, container := range slices.Concat(pod.Spec.InitContainers, pod.Spec.Containers) {
+			if container.Image != c.lab.Spec.Images.Harness {
+				run = append(run, strings.TrimPrefix(container.Command[0], staged("")))
+			}
+		}
+		slices.Sort(run)
+		copied := slices.DeleteFunc(find(pod.Spec.InitContainers, staging).Command[1:], func(arg string) bool { return !strings.HasPrefix(arg, "/clawqa") })
+		if diff := cmp.Diff([][]string{c.want, c.want}, [][]string{copied, slices.Compact(run)}); diff != "" {
+			t.Errorf("%s: copied and run (-want +got):\n%s", name, diff)
+		}
+	}
+}

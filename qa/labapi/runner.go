@@ -37,6 +37,7 @@ var ErrNoOutcome = errors.New("the runner has no outcome for that attempt")
 
 // Config is everything that a lab needs to start its Gateway.
 type Config struct {
+	// Provider repeats Model.Mode for a runner that started before an upgrade, which would take its absence for the mock.
 	Provider string `json:"provider"`
 	// Model holds the settings of the mode that Provider names.
 	Model   v1alpha1.Provider `json:"model,omitzero"`

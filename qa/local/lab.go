@@ -37,8 +37,6 @@ type Options struct {
 	Endpoint string
 	// Adapter is that of the external driver, with a directory for its image.
 	Adapter *v1alpha1.Adapter
-	// Credential, unless nil, is handed over before the Gateway starts. Runner.Heartbeat keeps it.
-	Credential *labapi.Credential
 	// Credentials, unless nil, lends the lab its credential, until its processes have stopped.
 	Credentials *locallease.Source
 	// ConfigPatch is the user's patch for openclaw.json, as YAML or JSON text.
@@ -131,11 +129,6 @@ func (l *Lab) open(ctx context.Context, options Options) error {
 	}
 	if l.lease != nil {
 		if err := l.lease.HandOver(ctx, l.Runner); err != nil {
-			return err
-		}
-	}
-	if options.Credential != nil {
-		if err := l.Runner.HandOver(ctx, *options.Credential); err != nil {
 			return err
 		}
 	}

@@ -5,12 +5,11 @@ package gatewaytest
 
 import (
 	"testing"
-	"time"
 
 	"github.com/clawqa/clawqa/internal/testing/labtest"
 	"github.com/clawqa/clawqa/qa/credential"
-	"github.com/clawqa/clawqa/qa/labapi"
 	"github.com/clawqa/clawqa/qa/local"
+	"github.com/clawqa/clawqa/qa/local/locallease"
 	"github.com/clawqa/clawqa/qa/openclaw/needs"
 	"github.com/clawqa/clawqa/qa/scenario/catalog"
 	"github.com/clawqa/clawqa/qa/transport/live"
@@ -39,8 +38,8 @@ flow:
 
 // LabOptions points a lab at a local server. The endpoint may be empty only if the credential itself names one.
 func LabOptions(accounts credential.Credential, endpoint string) local.Options {
-	leased := &labapi.Credential{Kind: accounts.Kind(), Fields: accounts.Texts(), Heartbeat: labapi.Heartbeat{FenceAfterMs: time.Hour.Milliseconds()}}
-	return local.Options{Driver: live.Driver, Channel: accounts.Kind(), Endpoint: endpoint, Credential: leased}
+	source := &locallease.Source{Kind: accounts.Kind(), Given: accounts}
+	return local.Options{Driver: live.Driver, Channel: accounts.Kind(), Endpoint: endpoint, Credentials: source}
 }
 
 // Check runs the contract pack with the real plugin, and then Blocked in a second lab, which it returns.

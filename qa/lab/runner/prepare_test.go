@@ -27,19 +27,35 @@ func init() {
 		}
 		return transport.Prepared{Skip: why}, nil
 	}
+	start := factory.New
+	factory.New = func(ctx context.Context, options transport.Options) (transport.Adapter, error) {
+		adapter, err := start(ctx, options)
+		return threadless{adapter}, err
+	}
 	transport.Register(factory)
 }
 
+// threadless is an adapter that learns of a gap only as it starts.
+type threadless struct{ transport.Adapter }
+
+func (threadless) Lacks() catalog.Gaps { return catalog.Gaps{catalog.Threads: "this room has none"} }
+
 func TestWhatALabLacksSkipsAScenarioUnlessItIsNamed(t *testing.T) {
 	l := newLab(t, "").configure(labapi.Config{Driver: "choosy"}).ready()
+	required := "[]"
 	run := func(id, title string, named bool) labapi.Outcome {
 		must(t, l.Start(t.Context(), labapi.Attempt{ID: id, Source: "t.yaml", Named: named, Definition: "title: '" + title + "'\n" +
-			"scenario: {id: t, surface: test, execution: {timeoutMs: 60000}}\nflow: {steps: [{name: only, actions: [{assert: env.gateway.pid > 0}]}]}"}))
+			"scenario: {id: t, surface: test, execution: {timeoutMs: 60000, config: {requiredCapabilities: " + required + "}}}\n" +
+			"flow: {steps: [{name: only, actions: [{assert: env.gateway.pid > 0}]}]}"}))
 		return l.outcome(id)
 	}
 	expect(t, run("fits", "fits", true), verdict.Passed, "", "")
 	expect(t, run("by a pack", "skip: needs a group", false), verdict.Skipped, verdict.ReasonNotApplicable, "needs a group")
 	expect(t, run("by its id", "skip: needs a group", true), verdict.Error, catalog.ReasonScenarioUnfit, "needs a group")
+	// An Error retires its lab.
+	l, required = newLab(t, "").configure(labapi.Config{Driver: "choosy"}).ready(), "[threads]"
+	expect(t, run("a gap, by a pack", "fits", false), verdict.Skipped, verdict.ReasonNotApplicable, "this room has none")
+	expect(t, run("a gap, by its id", "fits", true), verdict.Error, catalog.ReasonScenarioUnfit, "this room has none")
 }
 
 // patched is a scenario that has a gatewayConfigPatch, and asserts the expressions.
