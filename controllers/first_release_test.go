@@ -41,7 +41,7 @@ func (w *world) restoreFirstRelease() (objects []*unstructured.Unstructured) {
 			object.Object["data"] = canary.Fields()
 		default:
 			lab := &v1alpha1.QALab{ObjectMeta: metav1.ObjectMeta{UID: object.GetOwnerReferences()[0].UID}}
-			keys, err := pods.Secret(lab, link.NewPool(w.ctx, bytes.Repeat([]byte("k"), 32)).Identity)
+			keys, err := pods.Secret(lab, link.NewPool(w.ctx, bytes.Repeat([]byte("k"), 32), w.options.Clock).Identity)
 			w.must(err)
 			object.Object["data"] = keys.Data
 		}

@@ -63,7 +63,7 @@ func TestARunsLabsTakeTurnsWithOneCredentialAndNothingShowsIt(t *testing.T) {
 				t.Errorf("the runner was given %d fields and a fence of %d ms", len(given.Fields), given.FenceAfterMs)
 			}
 			if w.expectNoLease(); len(broker.Holders()) > 0 || len(w.leftovers()) != 1 {
-				t.Errorf("the broker has lent %v; left besides the user's Secret: %v", broker.Holders(), w.leftovers())
+				t.Errorf("the broker has leased %v; left besides the user's Secret: %v", broker.Holders(), w.leftovers())
 			}
 			w.expectNoLeak()
 		})
@@ -89,7 +89,7 @@ func TestManyRunsShareOneCredentialUnderTwoLeaders(t *testing.T) {
 		w.expect(status(), v1alpha1.PhasePassed, "Passed")
 	}
 	w.awaitNothingLeft()
-	w.await("the ledger to empty", func() bool { return len(w.snapshot().Leases) == 0 })
+	w.await("every lease to go", func() bool { return len(w.snapshot().Leases) == 0 })
 	if ids, _ := w.started(); len(ids) != runs {
 		t.Errorf("the runners ran %v", ids)
 	}
@@ -109,7 +109,7 @@ func TestAfterARestartADeletedHoldersLeaseGoesToTheNextWaiter(t *testing.T) {
 	w.must(admin.Delete(w.ctx, w.suite()))
 	w.awaitMessage(waiter, "1 of 1 passed")
 	if calls := broker.Calls("acquire"); calls != 1 || len(broker.Holders()) > 0 {
-		t.Errorf("the broker was asked %d times, and has lent %v", calls, broker.Holders())
+		t.Errorf("the broker was asked %d times, and has leased %v", calls, broker.Holders())
 	}
 }
 
@@ -161,7 +161,7 @@ func TestARunWithNoUsableCredentialIsAnErrorAndMakesNoPod(t *testing.T) {
 			w.startManager().apply(spec)
 			w.expect(w.finished(1).Status.RunStatus, v1alpha1.PhaseError, test.reason, test.word)
 			if w.expectNoLease(); len(w.node.podsCreated())+len(broker.Holders()) > 0 {
-				t.Errorf("pods made: %v; the broker has lent %v", w.node.podsCreated(), broker.Holders())
+				t.Errorf("pods made: %v; the broker has leased %v", w.node.podsCreated(), broker.Holders())
 			}
 			w.expectNoLeak()
 		})
@@ -265,6 +265,6 @@ func TestAManagerWithoutItsRightsSaysSoAndItsLabStillGoes(t *testing.T) {
 	w.options.Limits.Start = time.Second
 	w.network = refuse(http.StatusForbidden, func(r *http.Request) bool { return r.URL.Query().Get("labelSelector") == leasestore.LabelRecord })
 	w.startManager().apply(leased(leasestore.SourcePool, "a"))
-	w.expect(w.finished(1).Status.RunStatus, v1alpha1.PhaseError, verdict.ReasonAdmissionRefused, "read the ledger")
+	w.expect(w.finished(1).Status.RunStatus, v1alpha1.PhaseError, verdict.ReasonAdmissionRefused, "read the leases")
 	w.expectNothingLeft()
 }

@@ -116,7 +116,7 @@ func (w *world) awaitMessage(status func() v1alpha1.RunStatus, words string) {
 	})
 }
 
-// take and giveUp follow who really has each account, whatever the ledger says.
+// take and giveUp follow who really has each account, whatever the records say.
 func (w *world) take(lab string, given labapi.Credential) {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
@@ -140,7 +140,7 @@ func (w *world) snapshot() *leasestore.Snapshot {
 	return leasestore.Read(list.Items)
 }
 
-// leaseOf returns nil if the ledger has nothing on the lab.
+// leaseOf returns nil if the lab has no records.
 func (w *world) leaseOf(lab string) *leasestore.Lease {
 	tenures := w.snapshot().Leases
 	if i := slices.IndexFunc(tenures, func(t *leasestore.Lease) bool { return t.Holder.Lab == lab }); i >= 0 {
@@ -152,7 +152,7 @@ func (w *world) leaseOf(lab string) *leasestore.Lease {
 func (w *world) expectNoLease() {
 	w.t.Helper()
 	for _, lease := range w.snapshot().Leases {
-		w.t.Errorf("lab %s still has a claim or a lease", lease.Holder.Lab)
+		w.t.Errorf("lab %s still has a request or a lease", lease.Holder.Lab)
 	}
 }
 

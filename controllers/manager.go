@@ -78,29 +78,28 @@ func Run(ctx context.Context, cluster *rest.Config, options Options) error {
 		return err
 	}
 	recorder := mgr.GetEventRecorder("clawqa")
-	links := link.NewPool(ctx, key)
+	links := link.NewPool(ctx, key, options.Clock)
 	store := &artifacts.Store{Writer: c, Reader: reader, Buckets: &artifacts.Buckets{
 		Client: c, Reader: reader, Identity: links.Identity, ManagerNamespace: options.Namespace, Port: options.RunnerPort, StartLimit: options.Limits.Start,
 		Images: options.Images, Clock: options.Clock,
 	}}
 	dispatcher := dispatch.New(c, reader, capacity.New(options.MaxLabs, c, options.Clock), options.Images, options.Clock)
 	leases := lease.New(c, reader, options.Namespace, lab.LeaseHolders{Client: c, Reader: reader, Links: links}, options.Leases)
-	secrets := lease.Digester{Reader: reader, Key: key, Poll: 3 * options.Leases.Heartbeat}
-	referenced := inputs.Store{Client: c, Reader: reader, Key: key, Poll: secrets.Poll}
+	referenced := inputs.Store{Client: c, Reader: reader, Key: key, Poll: 3 * options.Leases.Heartbeat}
 	if err := errors.Join(
 		mgr.Add(leases),
 		children.Index(ctx, mgr.GetFieldIndexer()),
 		(&suite.Reconciler{
 			Client: c, Reader: reader, Recorder: recorder, Artifacts: store, Dispatcher: dispatcher,
-			Links: links, PodPort: options.RunnerPort, Silence: options.Limits.Silence, Secrets: secrets, Inputs: referenced, Clock: options.Clock,
+			Links: links, PodPort: options.RunnerPort, Silence: options.Limits.Silence, Inputs: referenced, Clock: options.Clock,
 		}).Register(ctx, mgr),
 		(&scenario.Reconciler{
 			Client: c, Reader: reader, Recorder: recorder, Links: links, Artifacts: store, Dispatcher: dispatcher,
-			Secrets: secrets, Inputs: referenced, Clock: options.Clock,
+			Inputs: referenced, Clock: options.Clock,
 		}).Register(ctx, mgr),
 		(&lab.Reconciler{
 			Client: c, Reader: reader, Recorder: recorder, Links: links, Leases: leases, Artifacts: store, Inputs: referenced, Cap: dispatcher.Cap,
-			ManagerNamespace: options.Namespace, HarnessImage: options.Images.Harness, Limits: options.Limits, RunnerPort: options.RunnerPort,
+			ManagerNamespace: options.Namespace, HarnessImage: options.Images.Harness, Limits: options.Limits, RunnerPort: options.RunnerPort, Clock: options.Clock,
 		}).Register(mgr),
 		mgr.AddHealthzCheck("ping", healthz.Ping),
 		mgr.AddReadyzCheck("ping", healthz.Ping),

@@ -42,7 +42,7 @@ func (w *world) expectQuarantine(lab string) {
 	w.t.Helper()
 	w.expectHeartbeats(lab)
 	if lease := w.leaseOf(lab); !lease.Quarantined() || lease.Locks[0].Quarantine == nil {
-		w.t.Errorf("the custody is %+v", lease.HandOverState())
+		w.t.Errorf("the hand-over state is %+v", lease.HandOverState())
 	}
 }
 

@@ -91,7 +91,7 @@ func TestEveryDeletionWalksTheStagesInOrderAndTheLeaseOutlivesThePod(t *testing.
 
 func TestASuiteGoesInEveryPhaseAlthoughItsSecretHasGone(t *testing.T) {
 	for phase, reach := range map[string]func(*world){
-		"asking": func(w *world) { w.await("a claim", func() bool { return len(w.snapshot().Leases) > 0 }) },
+		"asking": func(w *world) { w.await("a request", func() bool { return len(w.snapshot().Leases) > 0 }) },
 		"starting": func(w *world) {
 			w.awaitReason(verdict.ReasonImageUnavailable)
 			var lab v1alpha1.QALab

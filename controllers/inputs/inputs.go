@@ -21,13 +21,13 @@ import (
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 
-// ErrChanged means that another run is about to take the place of this one.
+// ErrChanged means that an input has changed since the run started, so a new run is about to replace it.
 var ErrChanged = errors.New("an object changed since the run was identified")
 
 // Store reads inputs and keeps snapshots.
 type Store struct {
 	Client client.Client
-	// Reader goes around the cache.
+	// Reader reads from the API server, not the cache.
 	Reader client.Reader
 	// Key keeps anyone who reads a status from testing guesses of a Secret's content against it.
 	Key []byte
@@ -40,10 +40,10 @@ const forbidden = "forbidden"
 
 type digest struct{ version, sum string }
 
-// Digests stand for the content of the objects that a run refers to.
+// Digests holds a hash of the content of each object that a run refers to.
 type Digests map[prepare.Reference]digest
 
-// Sums is the digests' part in a run's id.
+// Sums returns the hashes in the form that goes into a run's id.
 func (d Digests) Sums() map[string]string {
 	sums := map[string]string{}
 	for reference, digest := range d {
@@ -56,7 +56,7 @@ func (d Digests) Sums() map[string]string {
 	return sums
 }
 
-// Digest reads the objects, but for the ConfigMaps that the cache shows to be as they were in known.
+// Digest hashes the referenced objects. It reuses a ConfigMap's digest from known if the cache shows the same version.
 func (s Store) Digest(ctx context.Context, owner metav1.Object, references []prepare.Reference, known Digests) (Digests, error) {
 	digests := Digests{}
 	for _, reference := range references {
@@ -77,7 +77,7 @@ func (s Store) Digest(ctx context.Context, owner metav1.Object, references []pre
 	return digests, nil
 }
 
-// ReadAs returns a reader of the very content that the digests stand for. It gives ErrChanged for any other.
+// ReadAs returns a function that reads a referenced object, and fails with ErrChanged unless it matches its digest.
 func (s Store) ReadAs(ctx context.Context, owner metav1.Object, digests Digests) prepare.Read {
 	return func(reference prepare.Reference) (map[string][]byte, error) {
 		keys, digest, err := s.read(ctx, owner, reference)
@@ -118,15 +118,21 @@ func (s Store) read(ctx context.Context, owner metav1.Object, reference prepare.
 	}
 	sum, err := runstatus.Identify(keys)
 	if reference.Secret {
-		mac := hmac.New(sha256.New, s.Key)
-		mac.Write([]byte("input\x00" + string(owner.GetUID()) + sum))
-		sum = hex.EncodeToString(mac.Sum(nil))
+		sum = s.secretDigest("input", owner, sum)
 	}
 	return keys, digest{version: object.GetResourceVersion(), sum: sum}, err
 }
 
-// Wake brings a reconcile's next wake-up forward to the next read, if any of the objects is not watched.
-// No Secret is, since that would take the right to list them all.
+// secretDigest is a keyed hash of a Secret's content. It differs between owners, so two statuses do not show that they
+// share a Secret. It is part of a stored run's id, so it must never change.
+func (s Store) secretDigest(purpose string, owner metav1.Object, content string) string {
+	mac := hmac.New(sha256.New, s.Key)
+	mac.Write([]byte(purpose + "\x00" + string(owner.GetUID()) + content))
+	return hex.EncodeToString(mac.Sum(nil))
+}
+
+// Wake shortens the delay before the next reconcile to Poll, if any of the objects is not watched. Secrets are never
+// watched, since that would need the right to list them all.
 func (s Store) Wake(references []prepare.Reference, watchesConfigMaps bool, wake time.Duration) time.Duration {
 	if slices.ContainsFunc(references, func(r prepare.Reference) bool { return r.Secret || !watchesConfigMaps }) && (wake == 0 || wake > s.Poll) {
 		return s.Poll

@@ -11,6 +11,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
 	"github.com/clawqa/clawqa/controllers/children"
@@ -21,7 +22,7 @@ import (
 )
 
 const (
-	// labelSnapshot marks the parts of what a run's labs are given.
+	// labelSnapshot marks the ConfigMaps that hold the snapshot of a run's inputs.
 	labelSnapshot = v1alpha1.Prefix + "snapshot"
 	// labelInSecret marks an empty ConfigMap whose data is in the Secret of the same name. The manager may not list
 	// Secrets, so these ConfigMaps are how it finds them again.
@@ -64,14 +65,22 @@ func (s Store) Save(ctx context.Context, scope children.Scope, entries []prepare
 // savePart makes the ConfigMap first, so that a crash leaves no Secret that prune would miss.
 func (s Store) savePart(ctx context.Context, part *corev1.ConfigMap, inSecret bool) error {
 	if !inSecret {
-		return client.IgnoreAlreadyExists(s.Client.Create(ctx, part))
+		return s.create(ctx, part)
 	}
 	secret := &corev1.Secret{ObjectMeta: *part.ObjectMeta.DeepCopy(), Immutable: part.Immutable, Data: part.BinaryData}
 	part.BinaryData, part.Labels[labelInSecret] = nil, "true"
 	if err := client.IgnoreAlreadyExists(s.Client.Create(ctx, part)); err != nil {
 		return err
 	}
-	return client.IgnoreAlreadyExists(s.Client.Create(ctx, secret))
+	return s.create(ctx, secret)
+}
+
+func (s Store) create(ctx context.Context, part client.Object) error {
+	err := s.Client.Create(ctx, part)
+	if err == nil {
+		log.FromContext(ctx).Info("stored a part of the run's inputs", "part", part.GetName())
+	}
+	return client.IgnoreAlreadyExists(err)
 }
 
 func (s Store) prune(ctx context.Context, scope children.Scope) error {
@@ -94,6 +103,7 @@ func (s Store) prune(ctx context.Context, scope children.Scope) error {
 		if err := children.Delete(ctx, s.Client, &part); err != nil {
 			return err
 		}
+		log.FromContext(ctx).Info("deleted a part of an earlier run's inputs", "part", part.Name)
 	}
 	return nil
 }

@@ -19,26 +19,26 @@ import (
 // fetch gets a lab's logs and receipts from its runner or from its keeper.
 type fetch func(context.Context) (map[string][]byte, error)
 
-// capture waits for the runner's evidence, and for the scenario that was running here to store its result.
-// It tries the export once: the release never waits for one.
-func (v *visit) capture(ctx context.Context) (string, error) {
-	how := v.hook(ctx, labapi.Capture)
-	if how == "" {
-		return "", nil
+// capture waits for the runner's evidence, and for the scenario that was running here to store its result. It tries the
+// export only once, so that a failing export never delays the release of the credential.
+func (v *visit) capture(ctx context.Context) (outcome, error) {
+	ended := v.runHook(ctx, labapi.Capture)
+	if ended == stepPending {
+		return stepPending, nil
 	}
 	var running v1alpha1.QAScenarioList
 	if err := v.Client.List(ctx, &running, children.RunningIn(v.lab)...); err != nil {
-		return "", fmt.Errorf("list the lab's scenarios: %w", err)
+		return stepPending, fmt.Errorf("list the lab's scenarios: %w", err)
 	}
 	if slices.ContainsFunc(running.Items, func(s v1alpha1.QAScenario) bool { return s.DeletionTimestamp == nil }) && !v.overdue("result", v.Limits.Stage) {
-		return "", nil
+		return stepPending, nil
 	}
 	owner, err := v.ownerStatus(ctx)
 	if err != nil {
-		return "", err
+		return stepPending, err
 	}
-	// A plain lab that went well has nothing to add: a failed attempt has its own copy of the log.
-	// One with a channel server has that server's receipts.
+	// The logs of a healthy lab with no credential are not exported, since each failed attempt stores its own copy. A
+	// lab with a channel server is exported for that server's receipts.
 	status := &v.lab.Status
 	wanted := pods.CanKeep(v.lab) || slices.Contains(v.parts, pods.Server) || status.Failure != nil || len(status.TeardownErrors) > 0
 	if owner == nil || !wanted || !v.runnerRuns() || !v.runner.View().Stages[labapi.Capture].Done {
@@ -48,12 +48,12 @@ func (v *visit) capture(ctx context.Context) (string, error) {
 	}
 	// A manager that is shutting down must leave the export to its successor.
 	if ctx.Err() != nil {
-		return "", ctx.Err()
+		return stepPending, ctx.Err()
 	}
-	return how, nil
+	return ended, nil
 }
 
-// export stores the captured files for good. Their bundle has one name, and one that exists is never replaced.
+// export stores the captured files. The bundle's name is fixed, and an existing bundle is never replaced.
 func (v *visit) export(ctx context.Context, from fetch) {
 	status := &v.lab.Status
 	scope, _ := children.ScopeOf(v.lab)
@@ -66,8 +66,8 @@ func (v *visit) export(ctx context.Context, from fetch) {
 		err = v.Artifacts.SaveLogs(ctx, scope, export.Bundle, files)
 	}
 	if err != nil {
-		// The first message stands, so that a retry which fails again writes nothing.
-		if v.condition(v1alpha1.ConditionExported).Reason != stepFailed {
+		// Only the first error is kept, so that a retry that fails again causes no status write.
+		if !exportFailed(status) {
 			status.ArtifactError = runstatus.Cut(fmt.Sprintf("the logs of lab %s: %v", v.lab.Name, err), runstatus.LineBytes)
 			v.setCondition(v1alpha1.ConditionExported, metav1.ConditionFalse, stepFailed, status.ArtifactError)
 		}
@@ -77,8 +77,9 @@ func (v *visit) export(ctx context.Context, from fetch) {
 	v.setCondition(v1alpha1.ConditionExported, metav1.ConditionTrue, stepDone, "")
 }
 
-// snapshot replaces the copy of the logs of a Gateway that may still be writing them, if the runner can be reached.
-func (v *visit) snapshot(ctx context.Context) {
+// saveUnconfirmedLogs stores the logs so far of a Gateway that may still be running, if the runner can be reached. It
+// replaces the previous copy.
+func (v *visit) saveUnconfirmedLogs(ctx context.Context) {
 	scope, owned := children.ScopeOf(v.lab)
 	if !owned || v.lab.Status.Export != nil || v.runner == nil || !v.runnerRuns() || v.runner.View().Err != nil {
 		return

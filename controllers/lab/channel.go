@@ -12,14 +12,15 @@ import (
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 
-// holdsChannel says whether the lab may use its channel, and otherwise shows whom it waits for. A channel that is not
-// isolated serves one lab of a namespace at a time, oldest first. A lab that waits has neither a lease nor a pod.
+// holdsChannel reports whether the lab may use its channel, and otherwise puts the lab that it waits for in the status.
+// A channel that is not isolated serves one lab of a namespace at a time, oldest first. A waiting lab has neither a
+// lease nor a pod.
 func (v *visit) holdsChannel(ctx context.Context) (bool, error) {
 	channel := pods.SharedChannel(v.lab)
 	if channel == "" || v.lab.Status.Channel != "" {
 		return true, nil
 	}
-	// Only the leader reconciles, so nothing comes between the API server's answer and the write.
+	// Only the leader reconciles, so with this mutex no other lab can take the channel between the list and the write.
 	v.channels.Lock()
 	defer v.channels.Unlock()
 	for _, reader := range []client.Reader{v.Client, v.Reader} {
@@ -27,8 +28,8 @@ func (v *visit) holdsChannel(ctx context.Context) (bool, error) {
 		if err := reader.List(ctx, &labs, client.InNamespace(v.lab.Namespace)); err != nil {
 			return false, fmt.Errorf("list the labs on channel %s: %w", channel, err)
 		}
-		if other := ahead(v.lab, channel, labs.Items); other != "" {
-			v.show(v1alpha1.LabPending, v1alpha1.Cause{Reason: verdict.ReasonWaitingForChannel, Message: fmt.Sprintf(
+		if other := labAhead(v.lab, channel, labs.Items); other != "" {
+			v.setPhase(v1alpha1.LabPending, v1alpha1.Cause{Reason: verdict.ReasonWaitingForChannel, Message: fmt.Sprintf(
 				"labs on channel %s run one at a time, and lab %s comes first", channel, other)})
 			v.wakeIn(refusalRetry)
 			return false, nil
@@ -43,8 +44,8 @@ func (v *visit) holdsChannel(ctx context.Context) (bool, error) {
 	return true, nil
 }
 
-// ahead names the lab that holds the channel, or else one that has waited longer for it, or is empty.
-func ahead(lab *v1alpha1.QALab, channel string, labs []v1alpha1.QALab) (name string) {
+// labAhead returns the name of the lab that holds the channel, or else of one that has waited longer for it, or "".
+func labAhead(lab *v1alpha1.QALab, channel string, labs []v1alpha1.QALab) (name string) {
 	for i := range labs {
 		other := &labs[i]
 		switch phase := other.Status.Phase; {

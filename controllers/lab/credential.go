@@ -23,14 +23,14 @@ import (
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 
-// holdsLease says whether the lab has its credential, and otherwise shows why not. A lab that waits has no pod,
-// and so takes nothing that the holder could need.
+// holdsLease reports whether the lab has its credential, and otherwise puts the reason in the status. A waiter has no
+// pod, so it uses no resources that the holder could need.
 func (v *visit) holdsLease(ctx context.Context) (bool, error) {
 	status := &v.lab.Status
 	if status.Credential == nil {
 		return false, v.requestLease(ctx)
 	}
-	// Nothing announces what another leader or a person does to the ledger.
+	// No event reports what another leader or a person does to the lease's Secrets, so poll.
 	v.wakeIn(v.Leases.Heartbeat)
 	state, err := v.Leases.Status(ctx, v.id())
 	switch {
@@ -42,8 +42,8 @@ func (v *visit) holdsLease(ctx context.Context) (bool, error) {
 		status.Credential.Name = state.Credential
 		return true, nil
 	case state.Waiting != "":
-		kind, _ := prepare.CredentialKind(v.lab.Spec.LabSettings) // Asking has checked it.
-		v.show(v1alpha1.LabPending, v1alpha1.Cause{Reason: verdict.ReasonWaitingForCredential, Message: fmt.Sprintf(
+		kind, _ := prepare.CredentialKind(v.lab.Spec.LabSettings) // requestLease has checked it.
+		v.setPhase(v1alpha1.LabPending, v1alpha1.Cause{Reason: verdict.ReasonWaitingForCredential, Message: fmt.Sprintf(
 			"it needs a %s credential (source %s): %s", kind, v.lab.Spec.Credentials.Source, state.Waiting)})
 	}
 	return false, nil
@@ -56,7 +56,7 @@ func (v *visit) requestLease(ctx context.Context) error {
 		return nil
 	}
 	scope, _ := children.ScopeOf(v.lab)
-	request := lease.Request{
+	request := leasestore.Request{
 		Holder: leasestore.Holder{Namespace: v.lab.Namespace, Lab: v.lab.Name, UID: v.lab.UID, Owner: scope.Owner.Kind + "/" + scope.Owner.Name},
 		Kind:   kind, Source: v.lab.Spec.Credentials.Source,
 	}
@@ -67,7 +67,7 @@ func (v *visit) requestLease(ctx context.Context) error {
 	if err == nil {
 		v.lab.Status.Credential = &v1alpha1.LabCredential{Claim: id.UID}
 	} else if apierrors.IsForbidden(err) {
-		return v.refused(err)
+		return v.handleRefusal(err)
 	}
 	return err
 }
@@ -76,7 +76,7 @@ func (v *visit) id() lease.RequestID {
 	return lease.RequestID{Lab: v.lab.UID, UID: v.lab.Status.Credential.Claim}
 }
 
-// handOver says whether the runner has the credential.
+// handOver gives the credential to the runner, and reports whether the runner has it.
 func (v *visit) handOver(ctx context.Context) (bool, error) {
 	pod := v.pods[pods.Gateway]
 	err := v.Leases.HandOver(ctx, v.id(), leasestore.HandOver{Pod: pod.Name, PodUID: pod.UID, Node: pod.Spec.NodeName}, v.runner.HandOver)
@@ -91,10 +91,10 @@ func causeOf(failure *verdict.Failure) v1alpha1.Cause {
 	return v1alpha1.Cause{Reason: failure.Reason, Message: failure.Message}
 }
 
-// LeaseHolders are the labs as a lease.Lessor sees them.
+// LeaseHolders implements lease.Labs for QALabs.
 type LeaseHolders struct {
 	Client client.Client
-	// Reader goes around the cache.
+	// Reader reads from the API server, not the cache.
 	Reader client.Reader
 	Links  *link.Pool
 }

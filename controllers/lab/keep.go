@@ -13,85 +13,58 @@ import (
 	"github.com/clawqa/clawqa/controllers/children"
 	"github.com/clawqa/clawqa/controllers/pods"
 	"github.com/clawqa/clawqa/qa/labapi"
-	"github.com/clawqa/clawqa/qa/verdict"
 )
 
-const (
-	// maxKept bounds the runtimes of one owner, since the scheduler counts a pod's requests for as long as it runs.
-	maxKept = 3
-	// slowestExport is the longest time between two tries of an export.
-	slowestExport = 5 * time.Minute
-
-	keptForExport = "ExportFailed"
-)
+// slowestExport is the longest time between two tries of an export.
+const slowestExport = 5 * time.Minute
 
 func (v *visit) kept() bool {
 	return v.condition(v1alpha1.ConditionRuntimeKept).Status == metav1.ConditionTrue
 }
 
-// decideKeep settles whether the runtime stays, and has the runner make the scrubbed copy if so.
+// decideKeep decides whether the runtime stays. If so, it has the runner make a copy without the credentials.
 func (v *visit) decideKeep(ctx context.Context) error {
-	reason, err := v.reasonToKeep(ctx)
+	owner, err := v.ownerStatus(ctx)
 	if err != nil {
 		return err
 	}
-	status, how := metav1.ConditionFalse, stepNotRun
-	switch {
-	case reason == "":
-		how = "NotWanted"
-	case v.lab.Status.StopProof != "" && pods.Keeps(v.pods[pods.Gateway]):
-		how = v.inRunner(ctx, labapi.Keep)
+	var failed v1alpha1.QAScenarioList
+	if err := v.Client.List(ctx, &failed, append(children.FailedIn(v.lab), client.UnsafeDisableDeepCopy)...); err != nil {
+		return fmt.Errorf("list the lab's scenarios: %w", err)
 	}
-	if how == stepDone {
-		status, how = metav1.ConditionTrue, reason
+	reason, copied := reasonToKeep(v.lab.Spec.Keep.GetWhen(), &v.lab.Status, len(failed.Items) > 0), stepNotRun
+	if owner == nil || reason == keepNotWanted {
+		v.setCondition(v1alpha1.ConditionRuntimeKept, metav1.ConditionFalse, keepNotWanted, "")
+		return nil
 	}
-	if how != "" {
-		v.setCondition(v1alpha1.ConditionRuntimeKept, status, how, "")
+	if v.lab.Status.StopProof != "" && pods.Keeps(v.pods[pods.Gateway]) {
+		copied = v.runInRunner(ctx, labapi.Keep)
+	}
+	if copied == stepDone {
+		v.setCondition(v1alpha1.ConditionRuntimeKept, metav1.ConditionTrue, reason, "")
+	} else if copied != stepPending {
+		v.setCondition(v1alpha1.ConditionRuntimeKept, metav1.ConditionFalse, copied, "")
 	}
 	return nil
 }
 
-func (v *visit) reasonToKeep(ctx context.Context) (string, error) {
-	status, when := &v.lab.Status, v.lab.Spec.Keep.GetWhen()
-	if owner, err := v.ownerStatus(ctx); owner == nil {
-		return "", err
-	}
-	failed := status.Failure != nil
-	if when == v1alpha1.KeepFailed && !failed {
-		var scenarios v1alpha1.QAScenarioList
-		if err := v.Client.List(ctx, &scenarios, append(children.FailedIn(v.lab), client.UnsafeDisableDeepCopy)...); err != nil {
-			return "", fmt.Errorf("list the lab's scenarios: %w", err)
-		}
-		failed = len(scenarios.Items) > 0
-	}
-	switch {
-	case len(status.TeardownErrors) > 0:
-		return verdict.ReasonTeardownFailed, nil
-	case when == v1alpha1.KeepAlways || when == v1alpha1.KeepFailed && failed:
-		return "Requested", nil
-	case v.condition(v1alpha1.ConditionExported).Reason == stepFailed:
-		return keptForExport, nil
-	}
-	return "", nil
-}
-
-// hold looks after a kept runtime, and ends the hold when that is due.
-func (v *visit) hold(ctx context.Context) error {
+// maintainKept keeps only the Gateway's pod of a kept lab, and stops keeping that when reasonToStopKeeping says so.
+func (v *visit) maintainKept(ctx context.Context) error {
 	status, gateway := &v.lab.Status, v.pods[pods.Gateway]
 	if status.Phase != v1alpha1.LabKept {
-		status.KeptUntil = after(v.lab.Spec.Keep.GetFor())
-		v.retryAsked() // A retry from before the hold must not end it.
+		status.KeptUntil = deadlineAfter(v.Clock.Now(), v.lab.Spec.Keep.GetFor())
+		v.retryAsked() // Consume an earlier value of the retry annotation, which must not remove the runtime.
 	}
-	end, err := v.reasonToEndHold(ctx)
+	end, err := v.reasonToStopKeeping(ctx)
 	if err != nil {
 		return err
 	}
-	if end != "" {
+	if end != stepPending {
 		v.setCondition(v1alpha1.ConditionRuntimeKept, metav1.ConditionFalse, end, "")
 		status.Phase = v1alpha1.LabTerminating
 		return nil
 	}
-	v.show(v1alpha1.LabKept, v1alpha1.Cause{Reason: v.condition(v1alpha1.ConditionRuntimeKept).Reason, Message: fmt.Sprintf(
+	v.setPhase(v1alpha1.LabKept, v1alpha1.Cause{Reason: v.condition(v1alpha1.ConditionRuntimeKept).Reason, Message: fmt.Sprintf(
 		"the runtime is kept in %s: kubectl exec -it -n %s %s -c %s -- sh", pods.KeptDir, gateway.Namespace, gateway.Name, pods.Keeper)})
 	v.Links.Close(client.ObjectKeyFromObject(v.lab))
 	for part, pod := range v.pods {
@@ -102,41 +75,31 @@ func (v *visit) hold(ctx context.Context) error {
 	return cmp.Or(err, removeFinalizer(ctx, v.Client, gateway, v1alpha1.FinalizerStopProof))
 }
 
-// reasonToEndHold also tries a failed export again, less and less often.
-func (v *visit) reasonToEndHold(ctx context.Context) (string, error) {
+// reasonToStopKeeping returns why the kept runtime should now go, or stepPending. It also retries a failed export, with
+// a backoff.
+func (v *visit) reasonToStopKeeping(ctx context.Context) (outcome, error) {
 	owner, err := v.ownerStatus(ctx)
 	switch {
 	case err != nil:
-		return "", err
+		return stepPending, err
 	case owner == nil:
-		return "OwnerDeleted", nil
+		return keepOwnerDeleted, nil
 	case !pods.Keeps(v.pods[pods.Gateway]):
-		return verdict.ReasonPodLost, nil
-	case v.expired() || v.newerKept(owner) >= maxKept:
-		return "RetentionLimit", nil
+		return keepPodLost, nil
+	case v.expired() || overKeepLimit(v.lab.Name, v.lab.Status.KeptUntil.Time, owner.Labs):
+		return keepLimitReached, nil
 	}
 	retry := v.retryAsked()
-	if v.condition(v1alpha1.ConditionExported).Reason == stepFailed {
+	if exportFailed(&v.lab.Status) {
 		if v.export(ctx, v.keptFiles); v.lab.Status.Export == nil {
-			v.wakeIn(min(time.Second+v.waits.elapsed(v.lab, "export"), slowestExport))
-			return "", nil
+			v.wakeIn(min(time.Second+v.waits.elapsed(v.Clock.Now(), v.lab, "export"), slowestExport))
+			return stepPending, nil
 		}
 	}
-	if retry || v.condition(v1alpha1.ConditionRuntimeKept).Reason == keptForExport {
-		return "Retried", nil
+	if retry || outcome(v.condition(v1alpha1.ConditionRuntimeKept).Reason) == keepExportFailed {
+		return keepRetried, nil
 	}
-	return "", nil
-}
-
-// newerKept counts the owner's runtimes that are to stay longer than this one.
-func (v *visit) newerKept(owner *v1alpha1.RunStatus) (count int) {
-	for _, other := range owner.Labs {
-		if other.Phase == v1alpha1.LabKept && other.KeptUntil != nil &&
-			cmp.Or(other.KeptUntil.Compare(v.lab.Status.KeptUntil.Time), cmp.Compare(other.Name, v.lab.Name)) > 0 {
-			count++
-		}
-	}
-	return count
+	return stepPending, nil
 }
 
 func (v *visit) keptFiles(ctx context.Context) (map[string][]byte, error) {

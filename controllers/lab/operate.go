@@ -44,7 +44,7 @@ func (v *visit) operate(ctx context.Context) error {
 	if len(status.Pods) < len(v.parts) {
 		return v.provision(ctx)
 	}
-	if cause := v.loss(); cause != nil {
+	if cause := v.failureCause(); cause != nil {
 		v.fail(*cause)
 		return nil
 	}
@@ -62,7 +62,7 @@ func (v *visit) operate(ctx context.Context) error {
 		status.Checkout = v1alpha1.Checkout{URL: setup.Checkout.URL, Ref: setup.Checkout.Ref, Commit: commit}
 	}
 	if v.lab.Spec.FetchOnly {
-		v.show(v1alpha1.LabReady, v1alpha1.Cause{})
+		v.setPhase(v1alpha1.LabReady, v1alpha1.Cause{})
 		return nil
 	}
 
@@ -71,13 +71,13 @@ func (v *visit) operate(ctx context.Context) error {
 		status.Gateway.Digest = pods.Digest(v.pods[pods.Gateway], pods.Gateway)
 	}
 	switch {
-	case view.Err != nil && v.exceeds(view.Silence(), v.Limits.Silence):
+	case view.Err != nil && v.exceeds(view.Silence(v.Clock.Now()), v.Limits.Silence):
 		v.fail(v1alpha1.Cause{Reason: verdict.ReasonRunnerUnreachable, Message: fmt.Sprintf(
 			"the runner has not answered for %s; its node may be lost, or a NetworkPolicy may block the manager: %v", v.Limits.Silence, view.Err)})
 	case !status.Configured:
 		// Stored before the call, so that the teardown knows whenever a Gateway may be running.
 		status.Configured = true
-		v.show(v1alpha1.LabBooting, v1alpha1.Cause{})
+		v.setPhase(v1alpha1.LabBooting, v1alpha1.Cause{})
 	case view.Phase == labapi.Unconfigured:
 		return v.configure(ctx)
 	case view.Phase == labapi.Ready:
@@ -88,12 +88,12 @@ func (v *visit) operate(ctx context.Context) error {
 		for id, version := range status.Gateway.Plugins {
 			status.Gateway.Plugins[id] = runstatus.Cut(version, 64)
 		}
-		v.show(v1alpha1.LabReady, v1alpha1.Cause{})
+		v.setPhase(v1alpha1.LabReady, v1alpha1.Cause{})
 	}
 	return nil
 }
 
-// provision creates what is missing, the pods last, so that they never run without their policy.
+// provision creates the lab's missing objects. The pods come last, so that they never run without their NetworkPolicy.
 func (v *visit) provision(ctx context.Context) error {
 	current := v.lab.DeepCopy()
 	current.Spec.Images.Harness = v.HarnessImage
@@ -116,7 +116,7 @@ func (v *visit) provision(ctx context.Context) error {
 	}
 	for _, object := range objects {
 		if err := client.IgnoreAlreadyExists(v.Client.Create(ctx, object)); err != nil {
-			return v.refused(err)
+			return v.handleRefusal(err)
 		}
 	}
 	for _, part := range v.parts {
@@ -131,7 +131,7 @@ func (v *visit) provision(ctx context.Context) error {
 			err = v.Reader.Get(ctx, name, pod)
 		}
 		if err != nil {
-			return v.refused(err)
+			return v.handleRefusal(err)
 		}
 		if !metav1.IsControlledBy(pod, v.lab) {
 			v.fail(v1alpha1.Cause{Reason: verdict.ReasonPodLost, Message: "pod " + pod.Name + " exists and does not belong to this lab"})
@@ -142,18 +142,19 @@ func (v *visit) provision(ctx context.Context) error {
 		}
 		v.lab.Status.Pods[part] = pod.UID
 	}
-	v.show(v1alpha1.LabPending, v1alpha1.Cause{})
+	v.setPhase(v1alpha1.LabPending, v1alpha1.Cause{})
 	return nil
 }
 
-// refused shows an admission refusal at once. An invalid object fails the lab; a forbidden one may be let in later.
-func (v *visit) refused(err error) error {
+// handleRefusal puts an admission refusal in the status at once. An invalid object fails the lab. A forbidden one is
+// retried, since a quota may have room later.
+func (v *visit) handleRefusal(err error) error {
 	cause := v1alpha1.Cause{Reason: verdict.ReasonAdmissionRefused, Message: err.Error()}
 	switch {
 	case apierrors.IsInvalid(err) || apierrors.IsBadRequest(err):
 		v.fail(cause)
 	case apierrors.IsForbidden(err):
-		v.holdUp(cause)
+		v.waitOrFail(cause)
 		v.wakeIn(refusalRetry)
 	default:
 		return fmt.Errorf("create the lab's objects: %w", err)
@@ -161,8 +162,8 @@ func (v *visit) refused(err error) error {
 	return nil
 }
 
-// loss returns why a lab that was provisioned has failed, or nil.
-func (v *visit) loss() *v1alpha1.Cause {
+// failureCause returns why a lab that was provisioned has failed, or nil.
+func (v *visit) failureCause() *v1alpha1.Cause {
 	for _, part := range v.parts {
 		if cause := pods.Killed(v.pods[part]); cause != nil {
 			return cause
@@ -182,7 +183,7 @@ func (v *visit) loss() *v1alpha1.Cause {
 	return nil
 }
 
-// started says whether all the pods run, and otherwise shows what they wait for.
+// started reports whether all the pods run, and otherwise puts what they wait for in the status.
 func (v *visit) started() bool {
 	started := true
 	for _, part := range v.parts {
@@ -192,17 +193,17 @@ func (v *visit) started() bool {
 		}
 		started = false
 		if cause := pods.Stuck(pod); cause != nil {
-			v.holdUp(*cause)
+			v.waitOrFail(*cause)
 			return false
 		}
 		// Labs queue for room on a busy cluster, so only the run's timeout limits this wait.
 		if cause := pods.Unschedulable(pod); cause != nil {
-			v.show(v1alpha1.LabPending, *cause)
+			v.setPhase(v1alpha1.LabPending, *cause)
 			return false
 		}
 	}
 	if !started {
-		v.show(v1alpha1.LabPending, v1alpha1.Cause{})
+		v.setPhase(v1alpha1.LabPending, v1alpha1.Cause{})
 	}
 	return started
 }
@@ -255,25 +256,25 @@ func address(pod *corev1.Pod, port int) string {
 	return net.JoinHostPort(pod.Status.PodIP, strconv.Itoa(port))
 }
 
-// holdUp shows a cause that may pass, and fails the lab with it once the start limit is over.
-func (v *visit) holdUp(cause v1alpha1.Cause) {
+// waitOrFail puts a possibly temporary cause in the status, and fails the lab with it once Limits.Start has passed.
+func (v *visit) waitOrFail(cause v1alpha1.Cause) {
 	if v.overdue(cause.Reason, v.Limits.Start) {
 		v.fail(cause)
 	} else {
-		v.show(v1alpha1.LabPending, cause)
+		v.setPhase(v1alpha1.LabPending, cause)
 	}
 }
 
 func (v *visit) fail(cause v1alpha1.Cause) {
-	v.show(v1alpha1.LabFailed, cause)
+	v.setPhase(v1alpha1.LabFailed, cause)
 	v.lab.Status.Failure = new(v.lab.Status.Cause)
 }
 
-func (v *visit) show(phase v1alpha1.LabPhase, cause v1alpha1.Cause) {
+func (v *visit) setPhase(phase v1alpha1.LabPhase, cause v1alpha1.Cause) {
 	v.lab.Status.Phase = phase
-	v.lab.Status.Cause = bounded(cause)
+	v.lab.Status.Cause = truncateCause(cause)
 }
 
-func bounded(cause v1alpha1.Cause) v1alpha1.Cause {
+func truncateCause(cause v1alpha1.Cause) v1alpha1.Cause {
 	return v1alpha1.Cause{Reason: runstatus.Cut(cause.Reason, 64), Message: runstatus.Cut(cause.Message, runstatus.MessageBytes)}
 }

@@ -12,7 +12,9 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/tools/events"
+	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
@@ -36,14 +38,15 @@ type Limits struct {
 	Silence time.Duration
 	// Stage is how long each wait of the teardown may take.
 	Stage time.Duration
-	// Quarantine is how long a lab stays for a late proof of its stop. It alone runs on the stored clock.
+	// Quarantine is how long a quarantined lab waits for a late stop proof. Unlike the others, its deadline is stored
+	// in the status.
 	Quarantine time.Duration
 }
 
 // Reconciler reconciles QALabs.
 type Reconciler struct {
 	Client client.Client
-	// Reader goes around the cache.
+	// Reader reads from the API server, not the cache.
 	Reader    client.Reader
 	Recorder  events.EventRecorder
 	Links     *link.Pool
@@ -58,6 +61,8 @@ type Reconciler struct {
 	Limits       Limits
 	// RunnerPort is the port of a lab's runner.
 	RunnerPort int
+	// Clock times the Limits and how long a runtime is kept.
+	Clock clock.PassiveClock
 
 	waits  waits
 	writes children.Writes
@@ -93,10 +98,11 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 		return reconcile.Result{}, err
 	}
 	if _, owned := children.ScopeOf(lab); !owned && lab.DeletionTimestamp == nil {
+		log.FromContext(ctx).Info("deleting a lab that has no owner")
 		return reconciling.Requeue(0, children.Delete(ctx, r.Client, lab))
 	}
 	v := &visit{Reconciler: r, lab: lab, parts: pods.PartsOf(lab)}
-	if err := v.look(ctx); err != nil {
+	if err := v.observe(ctx); err != nil {
 		return reconcile.Result{}, err
 	}
 
@@ -113,7 +119,8 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 			return reconciling.Requeue(0, fmt.Errorf("record status: %w", err))
 		}
 		r.writes.Note(lab)
-		r.announce(lab, before)
+		logDecisions(log.FromContext(ctx), before, &lab.Status)
+		r.emitEvents(lab, before)
 	}
 	if finished != "" && stepErr == nil {
 		if stepErr = removeFinalizer(ctx, r.Client, lab, finished); stepErr == nil {
@@ -123,16 +130,17 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 	return reconciling.Requeue(v.wake, stepErr)
 }
 
-// look finds the lab's pods and the link to its runner.
-func (v *visit) look(ctx context.Context) error {
+// observe finds the lab's pods and the link to its runner.
+func (v *visit) observe(ctx context.Context) error {
 	v.pods = map[string]*corev1.Pod{}
 	for _, part := range v.parts {
 		pod := &corev1.Pod{}
 		key := client.ObjectKey{Namespace: v.lab.Namespace, Name: pods.Name(v.lab.Name, part)}
 		err := v.Client.Get(ctx, key, pod)
-		// Only the API server can say that a pod is not there, once that matters.
+		// The cache may lack a pod that exists. Ask the API server before treating a recorded pod as lost, or a
+		// teardown as done.
 		missing := apierrors.IsNotFound(err) && (v.lab.Status.Pods[part] != "" || v.lab.DeletionTimestamp != nil)
-		// A configured lab has seen its pods run, so a cached one that does not may be older than that sight.
+		// The lab was configured only after its pods had started, so a cached pod that has not started may be stale.
 		outdated := err == nil && v.lab.Status.Configured && !pods.Started(pod)
 		if (missing || outdated) && v.lab.Status.Phase != v1alpha1.LabTornDown {
 			pod = &corev1.Pod{}
@@ -159,7 +167,7 @@ func (v *visit) runnerRuns() bool {
 	return pods.State(v.pods[pods.Gateway], pods.Runner).State.Running != nil
 }
 
-func (r *Reconciler) announce(lab *v1alpha1.QALab, before *v1alpha1.QALabStatus) {
+func (r *Reconciler) emitEvents(lab *v1alpha1.QALab, before *v1alpha1.QALabStatus) {
 	if before.Failure == nil && lab.Status.Failure != nil {
 		reconciling.Emit(r.Recorder, lab, corev1.EventTypeWarning, *lab.Status.Failure)
 	}
@@ -171,16 +179,13 @@ func (r *Reconciler) announce(lab *v1alpha1.QALab, before *v1alpha1.QALabStatus)
 	}
 }
 
-// wakeIn asks for another reconcile no later than that.
-func (v *visit) wakeIn(delay time.Duration) {
-	if v.wake == 0 || delay < v.wake {
-		v.wake = delay
-	}
-}
+// wakeIn asks for another reconcile within the delay.
+func (v *visit) wakeIn(delay time.Duration) { v.wake = reconciling.Sooner(v.wake, delay) }
 
-// overdue says whether the named wait has lasted its limit, and otherwise asks to be woken when it has.
+// overdue reports whether the named wait, timed from the first call with that name, has lasted its limit. If not, it
+// asks for a reconcile at the limit.
 func (v *visit) overdue(wait string, limit time.Duration) bool {
-	return v.exceeds(v.waits.elapsed(v.lab, wait), limit)
+	return v.exceeds(v.waits.elapsed(v.Clock.Now(), v.lab, wait), limit)
 }
 
 func (v *visit) exceeds(elapsed, limit time.Duration) bool {

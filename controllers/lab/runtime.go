@@ -11,36 +11,36 @@ import (
 	networkingv1 "k8s.io/api/networking/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
 	"github.com/clawqa/clawqa/controllers/children"
 	"github.com/clawqa/clawqa/controllers/pods"
-	"github.com/clawqa/clawqa/qa/verdict"
 )
 
 // lastGraceSeconds is short because nothing is left to save, and a sidecar may ignore SIGTERM.
 const lastGraceSeconds = 2
 
 // removeRuntime deletes the lab's objects, unless its runtime is kept.
-func (v *visit) removeRuntime(ctx context.Context) (string, error) {
+func (v *visit) removeRuntime(ctx context.Context) (outcome, error) {
 	if v.kept() {
-		// That the hold has ended is stored before the runtime goes.
-		return "", v.hold(ctx)
+		// Even if the runtime is no longer to be kept, that is stored first and the next reconcile deletes it.
+		return stepPending, v.maintainKept(ctx)
 	}
 	// A kubelet that has not answered so far would leave its pods Terminating for ever.
-	silent := v.lab.Status.StopProof == "" || v.condition(v1alpha1.ConditionReleased).Reason == stepOverridden ||
-		v.condition(v1alpha1.ConditionReleased).Reason == verdict.ReasonStopUnconfirmed
+	released := outcome(v.condition(v1alpha1.ConditionReleased).Reason)
+	silent := v.lab.Status.StopProof == "" || released == stepOverridden || released == stepUnconfirmed
 	overdue := len(v.pods) > 0 && !silent && v.overdue("pods", v.Limits.Stage)
 	for _, pod := range v.pods {
 		if overdue {
-			v.complain(v1alpha1.FinalizerRuntime, fmt.Sprintf("pod %s is still there %s after its deletion", pod.Name, v.Limits.Stage))
+			v.addTeardownError(stageRuntime, fmt.Sprintf("pod %s is still there %s after its deletion", pod.Name, v.Limits.Stage))
 		}
 		if err := removePod(ctx, v.Client, pod, silent || overdue); err != nil {
-			return "", err
+			return stepPending, err
 		}
 	}
 	if len(v.pods) > 0 && !silent && !overdue {
-		return "", nil
+		return stepPending, nil
 	}
 	meta := pods.SharedMeta(v.lab)
 	objects := []client.Object{&corev1.Secret{ObjectMeta: meta}, &networkingv1.NetworkPolicy{ObjectMeta: meta}}
@@ -50,9 +50,9 @@ func (v *visit) removeRuntime(ctx context.Context) (string, error) {
 	for _, object := range objects {
 		if err := client.IgnoreNotFound(v.Client.Delete(ctx, object)); err != nil {
 			if !v.overdue("objects", v.Limits.Stage) {
-				return "", err
+				return stepPending, err
 			}
-			v.complain(v1alpha1.FinalizerRuntime, err.Error())
+			v.addTeardownError(stageRuntime, err.Error())
 		}
 	}
 	return stepDone, nil
@@ -63,13 +63,14 @@ func removePod(ctx context.Context, c client.Client, pod *corev1.Pod, force bool
 		return err
 	}
 	if force {
+		log.FromContext(ctx).Info("deleting a pod without waiting for its kubelet", "pod", pod.Name)
 		return children.Delete(ctx, c, pod, client.GracePeriodSeconds(0))
 	}
 	return endPod(ctx, c, pod)
 }
 
-// ownerKnows says whether the owner has stored how the teardown went, or has no use for it.
-func (v *visit) ownerKnows(ctx context.Context) (bool, error) {
+// ownerRecordedTeardown reports whether the owner has stored the result of the teardown, or has gone.
+func (v *visit) ownerRecordedTeardown(ctx context.Context) (bool, error) {
 	owner, err := v.ownerStatus(ctx)
 	if owner == nil {
 		return err == nil, err
@@ -79,7 +80,7 @@ func (v *visit) ownerKnows(ctx context.Context) (bool, error) {
 	}), nil
 }
 
-// ownerStatus returns nil if the lab's owner has gone or is going, and so has no use for news.
+// ownerStatus returns the status of the lab's suite or scenario, or nil if that has gone or is being deleted.
 func (v *visit) ownerStatus(ctx context.Context) (*v1alpha1.RunStatus, error) {
 	scope, owned := children.ScopeOf(v.lab)
 	if !owned {
@@ -102,16 +103,17 @@ func (r *Reconciler) forget(ctx context.Context, key client.ObjectKey) (wake tim
 		} else if err := r.Reader.Get(ctx, key, &v1alpha1.QALab{}); !apierrors.IsNotFound(err) {
 			return 0, err
 		} else {
-			left, err := r.removeStray(ctx, pod)
+			left, err := r.removeOrphanPod(ctx, pod)
 			wake, problems = max(wake, left), errors.Join(problems, err)
 		}
 	}
 	return wake, problems
 }
 
-// removeStray gives the kubelet time to prove that a pod with a credential has stopped, which spares a quarantine.
-func (r *Reconciler) removeStray(ctx context.Context, pod *corev1.Pod) (left time.Duration, err error) {
-	left = 2*r.Limits.Stage - r.waits.elapsed(pod, "stray")
+// removeOrphanPod deletes a pod whose lab has gone. If the pod has a credential, it first waits for the kubelet's stop
+// proof, to avoid a quarantine.
+func (r *Reconciler) removeOrphanPod(ctx context.Context, pod *corev1.Pod) (left time.Duration, err error) {
+	left = 2*r.Limits.Stage - r.waits.elapsed(r.Clock.Now(), pod, "stray")
 	if slices.Contains(pod.Finalizers, v1alpha1.FinalizerStopProof) {
 		awaited, err := r.Leases.AwaitsProof(ctx, pod.UID)
 		switch proof := pods.StopProof(pod); {

@@ -3,11 +3,11 @@ package lab
 import (
 	"context"
 	"fmt"
-	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
 	"github.com/clawqa/clawqa/controllers/children"
@@ -17,14 +17,12 @@ import (
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 
-// stepOverridden means that an administrator's word took the place of the kubelet's.
-const stepOverridden = "Overridden"
-
-// stopGateway is done only on the kubelet's word. Without it, a bounded wait fails the teardown.
-func (v *visit) stopGateway(ctx context.Context) (string, error) {
+// stopGateway succeeds only once the kubelet reports that the Gateway's container has ended. If no report comes in
+// time, the teardown fails.
+func (v *visit) stopGateway(ctx context.Context) (outcome, error) {
 	status, pod := &v.lab.Status, v.pods[pods.Gateway]
 	quarantined := status.Phase == v1alpha1.LabQuarantined
-	asked := quarantined || v.inRunner(ctx, labapi.StopGateway) != ""
+	asked := quarantined || v.runInRunner(ctx, labapi.StopGateway) != stepPending
 	switch {
 	case !status.Configured:
 		status.StopProof = "no Gateway was started"
@@ -36,22 +34,26 @@ func (v *visit) stopGateway(ctx context.Context) (string, error) {
 		}
 	case status.StopProof != "":
 	case quarantined || pod == nil || asked && v.overdue("kubelet", 2*v.Limits.Stage):
-		return v.unconfirmed(ctx, v1alpha1.FinalizerStopGateway, v1alpha1.ConditionGatewayStopped, "the Gateway")
+		return v.handleUnconfirmedStop(ctx, labapi.StopGateway, v1alpha1.ConditionGatewayStopped, "the Gateway")
 	case asked && v.overdue("supervisor", v.Limits.Stage/2):
 		// The supervisor exits when it is told to or when the runner goes. This one did not, so the kubelet must end it.
-		return "", children.Delete(ctx, v.Client, pod)
+		if pod.DeletionTimestamp == nil {
+			log.FromContext(ctx).Info("deleting a pod whose Gateway did not stop", "pod", pod.Name)
+		}
+		return stepPending, children.Delete(ctx, v.Client, pod)
 	default:
-		return "", nil
+		return stepPending, nil
 	}
 	if !asked {
-		return "", nil
+		return stepPending, nil
 	}
 	return stepDone, nil
 }
 
-// unconfirmed fails the teardown for want of the kubelet's word. A lab that was handed a credential then stays,
-// with the credential in quarantine, until the word comes, an administrator vouches, or nobody wants the lab any more.
-func (v *visit) unconfirmed(ctx context.Context, stage, condition, what string) (string, error) {
+// handleUnconfirmedStop fails the teardown because the kubelet has not reported a stop. A lab that was handed a
+// credential then stays, with the credential in quarantine, until the report comes, an administrator overrides it, or
+// quarantineWanted turns false.
+func (v *visit) handleUnconfirmedStop(ctx context.Context, stage labapi.Stage, condition, what string) (outcome, error) {
 	status, name := &v.lab.Status, pods.Name(v.lab.Name, pods.Gateway)
 	why := fmt.Sprintf("pod %s vanished before the kubelet reported that %s had stopped", name, what)
 	if pod := v.pods[pods.Gateway]; pod != nil {
@@ -62,40 +64,41 @@ func (v *visit) unconfirmed(ctx context.Context, stage, condition, what string) 
 	if status.Credential != nil {
 		var err error
 		if withheld, override, err = v.Leases.Quarantine(ctx, v.lab.UID, why); err != nil {
-			return "", err
+			return stepPending, err
 		}
 	}
 	first := status.Phase != v1alpha1.LabQuarantined
 	if first {
-		v.complain(stage, "unconfirmed: "+why)
+		v.addTeardownError(stage, "unconfirmed: "+why)
 	}
 	if v.retryAsked() || first {
-		v.snapshot(ctx)
+		v.saveUnconfirmedLogs(ctx)
 	}
 	switch {
 	case override != "":
 		status.Credential.Override = runstatus.Cut(override, runstatus.LineBytes)
 		return stepOverridden, nil
 	case !withheld:
-		return verdict.ReasonStopUnconfirmed, nil
+		return stepUnconfirmed, nil
 	case first:
-		v.setCondition(condition, metav1.ConditionUnknown, verdict.ReasonStopUnconfirmed, why)
-		v.show(v1alpha1.LabQuarantined, v1alpha1.Cause{Reason: verdict.ReasonStopUnconfirmed, Message: fmt.Sprintf(
+		v.setCondition(condition, metav1.ConditionUnknown, stepUnconfirmed, why)
+		v.setPhase(v1alpha1.LabQuarantined, v1alpha1.Cause{Reason: verdict.ReasonStopUnconfirmed, Message: fmt.Sprintf(
 			"%s, so the credential %s is quarantined until it does, or until `clawqa credentials release`", why, status.Credential.Name)})
-		status.KeptUntil = after(v.Limits.Quarantine)
+		status.KeptUntil = deadlineAfter(v.Clock.Now(), v.Limits.Quarantine)
 	}
 	v.wakeIn(v.Leases.Heartbeat)
-	if wanted, err := v.wanted(ctx); wanted || err != nil {
-		return "", err
+	if wanted, err := v.quarantineWanted(ctx); wanted || err != nil {
+		return stepPending, err
 	}
-	return verdict.ReasonStopUnconfirmed, nil
+	return stepUnconfirmed, nil
 }
 
 // +kubebuilder:rbac:groups="",resources=namespaces,verbs=get
 
-// wanted says whether a quarantined lab is still of use to anyone. A namespace deletes its pods before its suites,
-// so a pod that waits for its kubelet keeps the suite from ever showing it.
-func (v *visit) wanted(ctx context.Context) (bool, error) {
+// quarantineWanted reports whether a quarantined lab should stay: its time is not up, and neither its owner nor its
+// namespace is being deleted. The namespace is read because it deletes its suites only after its pods have gone, which
+// this lab's pod may never do.
+func (v *visit) quarantineWanted(ctx context.Context) (bool, error) {
 	owner, err := v.ownerStatus(ctx)
 	if owner == nil || v.expired() {
 		return false, err
@@ -107,15 +110,10 @@ func (v *visit) wanted(ctx context.Context) (bool, error) {
 	return namespace.DeletionTimestamp == nil, nil
 }
 
-// after rounds up, since the API keeps whole seconds.
-func after(duration time.Duration) *metav1.Time {
-	return &metav1.Time{Time: time.Now().Add(duration + time.Second).Truncate(time.Second)}
-}
-
 // expired says whether the lab has stayed for as long as it may, and otherwise asks to be woken when it has.
 func (v *visit) expired() bool {
 	until := v.lab.Status.KeptUntil
-	return until == nil || v.exceeds(0, time.Until(until.Time))
+	return until == nil || v.exceeds(0, until.Sub(v.Clock.Now()))
 }
 
 // retryAsked says whether the retry annotation has a new value, and takes note of it.

@@ -7,13 +7,13 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
-// waits remembers when each of a lab's waits was first seen.
+// waits remembers, in memory, when each of a lab's named waits began.
 type waits struct {
 	mutex sync.Mutex
 	since map[client.ObjectKey]map[string]time.Time
 }
 
-func (w *waits) elapsed(lab client.Object, wait string) time.Duration {
+func (w *waits) elapsed(now time.Time, lab client.Object, wait string) time.Duration {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
 	key, wait := client.ObjectKeyFromObject(lab), string(lab.GetUID())+wait
@@ -24,9 +24,9 @@ func (w *waits) elapsed(lab client.Object, wait string) time.Duration {
 		w.since[key] = map[string]time.Time{}
 	}
 	if _, seen := w.since[key][wait]; !seen {
-		w.since[key][wait] = time.Now()
+		w.since[key][wait] = now
 	}
-	return time.Since(w.since[key][wait])
+	return now.Sub(w.since[key][wait])
 }
 
 func (w *waits) forget(lab client.ObjectKey) {

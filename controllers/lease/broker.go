@@ -2,13 +2,11 @@ package lease
 
 import (
 	"context"
-	"fmt"
 	"strings"
 	"sync"
 	"time"
 
 	"k8s.io/apimachinery/pkg/types"
-	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/clawqa/clawqa/qa/credential"
 	"github.com/clawqa/clawqa/qa/credential/convex"
@@ -16,21 +14,14 @@ import (
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 
-const (
-	// stopTime is more than a lab takes from its fence to its last process.
-	stopTime = time.Minute
-	// minHeartbeats is how many heartbeats must fit before the fence.
-	minHeartbeats = 3
-)
-
-// brokerSource offers what a Convex broker has lent to a claim.
+// brokerSource offers the credential that was leased from a Convex broker for a request.
 type brokerSource struct {
 	*Service
 
 	mutex sync.Mutex
 	// refusals holds the broker's last answer by kind, if that was no credential.
 	refusals map[string]refusal
-	// releaseFailedAt holds, by claim, when a release first failed.
+	// releaseFailedAt holds the time of the first failed release, by the request's UID.
 	releaseFailedAt sync.Map
 }
 
@@ -40,27 +31,19 @@ type refusal struct {
 	notBefore time.Time
 }
 
-func (s Settings) checkTTL(ttl time.Duration) error {
-	if least := stopTime + minHeartbeats*s.Heartbeat; ttl < least {
-		return fmt.Errorf("the broker's lease TTL of %s could end before a lab has fenced itself; it must be at least %s", ttl, least)
-	}
-	return nil
-}
-
-// fence is how long the claim's lab may go on after a heartbeat began.
-func (s Settings) fence(request *leasestore.Request) time.Duration {
+// fence returns how long the request's lab may run after a heartbeat began.
+func (l *Service) fence(request *leasestore.Request) time.Duration {
 	if request.Broker == nil {
-		return s.Fence
+		return l.Fence
 	}
-	return min(s.Fence, ttlOf(request.Broker)-stopTime)
+	return min(l.Fence, l.holdOf(request.Kind, request.Broker).Fence())
 }
 
-func ttlOf(brokered *leasestore.BrokerLease) time.Duration {
-	return time.Duration(brokered.TTLMs) * time.Millisecond
-}
-
-func leaseOf(request *leasestore.Request) convex.Handle {
-	return convex.Handle{Kind: request.Kind, OwnerID: request.Broker.OwnerID, CredentialID: request.Broker.CredentialID, Token: credential.Hide(request.Broker.Token)}
+func (l *Service) holdOf(kind string, stored *leasestore.BrokerLease) convex.Hold {
+	return convex.Hold{
+		Client: l.Broker, TTL: time.Duration(stored.TTLMs) * time.Millisecond, Sleep: l.clock.Sleep,
+		Handle: convex.Handle{Kind: kind, OwnerID: stored.OwnerID, CredentialID: stored.CredentialID, Token: credential.Hide(stored.Token)},
+	}
 }
 
 func (b *brokerSource) offers(_ context.Context, round *round, request *leasestore.Request) ([]offer, error) {
@@ -107,24 +90,24 @@ func (b *brokerSource) renew(ctx context.Context, request *leasestore.Request) e
 	case b.Broker == nil:
 		return failure(verdict.ReasonLeaseLost, "the manager no longer has a Convex broker")
 	}
-	err := b.Broker.Heartbeat(ctx, leaseOf(request), ttlOf(request.Broker))
-	if err != nil && !convex.IsTransient(err) {
+	lost, err := b.holdOf(request.Kind, request.Broker).Renew(ctx)
+	if lost {
 		return failure(verdict.ReasonLeaseLost, "the broker ended the lease on %s: %v", request.Credential, err)
 	}
 	return err
 }
 
-// returnCredential fails until the broker has the credential back, or the loan has run out for want of heartbeats.
+// returnCredential fails until the broker has the credential back, or the broker's lease has expired.
 func (b *brokerSource) returnCredential(ctx context.Context, request *leasestore.Request) error {
 	if request.Broker == nil || b.Broker == nil {
 		return nil
 	}
-	err := b.Broker.Release(ctx, leaseOf(request))
-	if err != nil && !convex.NothingToRelease(err) && !b.expired(request.UID, ttlOf(request.Broker)) {
-		return err
-	}
-	if err != nil {
-		log.FromContext(ctx).Info("nothing is left to release at the broker", "lab", request.Holder.Lab, "credential", request.Credential, "answer", err.Error())
+	hold := b.holdOf(request.Kind, request.Broker)
+	if err := hold.Release(ctx); err != nil {
+		if !b.expired(request.UID, hold.TTL) {
+			return err
+		}
+		logFor(ctx, request.Holder).Info("stopped asking the broker to release a lease whose TTL has ended", "credential", request.Credential, "answer", err.Error())
 	}
 	b.releaseFailedAt.Delete(request.UID)
 	b.noteRefusal(request.Kind, refusal{})
@@ -132,8 +115,8 @@ func (b *brokerSource) returnCredential(ctx context.Context, request *leasestore
 }
 
 func (b *brokerSource) expired(request types.UID, ttl time.Duration) bool {
-	since, _ := b.releaseFailedAt.LoadOrStore(request, b.now())
-	return b.now().Sub(since.(time.Time)) > ttl
+	since, _ := b.releaseFailedAt.LoadOrStore(request, b.clock.Now())
+	return b.clock.Since(since.(time.Time)) > ttl
 }
 
 func (b *brokerSource) lastRefusal(kind string) refusal {

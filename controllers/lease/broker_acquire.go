@@ -11,7 +11,8 @@ import (
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 
-// acquireForWaiters asks the broker on behalf of the first waiter of each kind, and goes on to the next while it has more to lend.
+// acquireForWaiters asks the broker for a credential for each waiter in turn. It stops, for a kind, at the first
+// refusal.
 func (b *brokerSource) acquireForWaiters(ctx context.Context) (waiting bool, err error) {
 	snapshot, err := b.store.read(ctx)
 	if err != nil {
@@ -24,7 +25,7 @@ func (b *brokerSource) acquireForWaiters(ctx context.Context) (waiting bool, err
 			continue
 		}
 		waiting = true
-		if !blocked[request.Kind] && !b.now().Before(b.lastRefusal(request.Kind).notBefore) {
+		if !blocked[request.Kind] && !b.clock.Now().Before(b.lastRefusal(request.Kind).notBefore) {
 			got, askErr := b.acquire(ctx, request)
 			blocked[request.Kind], err = !got, errors.Join(err, askErr)
 			signal(b.wakeQueue)
@@ -33,7 +34,8 @@ func (b *brokerSource) acquireForWaiters(ctx context.Context) (waiting bool, err
 	return waiting, err
 }
 
-// acquire makes one request. It is counted before it is sent, since a crash loses the answer as surely as the network can.
+// acquire calls the broker once. The call is counted as unanswered before it is sent, since a crash would lose the
+// answer.
 func (b *brokerSource) acquire(ctx context.Context, request *leasestore.Request) (got bool, err error) {
 	if request.Unanswered >= convex.MaxUncertain {
 		return false, b.fail(ctx, request, failure(verdict.ReasonCredentialUnavailable,
@@ -51,12 +53,12 @@ func (b *brokerSource) acquire(ctx context.Context, request *leasestore.Request)
 	}
 
 	last := b.lastRefusal(request.Kind)
-	last.attempts.Uncertain = 0 // The claim has the count that matters.
+	last.attempts.Uncertain = 0 // request.Unanswered counts these, and survives a restart.
 	delay, final := last.attempts.Next(err, b.Broker.Settings().AcquireTimeout)
 	if final != nil {
 		return false, b.fail(ctx, request, failure(verdict.ReasonCredentialUnavailable, "%v", final))
 	}
-	last.err, last.notBefore = err, b.now().Add(delay)
+	last.err, last.notBefore = err, b.clock.Now().Add(delay)
 	b.noteRefusal(request.Kind, last)
 	if answer, ok := errors.AsType[*convex.Error](err); ok && answer.MayHaveArrived {
 		return false, nil
@@ -70,23 +72,25 @@ func (b *brokerSource) acquire(ctx context.Context, request *leasestore.Request)
 	})
 }
 
-// record stores a loan with its payload, or gives it back at once if it cannot be used.
+// record stores the broker's lease and its payload in the request, or releases it at once if it cannot be used.
 func (b *brokerSource) record(ctx context.Context, asked *leasestore.Request, acquired convex.Acquired) error {
 	name := credential.Fingerprint(acquired.Handle.CredentialID)
 	brokered := &leasestore.BrokerLease{
 		CredentialID: acquired.Handle.CredentialID, OwnerID: acquired.Handle.OwnerID, Token: acquired.Handle.Token.Reveal(), TTLMs: acquired.TTL.Milliseconds(),
 	}
-	got, err := b.fetch(ctx, name, acquired)
+	hold := b.holdOf(asked.Kind, brokered)
+	got, err := b.fetch(ctx, name, hold, acquired.Payload)
 	var refused *verdict.Failure
 	if err != nil {
 		refused = failure(verdict.ReasonCredentialInvalid, "the broker's credential %s: %v", name, err)
-		if err := b.Broker.Release(ctx, acquired.Handle); err == nil || convex.NothingToRelease(err) {
+		if err := hold.Release(ctx); err == nil {
 			brokered = nil
 		} else {
 			refused.Message += "; releasing it failed too: " + err.Error()
 		}
 	}
-	// After a write whose outcome is unknown the loan may be in use, so only a read can say that it is spare.
+	// A write that returned an error may still have been stored, and the lab may be using the lease. So the lease is
+	// released only after a read shows that the request does not have it.
 	for range tries {
 		var request *leasestore.Request
 		switch request, err = b.store.request(ctx, asked.Holder.UID); {
@@ -95,11 +99,12 @@ func (b *brokerSource) record(ctx context.Context, asked *leasestore.Request, ac
 		case request != nil && request.Broker != nil && request.Broker.Token == acquired.Handle.Token.Reveal():
 			return nil
 		case request == nil || request.UID != asked.UID || request.Phase != leasestore.Waiting || request.Failure != nil || request.Broker != nil:
-			return b.Broker.Release(ctx, acquired.Handle)
+			return hold.Release(ctx)
 		}
 		request.Unanswered, request.Broker, request.Failure = max(request.Unanswered-1, 0), brokered, refused
 		request.Credential, request.LockNames, request.Payload = name, got.locks, got.payload
 		if err = b.store.save(ctx, request); err == nil {
+			logFor(ctx, request.Holder).Info("leased a credential from the broker", "credential", name, "usable", refused == nil)
 			b.labs.Wake(ctx, request.Holder)
 			break
 		}
@@ -107,14 +112,11 @@ func (b *brokerSource) record(ctx context.Context, asked *leasestore.Request, ac
 	return err
 }
 
-func (b *brokerSource) fetch(ctx context.Context, name string, acquired convex.Acquired) (offer, error) {
-	if err := b.checkTTL(acquired.TTL); err != nil {
+func (b *brokerSource) fetch(ctx context.Context, name string, hold convex.Hold, payload credential.Hidden) (offer, error) {
+	if err := convex.CheckTTL(hold.TTL, b.Heartbeat); err != nil {
 		return offer{}, err
 	}
-	valid, err := b.Broker.Credential(ctx, acquired)
-	for try := 1; try < tries && convex.IsTransient(err); try++ {
-		valid, err = b.Broker.Credential(ctx, acquired)
-	}
+	valid, err := hold.Credential(ctx, payload)
 	if err != nil {
 		return offer{}, err
 	}

@@ -11,6 +11,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
@@ -49,7 +50,7 @@ func envSecret(namespace, name string, of credential.Credential) *corev1.Secret 
 	return secret
 }
 
-// fixture is a Lessor whose loops, clock, broker and labs a test moves by hand.
+// fixture is a Service whose loops, clock, broker and labs a test moves by hand.
 type fixture struct {
 	*Service
 	t      *testing.T
@@ -80,8 +81,18 @@ func (d *fixture) restart(api client.Client) {
 	settings := timings
 	settings.Broker = d.convex.Client()
 	d.Service = New(api, api, operator, d, settings)
-	d.now = func() time.Time { return d.clock }
+	d.Service.clock = manualClock{now: &d.clock}
 }
+
+// manualClock reads a time that only the test moves.
+type manualClock struct {
+	clock.WithTicker
+	now *time.Time
+}
+
+func (c manualClock) Now() time.Time                     { return *c.now }
+func (c manualClock) Since(then time.Time) time.Duration { return c.now.Sub(then) }
+func (manualClock) Sleep(time.Duration)                  {}
 
 func (d *fixture) Gone(_ context.Context, lab leasestore.Holder) (bool, error) {
 	return d.gone[lab.UID], nil
@@ -98,12 +109,12 @@ func (d *fixture) must(err error) {
 	}
 }
 
-func requestOf(lab, source string) Request {
+func requestOf(lab, source string) leasestore.Request {
 	namespace, name, qualified := strings.Cut(lab, "/")
 	if !qualified {
 		namespace, name = tenant, lab
 	}
-	asked := Request{Holder: leasestore.Holder{Namespace: namespace, Lab: name, UID: types.UID(name), Owner: "QASuite/of-" + name}, Kind: kind, Source: source}
+	asked := leasestore.Request{Holder: leasestore.Holder{Namespace: namespace, Lab: name, UID: types.UID(name), Owner: "QASuite/of-" + name}, Kind: kind, Source: source}
 	if source != pooled && source != brokered {
 		asked.Source, asked.SecretName = leasestore.SourceSecret, source
 	}
@@ -163,7 +174,7 @@ func (d *fixture) finish(id RequestID) {
 	d.settle()
 }
 
-// describe is a lab's standing as "holds X", "waits: ..." or "Reason: ...".
+// describe is a lab's status as "holds X", "waits: ..." or "Reason: ...".
 func (d *fixture) describe(id RequestID) string {
 	d.t.Helper()
 	state, err := d.Status(d.ctx, id)
@@ -190,7 +201,7 @@ func (d *fixture) expect(id RequestID, words ...string) {
 func (d *fixture) expectEmpty() {
 	d.t.Helper()
 	if snapshot := d.snapshot(); len(snapshot.Leases) > 0 || len(d.convex.Holders()) > 0 {
-		d.t.Errorf("%d tenures are left, and the broker has lent %v", len(snapshot.Leases), d.convex.Holders())
+		d.t.Errorf("%d leases are left, and the broker has leased %v", len(snapshot.Leases), d.convex.Holders())
 	}
 }
 

@@ -13,7 +13,7 @@ import (
 // HandOver records that a pod gets the lab's credential, and only then calls give. It may be repeated for the
 // same pod, and calls give no more once that has succeeded. Its error is a *verdict.Failure if the lease is lost.
 func (l *Service) HandOver(ctx context.Context, id RequestID, to leasestore.HandOver, give func(context.Context, labapi.Credential) error) error {
-	began := l.now()
+	began := l.clock.Now()
 	var request *leasestore.Request
 	err := l.store.update(ctx, func(snapshot *leasestore.Snapshot) error {
 		lease := snapshot.Of(id.Lab)
@@ -38,7 +38,7 @@ func (l *Service) HandOver(ctx context.Context, id RequestID, to leasestore.Hand
 			return err
 		}
 		lease.Locks = owned(request, lease.Locks)
-		return l.store.updateHandOver(ctx, lease, func(state *leasestore.HandOverState) (changed bool) {
+		return l.store.updateHandOver(ctx, lease, "recorded a hand-over", func(state *leasestore.HandOverState) (changed bool) {
 			changed, state.HandOver = state.HandOver == nil, &to
 			return changed
 		})
@@ -46,7 +46,7 @@ func (l *Service) HandOver(ctx context.Context, id RequestID, to leasestore.Hand
 	if err != nil || request.Payload == nil {
 		return err
 	}
-	left := l.fence(request) - l.now().Sub(began)
+	left := l.fence(request) - l.clock.Since(began)
 	if left <= 0 {
 		return errors.New("the hand-over took longer than the fence allows")
 	}
@@ -54,5 +54,5 @@ func (l *Service) HandOver(ctx context.Context, id RequestID, to leasestore.Hand
 		return fmt.Errorf("hand the credential to the runner: %w", err)
 	}
 	request.Payload = nil
-	return l.store.save(ctx, request)
+	return l.saveAndLog(ctx, request, "handed the credential to the runner", "pod", to.Pod, "node", to.Node)
 }

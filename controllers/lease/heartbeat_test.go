@@ -16,8 +16,8 @@ import (
 
 const ttl = 20 * time.Minute
 
-// borrowed returns a desk whose one broker row has been handed to a lab.
-func borrowed(t *testing.T) (d *fixture, holder RequestID, row string) {
+// withBrokerLease returns a fixture whose one broker row has been handed to a lab.
+func withBrokerLease(t *testing.T) (d *fixture, holder RequestID, row string) {
 	d = newFixture(t)
 	row = d.convex.Add(bots(1, 2))
 	holder = d.ask("holder", brokered)
@@ -36,7 +36,7 @@ func (d *fixture) quarantine(id RequestID) {
 func (d *fixture) beats(id RequestID) int64 { return d.snapshot().Of(id.Lab).Locks[0].Heartbeats }
 
 func TestALeaseIsHeartbeatedForThreeTTLsAndThroughQuarantine(t *testing.T) {
-	d, holder, _ := borrowed(t)
+	d, holder, _ := withBrokerLease(t)
 	d.pass(3 * ttl)
 	if d.expect(holder, "holds"); d.fences[holder.Lab] != timings.Fence {
 		t.Errorf("the runner's fence is %s", d.fences[holder.Lab])
@@ -46,12 +46,12 @@ func TestALeaseIsHeartbeatedForThreeTTLsAndThroughQuarantine(t *testing.T) {
 	clear(d.fences)
 	d.pass(3 * ttl)
 	if len(d.convex.Holders()) != 1 || d.beats(holder) != int64(6*ttl/timings.Heartbeat) || len(d.fences) > 0 {
-		t.Errorf("the broker has lent %v after %d heartbeats; runners were told %v", d.convex.Holders(), d.beats(holder), d.fences)
+		t.Errorf("the broker has leased %v after %d heartbeats; runners were told %v", d.convex.Holders(), d.beats(holder), d.fences)
 	}
 }
 
 func TestAnUnconfirmedLeaseMovesNoFence(t *testing.T) {
-	d, holder, _ := borrowed(t)
+	d, holder, _ := withBrokerLease(t)
 	d.convex.Inject(brokertest.Fault{Call: "heartbeat", Effect: brokertest.Unavailable})
 	d.pass(time.Minute)
 	if d.expect(holder, "holds"); d.beats(holder) != 0 || len(d.fences) > 0 {
@@ -66,14 +66,14 @@ func TestAnUnconfirmedLeaseMovesNoFence(t *testing.T) {
 func TestALostLeaseFencesAtOnceAndFreesNothing(t *testing.T) {
 	for name, takeAway := range map[string]func(d *fixture, holder *leasestore.Lease, row string){
 		"the broker's lease expires": func(d *fixture, _ *leasestore.Lease, row string) { d.convex.Expire(row) },
-		"the claim is deleted":       func(d *fixture, holder *leasestore.Lease, _ string) { d.delete(holder.Request.Name) },
-		"the leases are deleted": func(d *fixture, holder *leasestore.Lease, _ string) {
+		"the request is deleted":     func(d *fixture, holder *leasestore.Lease, _ string) { d.delete(holder.Request.Name) },
+		"the locks are deleted": func(d *fixture, holder *leasestore.Lease, _ string) {
 			d.delete(holder.Locks[0].Name)
 			d.delete(holder.Locks[1].Name)
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			d, holder, row := borrowed(t)
+			d, holder, row := withBrokerLease(t)
 			d.must(d.api.Create(d.ctx, entry(operator, "same", bots(1, 2), tenant)))
 			waiter := d.ask("waiter", pooled)
 			takeAway(d, d.snapshot().Of(holder.Lab), row)
@@ -101,7 +101,7 @@ func TestTheFenceAndTheStopFitInTheBrokersTTL(t *testing.T) {
 	d.finish(first)
 	d.Broker = d.convex.Client(func(s *convex.Settings) { s.LeaseTTL = time.Minute })
 	if d.expect(d.ask("second", brokered), "at least 1m30s"); d.Validate() == nil || len(d.convex.Holders()) > 0 {
-		t.Errorf("a TTL of a minute is accepted; the broker has lent %v", d.convex.Holders())
+		t.Errorf("a TTL of a minute is accepted; the broker has leased %v", d.convex.Holders())
 	}
 }
 
@@ -165,7 +165,7 @@ func TestTheBrokerIsRetriedUntilItsTimeoutUnlessALabOfOursHoldsItsCredential(t *
 			}
 		})
 	}
-	d, holder, _ := borrowed(t)
+	d, holder, _ := withBrokerLease(t)
 	waiter := d.ask("waiter", brokered)
 	d.pass(time.Hour)
 	d.expect(waiter, "waits", "held by lab holder")
@@ -179,7 +179,7 @@ func TestABrokersBadPayloadIsReleasedAtOnceAndAFailedReleaseIsReportedWithIt(t *
 	d.convex.Inject(brokertest.Fault{Call: "payload-chunk", Effect: brokertest.ShortChunk})
 	first := d.ask("first", brokered)
 	if d.expect(first, verdict.ReasonCredentialInvalid, "chunks"); len(d.convex.Holders()) > 0 {
-		t.Errorf("the broker has still lent %v", d.convex.Holders())
+		t.Errorf("the broker has still leased %v", d.convex.Holders())
 	}
 	d.finish(first)
 
@@ -194,7 +194,7 @@ func TestABrokersBadPayloadIsReleasedAtOnceAndAFailedReleaseIsReportedWithIt(t *
 }
 
 func TestAnOutagePastTheTTLIsReportedAndAgeFreesNothing(t *testing.T) {
-	d, holder, _ := borrowed(t)
+	d, holder, _ := withBrokerLease(t)
 	d.quarantine(holder)
 	d.clock = d.clock.Add(2 * ttl)
 	d.restart(d.api)

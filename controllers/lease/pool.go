@@ -33,7 +33,7 @@ func (p poolSource) offers(ctx context.Context, round *round, request *leasestor
 	if err != nil {
 		return nil, err
 	}
-	// An entry that does not name the namespace is not even mentioned to it.
+	// The message names no entry that the namespace may not lease.
 	message := fmt.Sprintf("the pool has no %s credential that namespace %s may lease", request.Kind, request.Holder.Namespace)
 	for _, entry := range entries {
 		switch {
@@ -54,7 +54,7 @@ func (p poolSource) offers(ctx context.Context, round *round, request *leasestor
 	return offers, nil
 }
 
-// checkAccess lets a holder keep an entry that was deleted, which only prevents its next lease.
+// checkAccess allows an entry that has been deleted: deleting one only prevents its next lease.
 func (p poolSource) checkAccess(ctx context.Context, request *leasestore.Request) error {
 	var secret corev1.Secret
 	if err := p.store.reader.Get(ctx, client.ObjectKey{Namespace: p.store.namespace, Name: request.Credential}, &secret); err != nil {
@@ -105,8 +105,8 @@ func (p poolSource) noteLocked(ctx context.Context, round *round, request *lease
 	maps.DeleteFunc(record.Entries, func(name string, _ leasestore.Use) bool {
 		return !slices.ContainsFunc(entries, func(entry poolEntry) bool { return entry.name == name })
 	})
-	record.Entries[request.Credential] = leasestore.Use{Turn: latest + 1, At: p.now()}
-	// The order is a courtesy, so a record that cannot be written keeps nobody waiting.
+	record.Entries[request.Credential] = leasestore.Use{Turn: latest + 1, At: p.clock.Now()}
+	// The record only spreads the use of the entries, so a failed write must not hold up the lease.
 	logError(ctx, p.store.save(ctx, record))
 	return nil
 }

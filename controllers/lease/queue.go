@@ -11,18 +11,18 @@ import (
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 
-// round is one walk down the queue.
+// round holds the state of one pass over the queue.
 type round struct {
 	snapshot *leasestore.Snapshot
-	// taken holds the tenure that has each account, by the name of its lease.
+	// taken maps the name of an account's lock to the lease that has the account.
 	taken map[string]*leasestore.Lease
-	// wanted counts the waiters so far that have a prior right to each account.
+	// wanted counts, by lock name, the earlier waiters in this pass that wait for the account.
 	wanted map[string]int
 	pools  map[string][]poolEntry
 }
 
-// serve gives free credentials to the waiters, first come, first served. A claim takes all of its accounts or none,
-// so no two can hold each other up.
+// serve gives free credentials to the waiters, first come, first served. A request locks all of its accounts or none,
+// so two requests cannot deadlock.
 func (l *Service) serve(ctx context.Context) (waiting bool, err error) {
 	snapshot, err := l.store.read(ctx)
 	if err != nil {
@@ -59,7 +59,8 @@ func (l *Service) serve(ctx context.Context) (waiting bool, err error) {
 	return waiting, err
 }
 
-// newRound also deletes the leases that a claim made and then gave up, or that outlived it unused.
+// newRound works out which accounts are taken. It also deletes the locks that no request owns and that were never
+// handed over.
 func (l *Service) newRound(ctx context.Context, snapshot *leasestore.Snapshot) (r *round, err error) {
 	r = &round{snapshot: snapshot, taken: map[string]*leasestore.Lease{}, wanted: map[string]int{}, pools: map[string][]poolEntry{}}
 	for _, name := range snapshot.Unreadable {
@@ -75,6 +76,7 @@ func (l *Service) newRound(ctx context.Context, snapshot *leasestore.Snapshot) (
 			if lock.HandOver == nil && !lease.Request.Owns(lock) {
 				removeErr := l.store.remove(ctx, lock.Stored)
 				if err = errors.Join(err, removeErr); removeErr == nil {
+					logFor(ctx, lease.Holder).Info("deleted a lock that no request owns", "lock", lock.Name)
 					continue
 				}
 			}
@@ -119,13 +121,13 @@ func (l *Service) serveOne(ctx context.Context, round *round, lease *leasestore.
 	return before, l.lock(ctx, round, lease)
 }
 
-// fail tells the claim's lab that it gets no credential, or has lost it. The first cause stands.
+// fail tells the request's lab that it gets no credential, or has lost it. Only the first cause is kept.
 func (l *Service) fail(ctx context.Context, request *leasestore.Request, cause *verdict.Failure) error {
 	if request.Failure != nil {
 		return nil
 	}
 	request.Failure, request.Payload = cause, nil
-	if err := l.store.save(ctx, request); err != nil {
+	if err := l.saveAndLog(ctx, request, "refused or ended a lease", "reason", cause.Reason); err != nil {
 		return err
 	}
 	l.labs.Wake(ctx, request.Holder)

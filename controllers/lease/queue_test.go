@@ -34,7 +34,7 @@ func TestAnAccountHasOneHolderWhateverItsSourceNamespaceOrRole(t *testing.T) {
 }
 
 func TestASecondLeaderWithAnOldViewBacksOut(t *testing.T) {
-	for name, deleted := range map[string]int{"from the holder's lease": 0, "from its claim, if its leases were deleted": 2} {
+	for name, deleted := range map[string]int{"from the holder's lease": 0, "from its request, if its locks were deleted": 2} {
 		t.Run(name, func(t *testing.T) {
 			d := newFixture(t, envSecret(tenant, "a", bots(1, 2)), envSecret(tenant, "b", bots(2, 3)))
 			old, err := d.newRound(d.ctx, d.snapshot())
@@ -50,7 +50,7 @@ func TestASecondLeaderWithAnOldViewBacksOut(t *testing.T) {
 			d.settle()
 			d.expect(late, "waits", "held by lab holder")
 			if locks := d.snapshot().Of(late.Lab).Locks; len(locks) > 0 {
-				t.Errorf("the waiter keeps %d leases", len(locks))
+				t.Errorf("the waiter keeps %d locks", len(locks))
 			}
 			d.finish(holder)
 			d.expect(late, "holds b")
@@ -76,7 +76,7 @@ func TestWaitersAreServedInOrderAcrossRestartsAndWokenByTheRelease(t *testing.T)
 	}
 }
 
-func TestALaterClaimCannotStarveOneThatNeedsTwoAccounts(t *testing.T) {
+func TestALaterRequestCannotStarveOneThatNeedsTwoAccounts(t *testing.T) {
 	d := newFixture(t, envSecret(tenant, "left", bots(1, 8)), envSecret(tenant, "both", bots(1, 2)), envSecret(tenant, "right", bots(2, 9)))
 	left := d.ask("left", "left")
 	both, right := d.ask("both", "both"), d.ask("right", "right")
@@ -106,7 +106,7 @@ func TestANamespaceLeasesOnlyWhatNamesIt(t *testing.T) {
 		t.Errorf("the pool's answer is %q", got)
 	}
 	if calls, locks := d.convex.Calls("acquire"), len(d.snapshot().Locks); calls+locks > 0 {
-		t.Errorf("%d calls to the broker and %d leases", calls, locks)
+		t.Errorf("%d calls to the broker and %d locks", calls, locks)
 	}
 }
 
@@ -157,7 +157,7 @@ func TestARepeatedOrLateReleaseNeverFreesTheNextHolder(t *testing.T) {
 		t.Errorf("a release from an old view gave %v", err)
 	}
 	if locks := d.snapshot().Of(next.Lab).Locks; len(locks) != 2 {
-		t.Errorf("the next holder has %d leases", len(locks))
+		t.Errorf("the next holder has %d locks", len(locks))
 	}
 }
 
@@ -199,7 +199,7 @@ func TestTheHandOverIsOnRecordBeforeTheCredentialLeavesAndThePayloadThenGoes(t *
 		}
 	}
 	if payload := d.snapshot().Of(id.Lab).Request.Payload; calls != 2 || payload != nil {
-		t.Errorf("%d calls, and the claim keeps %d fields", calls, len(payload))
+		t.Errorf("%d calls, and the request keeps %d fields", calls, len(payload))
 	}
 	if d.HandOver(d.ctx, id, leasestore.HandOver{PodUID: "another"}, give) == nil {
 		t.Error("a second pod was accepted")

@@ -14,8 +14,8 @@ import (
 // ErrUnproven means that a pod has the credential and is not known to have stopped.
 var ErrUnproven = errors.New("the credential was handed over, and the stop is not proven")
 
-// Prove stores the kubelet's word that every container of a pod that saw a credential has terminated.
-// The release follows, at the next heartbeat if nobody asks for it.
+// Prove stores the kubelet's report that every container of a pod that saw a credential has terminated. If nobody then
+// calls Release, the next heartbeat releases the lease.
 func (l *Service) Prove(ctx context.Context, pod types.UID, proof string) error {
 	return l.store.update(ctx, func(snapshot *leasestore.Snapshot) error {
 		if lease := handedTo(snapshot, pod); lease != nil {
@@ -41,7 +41,7 @@ func handedTo(snapshot *leasestore.Snapshot, pod types.UID) *leasestore.Lease {
 }
 
 func (l *Service) prove(ctx context.Context, lease *leasestore.Lease, pod types.UID, proof string) error {
-	return l.store.updateHandOver(ctx, lease, func(state *leasestore.HandOverState) bool {
+	return l.store.updateHandOver(ctx, lease, "recorded a stop proof", func(state *leasestore.HandOverState) bool {
 		if !state.InUse() || state.HandOver.PodUID != pod {
 			return false
 		}
@@ -50,8 +50,8 @@ func (l *Service) prove(ctx context.Context, lease *leasestore.Lease, pod types.
 	})
 }
 
-// Release ends a lab's claim, whether it waits or holds, or returns ErrUnproven. It may be repeated.
-// If the source cannot take the credential back now, each heartbeat tries again.
+// Release ends a lab's lease or its wait for one, or returns ErrUnproven. It may be repeated. If the source cannot take
+// the credential back now, each heartbeat tries again.
 func (l *Service) Release(ctx context.Context, lab types.UID) error {
 	return l.store.update(ctx, func(snapshot *leasestore.Snapshot) error { return l.release(ctx, snapshot.Of(lab)) })
 }
@@ -64,7 +64,7 @@ func (l *Service) release(ctx context.Context, lease *leasestore.Lease) error {
 	// From this write on, no hand-over can succeed.
 	if request != nil && request.Phase != leasestore.Released {
 		request.Phase, request.Payload = leasestore.Released, nil
-		if err := l.store.save(ctx, request); err != nil {
+		if err := l.saveAndLog(ctx, request, "released a lab's lease", "credential", request.Credential); err != nil {
 			return err
 		}
 	}
@@ -83,8 +83,8 @@ func (l *Service) release(ctx context.Context, lease *leasestore.Lease) error {
 	return l.store.remove(ctx, request.Stored)
 }
 
-// Quarantine withholds a lab's credential from everybody until its pod is proven to have stopped. It says whether
-// there was anything to withhold; if not, and an administrator vouched for the stop, it also gives their word.
+// Quarantine withholds a lab's credential from all labs until its pod is proven to have stopped. withheld is false if
+// the credential is not in use. If that is because of an administrator's override, override describes it.
 func (l *Service) Quarantine(ctx context.Context, lab types.UID, reason string) (withheld bool, override string, err error) {
 	err = l.store.update(ctx, func(snapshot *leasestore.Snapshot) error {
 		lease := snapshot.Of(lab)
@@ -97,11 +97,11 @@ func (l *Service) Quarantine(ctx context.Context, lab types.UID, reason string) 
 }
 
 func (l *Service) quarantine(ctx context.Context, lease *leasestore.Lease, reason string) error {
-	return l.store.updateHandOver(ctx, lease, func(state *leasestore.HandOverState) bool {
+	return l.store.updateHandOver(ctx, lease, "quarantined a credential", func(state *leasestore.HandOverState) bool {
 		if !state.InUse() || state.Quarantine != nil {
 			return false
 		}
-		state.Quarantine = &leasestore.Quarantine{Since: l.now(), Reason: reason}
+		state.Quarantine = &leasestore.Quarantine{Since: l.clock.Now(), Reason: reason}
 		return true
 	})
 }

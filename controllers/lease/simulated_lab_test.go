@@ -19,7 +19,7 @@ import (
 
 // simulatedLab is a QALab, which a reconcile reads once and writes with a conflict check, and the truth about its pod.
 type simulatedLab struct {
-	asked      Request
+	asked      leasestore.Request
 	reconciles []*task
 
 	version              int
@@ -27,7 +27,7 @@ type simulatedLab struct {
 	deleted, gone        bool
 	abandoned, disturbed bool
 	failure              *verdict.Failure
-	// lostRecord is true once its claim or one of its leases was deleted. Deleting both is an administrator's release.
+	// lostRecord is true once its request or one of its locks was deleted. Deleting both is an administrator's release.
 	lostRecord bool
 
 	// accounts are those that the pod is using now.
@@ -81,7 +81,7 @@ func (lab *simulatedLab) write(read int, change func()) {
 
 func (lab *simulatedLab) delete() { lab.write(lab.version, func() { lab.deleted = true }) }
 
-// reconcile calls the Lessor in the order that the lab controller does.
+// reconcile calls the Service in the order that the lab controller does.
 func (s *simulation) reconcile(ctx context.Context, l *Service, lab *simulatedLab) {
 	seen, pod := *lab, podOf(RequestID{Lab: lab.asked.Holder.UID})
 	switch {
@@ -205,7 +205,7 @@ var faults = map[string]func(*simulation, *simulatedLab, *leasestore.Lease){
 		s.missing = append(s.missing, secret)
 		s.must(client.IgnoreNotFound(s.api.Delete(s.ctx, secret.DeepCopy())))
 	},
-	"expire a loan": func(s *simulation, _ *simulatedLab, _ *leasestore.Lease) {
+	"expire a broker's lease": func(s *simulation, _ *simulatedLab, _ *leasestore.Lease) {
 		s.convex.Expire(fmt.Sprintf("row%04d", 1+s.random.IntN(2)))
 	},
 	"delete a lab":   disturb(func(_ *simulation, lab *simulatedLab) { lab.delete() }),
@@ -216,10 +216,10 @@ var faults = map[string]func(*simulation, *simulatedLab, *leasestore.Lease){
 		lab.gone, lab.silent = true, s.chance(2)
 		lab.delete()
 	}),
-	"delete a claim": func(s *simulation, lab *simulatedLab, _ *leasestore.Lease) {
+	"delete a request": func(s *simulation, lab *simulatedLab, _ *leasestore.Lease) {
 		s.deleteRecord(lab, leasestore.RequestName(lab.asked.Holder.UID))
 	},
-	"delete leases": func(s *simulation, lab *simulatedLab, lease *leasestore.Lease) {
+	"delete locks": func(s *simulation, lab *simulatedLab, lease *leasestore.Lease) {
 		var names []string
 		for _, lock := range lease.Locks[s.random.IntN(len(lease.Locks)):] {
 			names = append(names, lock.Name)

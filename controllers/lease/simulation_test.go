@@ -27,7 +27,7 @@ const (
 	maxSteps = 2_000_000
 )
 
-// simulation has runs compete for three credentials through real Lessors. Each of their loops and reconciles is a
+// simulation has runs compete for three credentials through real Services. Each of their loops and reconciles is a
 // coroutine that pauses around every call to the API or the broker, and the seed decides which goes on.
 type simulation struct {
 	t                *testing.T
@@ -182,9 +182,9 @@ func (s *simulation) around(ctx context.Context, write bool, call func() error) 
 }
 
 // RoundTrip is the way to the broker.
-func (s *simulation) RoundTrip(asked *http.Request) (response *http.Response, err error) {
-	err = s.around(asked.Context(), false, func() (err error) {
-		response, err = s.convex.RoundTrip(asked) //nolint:bodyclose // It is passed on.
+func (s *simulation) RoundTrip(request *http.Request) (response *http.Response, err error) {
+	err = s.around(request.Context(), false, func() (err error) {
+		response, err = s.convex.RoundTrip(request) //nolint:bodyclose // It is passed on.
 		return err
 	})
 	if err != nil {
@@ -197,7 +197,7 @@ func (s *simulation) elect() {
 	settings, api := timings, hookedAPI{s.api, s.around}
 	settings.Broker, settings.BrokerNamespaces = convex.New(s.convex.Client().Settings(), s), leasestore.Namespaces{s.tenant}
 	l := &leader{Service: New(api, api, s.operator, s, settings)}
-	l.now = func() time.Time { return s.clock }
+	l.clock = manualClock{now: &s.clock}
 	if s.sabotage != nil {
 		s.sabotage(l.Service)
 	}

@@ -11,23 +11,23 @@ import (
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 
-// source is where credentials come from. It locks nothing: the queue does that, alike for all of them.
+// source is where credentials come from. It locks nothing: the queue does that, in the same way for every source.
 type source interface {
-	// offers returns what a waiting claim could have if its accounts were free, best first. Where there is nothing,
-	// its error is a *verdict.Failure if that is final, and a *shortage if it may pass.
+	// offers returns the credentials that a waiting request could have if their accounts were free, best first. If
+	// there are none, the error is a *verdict.Failure if that is final, and a *shortage if it may change.
 	offers(ctx context.Context, round *round, request *leasestore.Request) ([]offer, error)
-	// noteLocked notes that the claim has locked what it was offered.
+	// noteLocked is called once the request has locked an offer's accounts.
 	noteLocked(ctx context.Context, round *round, request *leasestore.Request) error
-	// checkAccess checks, just before the hand-over, that the lab's namespace may have what the claim holds.
-	// Its error is a *verdict.Failure if it may not.
+	// checkAccess checks, just before the hand-over, that the lab's namespace may still have the credential. The error
+	// is a *verdict.Failure if it may not.
 	checkAccess(ctx context.Context, request *leasestore.Request) error
-	// renew confirms the claim's right to its credential. Its error is a *verdict.Failure if that has ended.
+	// renew extends the source's own lease, if it has one. The error is a *verdict.Failure if that lease has ended.
 	renew(ctx context.Context, request *leasestore.Request) error
-	// returnCredential ends that right. It may be repeated.
+	// returnCredential ends the source's own lease, if it has one. It may be repeated.
 	returnCredential(ctx context.Context, request *leasestore.Request) error
 }
 
-// offer is a valid credential.
+// offer is a valid credential, with the names of its accounts' locks.
 type offer struct {
 	name    string
 	locks   []string
@@ -59,7 +59,7 @@ func failure(reason, format string, args ...any) *verdict.Failure {
 	return &verdict.Failure{Reason: reason, Message: fmt.Sprintf(format, args...)}
 }
 
-// inCluster is a source in the cluster, where the leases are all that there is to hold.
+// inCluster has the empty methods of a source that has no lease of its own, so that the locks are all there is.
 type inCluster struct{}
 
 func (inCluster) noteLocked(context.Context, *round, *leasestore.Request) error { return nil }
@@ -67,7 +67,7 @@ func (inCluster) checkAccess(context.Context, *leasestore.Request) error        
 func (inCluster) renew(context.Context, *leasestore.Request) error              { return nil }
 func (inCluster) returnCredential(context.Context, *leasestore.Request) error   { return nil }
 
-// unknownSource stands for one that a later clawqa knew.
+// unknownSource stands in for a source that a later version of clawqa wrote into a request.
 type unknownSource struct{ inCluster }
 
 func (unknownSource) offers(_ context.Context, _ *round, request *leasestore.Request) ([]offer, error) {

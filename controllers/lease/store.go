@@ -13,10 +13,10 @@ import (
 	"github.com/clawqa/clawqa/qa/credential/leasestore"
 )
 
-// tries bounds how often a change is made again from a fresh read. A heartbeat is the usual rival.
+// tries bounds how often a change is repeated after a conflict, which usually comes from a heartbeat.
 const tries = 5
 
-// store reads and writes the ledger.
+// store reads and writes the Secrets that hold the leases.
 type store struct {
 	writer    client.Writer
 	reader    client.Reader
@@ -26,7 +26,7 @@ type store struct {
 func (s store) read(ctx context.Context) (*leasestore.Snapshot, error) {
 	var list corev1.SecretList
 	if err := s.reader.List(ctx, &list, client.InNamespace(s.namespace), client.HasLabels{leasestore.LabelRecord}); err != nil {
-		return nil, fmt.Errorf("read the ledger: %w", err)
+		return nil, fmt.Errorf("read the leases: %w", err)
 	}
 	return leasestore.Read(list.Items), nil
 }
@@ -37,7 +37,7 @@ func (s store) request(ctx context.Context, lab types.UID) (*leasestore.Request,
 	if err := s.reader.Get(ctx, client.ObjectKey{Namespace: s.namespace, Name: leasestore.RequestName(lab)}, secret); apierrors.IsNotFound(err) {
 		return nil, nil
 	} else if err != nil {
-		return nil, fmt.Errorf("read the lab's claim: %w", err)
+		return nil, fmt.Errorf("read the lab's lease request: %w", err)
 	}
 	if leasestore.Decode(secret, request) != nil {
 		request = nil
@@ -45,7 +45,7 @@ func (s store) request(ctx context.Context, lab types.UID) (*leasestore.Request,
 	return request, nil
 }
 
-// save creates a record that was never stored, and otherwise replaces the very version that was read.
+// save creates a record that was never stored. Otherwise it updates it, and fails if it has changed since it was read.
 func (s store) save(ctx context.Context, record leasestore.Record) error {
 	secret, err := leasestore.Encode(s.namespace, record)
 	if err != nil {
@@ -63,7 +63,7 @@ func (s store) save(ctx context.Context, record leasestore.Record) error {
 	return nil
 }
 
-// remove deletes the very version that was read, and so never a later holder's lease.
+// remove deletes a record only if it is unchanged since it was read, so it never deletes a later holder's lock.
 func (s store) remove(ctx context.Context, record leasestore.Stored) error {
 	secret := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: s.namespace, Name: record.Name}}
 	if err := s.writer.Delete(ctx, secret, client.Preconditions{UID: &record.UID, ResourceVersion: &record.Version}); client.IgnoreNotFound(err) != nil {
@@ -72,7 +72,7 @@ func (s store) remove(ctx context.Context, record leasestore.Stored) error {
 	return nil
 }
 
-// update gives edit a fresh book, and again if one of its writes was outdated.
+// update calls edit with a fresh snapshot, and again if one of its writes conflicts.
 func (s store) update(ctx context.Context, edit func(*leasestore.Snapshot) error) (err error) {
 	for range tries {
 		var snapshot *leasestore.Snapshot
@@ -86,19 +86,25 @@ func (s store) update(ctx context.Context, edit func(*leasestore.Snapshot) error
 	return err
 }
 
-// updateHandOver applies a change of custody to the claim first, and then to each lease. Edit says whether it changed anything.
-func (s store) updateHandOver(ctx context.Context, lease *leasestore.Lease, edit func(*leasestore.HandOverState) bool) error {
+// updateHandOver edits the hand-over state, and stores it in the request first and then in each lock. edit reports
+// whether it changed anything. If so, decision is logged.
+func (s store) updateHandOver(ctx context.Context, lease *leasestore.Lease, decision string, edit func(*leasestore.HandOverState) bool) error {
+	var changed []leasestore.Record
 	if request := lease.Request; request != nil && edit(&request.HandOverState) {
-		if err := s.save(ctx, request); err != nil {
-			return err
-		}
+		changed = append(changed, request)
 	}
 	for _, lock := range lease.Locks {
 		if edit(&lock.HandOverState) {
-			if err := s.save(ctx, lock); err != nil {
-				return err
-			}
+			changed = append(changed, lock)
 		}
+	}
+	for _, record := range changed {
+		if err := s.save(ctx, record); err != nil {
+			return err
+		}
+	}
+	if len(changed) > 0 {
+		logFor(ctx, lease.Holder).Info(decision)
 	}
 	return nil
 }

@@ -13,26 +13,27 @@ import (
 // wait is why a lab has no credential yet.
 type wait struct {
 	message string
-	// shortSince is when this process first saw the source have nothing for the lab; zero while it has.
+	// shortSince is when this process first saw that the source had no credential for the lab. It is zero otherwise.
 	shortSince time.Time
 }
 
-// waitOutShortage fails the claim once a shortage has lasted its limit.
+// waitOutShortage fails the request once a shortage has lasted its limit.
 func (l *Service) waitOutShortage(ctx context.Context, request *leasestore.Request, short *shortage, before wait) (wait, error) {
 	now := wait{message: short.message}
 	if short.limit == 0 {
 		return now, nil
 	}
 	if now.shortSince = before.shortSince; now.shortSince.IsZero() {
-		now.shortSince = l.now()
+		now.shortSince = l.clock.Now()
 	}
-	if l.now().Sub(now.shortSince) < short.limit {
+	if l.clock.Since(now.shortSince) < short.limit {
 		return now, nil
 	}
 	return now, l.fail(ctx, request, failure(verdict.ReasonCredentialUnavailable, "%s; gave up after %s", short.message, short.limit))
 }
 
-// reserve keeps later claims from the accounts that this one waits for, and says who has them.
+// reserve keeps later waiters from taking the accounts that this request waits for, and returns a message that says who
+// has them.
 func (r *round) reserve(request *leasestore.Request, offers []offer) string {
 	var reasons []string
 	wants, ahead := map[string]bool{}, 0
@@ -61,8 +62,8 @@ func (r *round) reserve(request *leasestore.Request, offers []offer) string {
 	return strings.Join(reasons, "; ")
 }
 
-// heldBy tells a waiter who has a credential. It names another tenant only where an administrator gave them both
-// access: anyone can put a bot's id in a Secret of their own.
+// heldBy tells a waiter who has a credential. It names another namespace only if an administrator gave both of them
+// access, since anyone can put a bot's id in a Secret of their own to find out who uses it.
 func heldBy(name string, lease *leasestore.Lease, waiter *leasestore.Request) string {
 	if lease == nil {
 		return name + " is kept for an earlier waiter"

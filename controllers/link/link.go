@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/utils/clock"
+	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/clawqa/clawqa/internal/pause"
 	"github.com/clawqa/clawqa/qa/labapi"
@@ -20,10 +22,11 @@ const (
 	lastRetry  = 2 * time.Second
 )
 
-// Link is the way to one runner, and the last that was heard from it.
+// Link is the client of one runner, with the runner's last known state.
 type Link struct {
 	*labapi.Client
 	lab    types.UID
+	clock  clock.PassiveClock
 	cancel context.CancelFunc
 	view   atomic.Pointer[View]
 }
@@ -34,21 +37,21 @@ type View struct {
 	labapi.State
 	// Outcomes holds the finished attempts. They are fetched at once, since an evicted runner has only seconds left.
 	Outcomes map[string]labapi.Outcome
-	// Err is why the latest poll failed, and SilentSince is when the first poll in that row failed.
+	// Err is why the latest poll failed, and SilentSince is when the present series of failures began.
 	Err         error
 	SilentSince time.Time
 }
 
 // Silence is how long the runner has not answered; zero if it does.
-func (v View) Silence() time.Duration {
+func (v View) Silence(now time.Time) time.Duration {
 	if v.Err == nil {
 		return 0
 	}
-	return time.Since(v.SilentSince)
+	return now.Sub(v.SilentSince)
 }
 
-func newLink(client *labapi.Client, lab types.UID, cancel context.CancelFunc) *Link {
-	link := &Link{Client: client, lab: lab, cancel: cancel}
+func newLink(client *labapi.Client, lab types.UID, clock clock.PassiveClock, cancel context.CancelFunc) *Link {
+	link := &Link{Client: client, lab: lab, clock: clock, cancel: cancel}
 	link.view.Store(&View{})
 	return link
 }
@@ -68,6 +71,9 @@ func (l *Link) poll(ctx context.Context, tellLab, tellAttempt func()) {
 		before := l.View()
 		after := l.next(ctx, before)
 		l.view.Store(&after)
+		if (after.Err == nil) != (before.Err == nil) && ctx.Err() == nil {
+			log.FromContext(ctx).Info("the runner stopped or started answering", "answers", after.Err == nil)
+		}
 		if after.Phase != before.Phase || (after.Err == nil) != (before.Err == nil) || !reflect.DeepEqual(after.Stages, before.Stages) {
 			tellLab()
 		}
@@ -86,7 +92,7 @@ func (l *Link) poll(ctx context.Context, tellLab, tellAttempt func()) {
 func (l *Link) next(ctx context.Context, before View) View {
 	after := before.Revision
 	if before.Err != nil {
-		after = 0 // Any answer is news.
+		after = 0 // Do not long-poll: any answer shows that the runner is back.
 	}
 	state, err := l.State(ctx, after)
 	outcomes := map[string]labapi.Outcome{}
@@ -101,7 +107,7 @@ func (l *Link) next(ctx context.Context, before View) View {
 		return View{State: state, Outcomes: outcomes}
 	}
 	if before.Err == nil {
-		before.SilentSince = time.Now()
+		before.SilentSince = l.clock.Now()
 	}
 	before.Err = err
 	return before
@@ -121,6 +127,7 @@ func (l *Link) collect(ctx context.Context, id string) (labapi.Outcome, error) {
 			return outcome, nil
 		}
 	}
+	log.FromContext(ctx).Info("replaced an unusable result with an Error", "attempt", id)
 	return labapi.Outcome{AttemptID: id, Result: verdict.Result{
 		Phase: verdict.Error, Reason: verdict.ReasonResultInvalid, Message: fmt.Sprintf("the runner's result cannot be used: %v", err),
 	}}, nil

@@ -1,4 +1,4 @@
-// Package link keeps a long poll open to each lab's runner, beside the reconcilers, and wakes them when there is news.
+// Package link keeps a long poll open to each lab's runner, and triggers a reconcile when the runner's state changes.
 package link
 
 import (
@@ -7,13 +7,15 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/event"
+	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
 	"github.com/clawqa/clawqa/qa/labapi"
 )
 
-// Pool holds the open links. Nothing in it is worth keeping: a new manager asks the runners again.
+// Pool holds the open links. None of it is stored, since a new manager can ask the runners again.
 type Pool struct {
 	// LabNews names a lab whose runner changed phase, finished a teardown stage, or stopped or started answering.
 	LabNews chan event.GenericEvent
@@ -22,19 +24,20 @@ type Pool struct {
 
 	ctx     context.Context
 	rootKey []byte
+	clock   clock.PassiveClock
 	mutex   sync.Mutex
 	links   map[types.NamespacedName]*Link
 }
 
 // NewPool returns a pool whose polls end with ctx.
-func NewPool(ctx context.Context, rootKey []byte) *Pool {
+func NewPool(ctx context.Context, rootKey []byte, clock clock.PassiveClock) *Pool {
 	return &Pool{
 		LabNews: make(chan event.GenericEvent), AttemptNews: make(chan event.GenericEvent),
-		ctx: ctx, rootKey: rootKey, links: map[types.NamespacedName]*Link{},
+		ctx: ctx, rootKey: rootKey, clock: clock, links: map[types.NamespacedName]*Link{},
 	}
 }
 
-// Identity returns the keys of one party of a lab.
+// Identity returns the TLS keys of one role in a lab.
 func (p *Pool) Identity(lab metav1.Object, role labapi.Role) (labapi.Identity, error) {
 	return labapi.DeriveIdentity(p.rootKey, string(lab.GetUID()), role)
 }
@@ -54,8 +57,8 @@ func (p *Pool) Open(lab metav1.Object, address string) (*Link, error) {
 	}
 	key := keyOf(lab)
 	p.Close(key) // An earlier lab of that name.
-	ctx, cancel := context.WithCancel(p.ctx)
-	link := newLink(client, lab.GetUID(), cancel)
+	ctx, cancel := context.WithCancel(log.IntoContext(p.ctx, log.FromContext(p.ctx, "lab", key.String())))
+	link := newLink(client, lab.GetUID(), p.clock, cancel)
 	p.mutex.Lock()
 	p.links[key] = link
 	p.mutex.Unlock()

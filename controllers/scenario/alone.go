@@ -91,7 +91,7 @@ func (r *Reconciler) identify(ctx context.Context, scenario *v1alpha1.QAScenario
 	spec := scenario.Spec
 	spec.Keep = nil
 	parts := []any{spec}
-	credential, credentialErr := r.Secrets.Digest(ctx, scenario, spec.LabSettings)
+	credential, credentialErr := r.Inputs.CredentialDigest(ctx, scenario, spec.LabSettings)
 	if credential != "" {
 		parts = append(parts, credential)
 	}

@@ -29,7 +29,6 @@ import (
 	"github.com/clawqa/clawqa/controllers/children"
 	"github.com/clawqa/clawqa/controllers/dispatch"
 	"github.com/clawqa/clawqa/controllers/inputs"
-	"github.com/clawqa/clawqa/controllers/lease"
 	"github.com/clawqa/clawqa/controllers/link"
 	"github.com/clawqa/clawqa/controllers/reconciling"
 	"github.com/clawqa/clawqa/qa/run/prepare"
@@ -46,7 +45,6 @@ type Reconciler struct {
 	Links      *link.Pool
 	Artifacts  *artifacts.Store
 	Dispatcher *dispatch.Dispatcher
-	Secrets    lease.Digester
 	Inputs     inputs.Store
 	Clock      clock.PassiveClock
 
@@ -115,7 +113,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 			// The status must not claim the new generation while it shows the old run's verdict.
 			return reconcile.Result{}, stepErr
 		}
-		wake = r.Inputs.Wake(prepare.References(scenario.Spec.LabSettings), true, r.Secrets.Wake(scenario.Spec.LabSettings, wake))
+		wake = r.Inputs.Wake(prepare.References(scenario.Spec.LabSettings), true, r.Inputs.CredentialWake(scenario.Spec.LabSettings, wake))
 	} else {
 		stepErr = r.advanceMember(ctx, member)
 	}

@@ -23,7 +23,7 @@ func (r *Reconciler) identify(ctx context.Context, suite *v1alpha1.QASuite) (str
 	sums := memo.digests.Sums()
 	spec := withoutTiming(suite.Spec)
 	spec.Suspend, spec.Concurrency, spec.Keep, spec.Artifacts = false, 0, nil, nil
-	switch credential, err := r.Secrets.Digest(ctx, suite, spec.LabSettings); {
+	switch credential, err := r.Inputs.CredentialDigest(ctx, suite, spec.LabSettings); {
 	case err != nil:
 		return "", err
 	case credential != "":

@@ -23,7 +23,6 @@ import (
 	"github.com/clawqa/clawqa/controllers/children"
 	"github.com/clawqa/clawqa/controllers/dispatch"
 	"github.com/clawqa/clawqa/controllers/inputs"
-	"github.com/clawqa/clawqa/controllers/lease"
 	"github.com/clawqa/clawqa/controllers/link"
 	"github.com/clawqa/clawqa/controllers/reconciling"
 	"github.com/clawqa/clawqa/qa/run"
@@ -43,7 +42,6 @@ type Reconciler struct {
 	Links   *link.Pool
 	PodPort int
 	Silence time.Duration
-	Secrets lease.Digester
 	Inputs  inputs.Store
 	Clock   clock.PassiveClock
 
@@ -107,7 +105,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 		return reconciling.Requeue(0, client.IgnoreNotFound(err))
 	}
 	wake = r.Inputs.Wake(prepare.SuiteReferences(&suite.Spec), true, reconciling.Sooner(wake, later))
-	return reconciling.Requeue(r.Secrets.Wake(suite.Spec.LabSettings, wake), stepErr)
+	return reconciling.Requeue(r.Inputs.CredentialWake(suite.Spec.LabSettings, wake), stepErr)
 }
 
 // store writes a status that has changed, or returns the time for which it puts that off.

@@ -17,7 +17,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 )
 
-// leakSearch records all that a loan shows, passing states included, and searches it for the secrets at the test's end.
+// leakSearch records all that a contest shows, passing states included, and searches it for the secrets at the test's end.
 type leakSearch struct {
 	*contest
 	places    map[string]*bytes.Buffer

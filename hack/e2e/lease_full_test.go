@@ -71,7 +71,7 @@ func (s *space) withManagerFlags(flags ...string) *space {
 	return s
 }
 
-// newQuarantine cancels a loan while the kubelet is stopped. resume lets the kubelet go on.
+// newQuarantine cancels a contest while the kubelet is stopped. resume lets the kubelet go on.
 func newQuarantine(t *testing.T) (l *contest, lab v1alpha1.QALab, resume func()) {
 	t.Helper()
 	l = newContest(newSerialSpace(t).withManagerFlags("--teardown-deadline=15s", "--heartbeat-interval=2s"), "slack", "")

@@ -94,8 +94,8 @@ func TestLabsThatCannotStartNameTheCause(t *testing.T) {
 	}{
 		"a config that the Gateway rejects": {`{configPatch: "noSuchKey: 1"}`, verdict.ReasonConfigRejected, []string{"noSuchKey"}},
 		"a wrong install directory":         {`{installDir: /opt/openclaw}`, verdict.ReasonInstallDirInvalid, []string{"/opt/openclaw"}},
-		"too little memory":              {`{resources: {limits: {memory: 150Mi}}}`, verdict.ReasonOOMKilled, []string{"container gateway"}},
-		"an image that is not there":     {`{image: "127.0.0.1:1/absent:1"}`, verdict.ReasonImageUnavailable, []string{"127.0.0.1:1/absent:1"}},
+		"too little memory":                 {`{resources: {limits: {memory: 150Mi}}}`, verdict.ReasonOOMKilled, []string{"container gateway"}},
+		"an image that is not there":        {`{image: "127.0.0.1:1/absent:1"}`, verdict.ReasonImageUnavailable, []string{"127.0.0.1:1/absent:1"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := newSpace(t)

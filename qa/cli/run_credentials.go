@@ -33,7 +33,7 @@ func (f *credentialFlags) bind(cmd *cobra.Command) {
 	flags.StringVar(&f.secret, "credential-secret", "", "on a cluster, the `NAME` of a Secret with the OPENCLAW_QA_* keys")
 }
 
-// apply sets the suite's credentials. For a local run that needs one, it also returns their lender.
+// apply sets the suite's credentials. For a local run that needs one, it also returns their source.
 func (f *credentialFlags) apply(cmd *cobra.Command, spec *v1alpha1.QASuiteSpec, local bool) (*locallease.Source, error) {
 	lane, err := prepare.LaneOf(spec.LabSettings)
 	switch {

@@ -154,7 +154,7 @@ func (c Credential) Fields() map[string][]byte {
 	return data
 }
 
-// Texts is Fields as strings, the form in which a claim stores a payload and a runner gets it.
+// Texts is Fields as strings, the form in which a lease request stores a payload and a runner gets it.
 func (c Credential) Texts() map[string]string {
 	texts := make(map[string]string, len(c.values))
 	for name := range c.values {

@@ -37,7 +37,7 @@ const (
 	Exit Stage = "exit"
 )
 
-// WithLeaseHolder adds a Borrower's calls to a runner's Handler.
+// WithLeaseHolder adds a LeaseHolder's calls to a runner's Handler.
 func WithLeaseHolder(runner http.Handler, holder LeaseHolder) http.Handler {
 	mux := http.NewServeMux()
 	mux.Handle("/", runner)
@@ -56,12 +56,12 @@ func WithLeaseHolder(runner http.Handler, holder LeaseHolder) http.Handler {
 	return mux
 }
 
-// HandOver implements Borrower.
+// HandOver implements LeaseHolder.
 func (c *Client) HandOver(ctx context.Context, credential Credential) error {
 	return c.call(ctx, callTimeout, http.MethodPut, "/credential", credential, nil)
 }
 
-// Heartbeat implements Borrower.
+// Heartbeat implements LeaseHolder.
 func (c *Client) Heartbeat(ctx context.Context, beat Heartbeat) error {
 	return c.call(ctx, callTimeout, http.MethodPut, "/heartbeat", beat, nil)
 }

@@ -30,7 +30,7 @@ import (
 
 const tellsItsPID = "{title: t, scenario: {id: t, surface: dm}, flow: {steps: [{name: s, actions: [{assert: env.gateway.pid > 1}], detailsExpr: String(env.gateway.pid)}]}}"
 
-// leasedLab opens a lab that borrows a broker's only credential.
+// leasedLab opens a lab that leases a broker's only credential.
 func leasedLab(t *testing.T, options local.Options, leased credential.Credential) (lab labtest.Fixture, broker *brokertest.Broker, id string) {
 	t.Helper()
 	broker = brokertest.New(time.Now)

@@ -37,7 +37,8 @@ type Options struct {
 	Endpoint string
 	// Adapter is that of the external driver, with a directory for its image.
 	Adapter *v1alpha1.Adapter
-	// Credentials, unless nil, lends the lab its credential, until its processes have stopped.
+	// Credentials, unless nil, is where the lab leases a credential. It holds the lease until its processes have
+	// stopped.
 	Credentials *locallease.Source
 	// ConfigPatch is the user's patch for openclaw.json, as YAML or JSON text.
 	ConfigPatch string

@@ -37,7 +37,7 @@ type write struct {
 	settled chan struct{}
 }
 
-// NewWrites gives each write the time limit. When entitled ends, so do the writes in flight, and no other starts.
+// NewWrites gives each write the time limit. When leaseCtx ends, so do the writes in flight, and no other starts.
 func NewWrites(leaseCtx context.Context, limit time.Duration) *Writes {
 	return &Writes{leaseCtx: leaseCtx, limit: limit}
 }

@@ -13,7 +13,7 @@ import (
 // LabOf names a holder as `release` takes it.
 func LabOf(holder leasestore.Holder) string { return holder.Namespace + "/" + holder.Lab }
 
-// holds is true from a tenure's first lock until its last is gone.
+// holds reports whether a lease has any account locked.
 func holds(lease *leasestore.Lease) bool {
 	return len(lease.Locks) > 0 || lease.Request != nil && lease.Request.Phase == leasestore.Held || lease.HandOverState().InUse()
 }
@@ -32,7 +32,7 @@ func (i Item) Holders(snapshot *leasestore.Snapshot) []*leasestore.Lease {
 	names := i.lockNames()
 	return slices.DeleteFunc(slices.Clone(snapshot.Leases), func(lease *leasestore.Lease) bool {
 		locks := slices.ContainsFunc(lease.Locks, func(lock *leasestore.Lock) bool { return slices.Contains(names, lock.Name) })
-		// An open claim withholds its accounts even after someone has deleted their leases.
+		// A request that is in use withholds its accounts even after someone has deleted their locks.
 		if request := lease.Request; request != nil && request.InUse() {
 			locks = locks || slices.ContainsFunc(request.LockNames, func(name string) bool { return slices.Contains(names, name) })
 		}
@@ -50,7 +50,7 @@ func (i Item) Blocked(snapshot *leasestore.Snapshot) bool {
 	return slices.ContainsFunc(i.lockNames(), func(name string) bool { return slices.Contains(snapshot.Unreadable, name) })
 }
 
-// FindQuarantine returns the one quarantined tenure that target names: by the lab's NAMESPACE/NAME or UID, or by
+// FindQuarantine returns the one quarantined lease that target names: by the lab's NAMESPACE/NAME or UID, or by
 // the credential's name, fingerprint or id at the broker.
 func FindQuarantine(snapshot *leasestore.Snapshot, target string) (*leasestore.Lease, error) {
 	named := slices.DeleteFunc(slices.Clone(snapshot.Leases), func(lease *leasestore.Lease) bool {
@@ -74,7 +74,7 @@ func FindQuarantine(snapshot *leasestore.Snapshot, target string) (*leasestore.L
 	return quarantined[0], nil
 }
 
-// Freed reports whether the ledger no longer withholds anything for a lab.
+// Freed reports whether a lab no longer has any account locked.
 func Freed(snapshot *leasestore.Snapshot, holder leasestore.Holder) bool {
 	return !holds(snapshot.Of(holder.UID))
 }

@@ -1,4 +1,4 @@
-// Package inventory is what `clawqa credentials` knows and says about the pool, the ledger and a broker's rows.
+// Package inventory is what `clawqa credentials` knows and says about the pool, the leases and a broker's rows.
 // It calls no server, and nothing that it prints holds a secret.
 package inventory
 

@@ -9,7 +9,7 @@ import (
 	"github.com/clawqa/clawqa/qa/credential"
 )
 
-// Handle is all that a heartbeat or a release needs, even in another process.
+// Handle identifies a lease at the broker. It is all that a heartbeat or a release needs, even in another process.
 type Handle struct {
 	Kind, OwnerID, CredentialID string
 	Token                       credential.Hidden

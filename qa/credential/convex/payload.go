@@ -13,7 +13,7 @@ import (
 
 const chunkCall = "payload-chunk"
 
-// Credential returns the validated payload of a grant, after fetching its chunks if it has any, one request each.
+// Credential returns the validated payload of a new lease, after fetching its chunks if it has any, one request each.
 // It may be repeated after a transient error; after any other, release the lease.
 func (c *Client) Credential(ctx context.Context, acquired Acquired) (credential.Credential, error) {
 	payload := []byte(acquired.Payload.Reveal())

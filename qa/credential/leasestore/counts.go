@@ -1,6 +1,6 @@
 package leasestore
 
-// The states that a Census counts.
+// The states in Counts.
 const (
 	StateWaiting     = "waiting"
 	StateHeld        = "held"
@@ -10,10 +10,10 @@ const (
 // Counts counts labs by the kind of their credential and their state.
 type Counts map[KindAndState]int
 
-// KindAndState is a key of a Census.
+// KindAndState is a key of Counts.
 type KindAndState struct{ Kind, State string }
 
-// Counts returns counts that later changes to the book leave alone.
+// Counts returns the number of labs in each state.
 func (b *Snapshot) Counts() Counts {
 	counts := Counts{}
 	for _, lease := range b.Leases {

@@ -9,7 +9,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
-// The marks of a pool entry.
+// The label and annotations of a pool entry.
 const (
 	// LabelKind makes a Secret a pool entry of that kind. Its keys are the payload's fields.
 	LabelKind = prefix + "credential-kind"
@@ -19,7 +19,7 @@ const (
 	AnnotationNote = prefix + "note"
 )
 
-// Namespaces are those that may lease a credential. "*" stands for all, and an empty list admits none.
+// Namespaces lists the namespaces that may lease a credential. "*" means all, and an empty list means none.
 type Namespaces []string
 
 // ParseNamespaces reads names that are separated by commas or white space.

@@ -1,8 +1,9 @@
-// Package leasestore is the format of the Secrets in the operator's namespace that say who may have, who waits for
-// and who holds each credential. The manager and `clawqa credentials` both read it.
+// Package leasestore defines the Secrets, in the operator's namespace, that say who may lease, who waits for and who
+// holds each credential. The manager and `clawqa credentials` both read them.
 //
-// These Secrets outlive upgrades. Names, labels and JSON keys never change their meaning, and a new key must be
-// safe for an older reader to drop; anything else needs a new format number.
+// These Secrets outlive upgrades. Names, labels and JSON keys never change their meaning, and a new key must be safe
+// for an older reader to drop; anything else needs a new format number. In the stored names, a Request is called a
+// claim and a Lock is called a lease.
 package leasestore
 
 import (
@@ -31,12 +32,13 @@ type Holder struct {
 	Owner string `json:"owner,omitempty"`
 }
 
-// HandOverState says where a credential went. A claim and each of its leases have a copy,
-// so that deleting either frees nothing.
+// HandOverState says which pod got a credential, and whether it has stopped. A request and each of its locks have a
+// copy, so that deleting one of them does not free the account.
 type HandOverState struct {
 	// HandOver is written before the credential leaves the manager.
 	HandOver *HandOver `json:"handOver,omitempty"`
-	// StopProof is the kubelet's word, or an administrator's, that all that saw the credential has stopped.
+	// StopProof is the kubelet's report, or an administrator's override, that every container that saw the credential
+	// has stopped.
 	StopProof string `json:"stopProof,omitempty"`
 	// Quarantine is set once the proof is overdue.
 	Quarantine *Quarantine `json:"quarantine,omitempty"`
@@ -58,10 +60,10 @@ type Quarantine struct {
 	Reason string    `json:"reason"`
 }
 
-// RequestPhase is how far a claim has come.
+// RequestPhase is how far a request has come.
 type RequestPhase string
 
-// The phases of a claim. Locking goes back to Waiting if an account turns out to be taken.
+// The phases of a request. Locking goes back to Waiting if an account turns out to be taken.
 const (
 	Waiting  RequestPhase = "Waiting"
 	Locking  RequestPhase = "Locking"
@@ -82,15 +84,15 @@ type Request struct {
 	Position int64        `json:"ticket"`
 	Since    time.Time    `json:"since"`
 	Phase    RequestPhase `json:"phase"`
-	// Epoch counts the times that the claim began to lock. Only the leases of the latest are its own.
+	// Epoch counts the times that the request entered Locking. It owns only the locks made in the latest epoch.
 	Epoch int64 `json:"grant,omitempty"`
 	// Credential is the name of the pool entry or of the Secret, or the fingerprint of the broker's id.
 	Credential string `json:"credential,omitempty"`
-	// LockNames names the lease of each of the credential's accounts, sorted.
+	// LockNames has the name of the lock for each of the credential's accounts, sorted.
 	LockNames []string `json:"leases,omitempty"`
 	// Payload is secret. It is here from the choice of a credential until the runner has it.
 	Payload map[string]string `json:"payload,omitempty"`
-	// Unanswered counts the requests to the broker that may each have taken a credential without our knowing.
+	// Unanswered counts the calls to the broker that got no answer. Each may have leased a credential.
 	Unanswered int          `json:"unanswered,omitempty"`
 	Broker     *BrokerLease `json:"loan,omitempty"`
 	// Failure says why the lab gets no credential, or can rely on its lease no longer.
@@ -98,7 +100,7 @@ type Request struct {
 	HandOverState
 }
 
-// BrokerLease is a broker's lease.
+// BrokerLease is the broker's own lease on the credential.
 type BrokerLease struct {
 	CredentialID string `json:"credentialId"`
 	OwnerID      string `json:"ownerId"`
@@ -107,12 +109,12 @@ type BrokerLease struct {
 	TTLMs int64  `json:"ttlMs"`
 }
 
-// Owns says whether a lease was made for the claim as it stands.
+// Owns reports whether a lock was made for this request in its present epoch.
 func (c *Request) Owns(lock *Lock) bool {
 	return c != nil && c.Phase != Waiting && lock.RequestUID == c.UID && lock.Epoch == c.Epoch
 }
 
-// Lock locks one account. Creating it is the lock, and age never frees it.
+// Lock reserves one account. Whoever creates its Secret has the account, and it never expires.
 type Lock struct {
 	Stored `json:"-"`
 
@@ -130,8 +132,8 @@ type Lock struct {
 	HandOverState
 }
 
-// Override is an administrator's word that a quarantined pod has stopped. Creating it asks the manager to release
-// the lab's credential, and it stays as the record of who vouched for what.
+// Override is an administrator's statement that a quarantined pod has stopped. Creating it asks the manager to release
+// the lab's credential, and it stays as an audit record.
 type Override struct {
 	Stored `json:"-"`
 
@@ -160,11 +162,11 @@ type Use struct {
 	At   time.Time `json:"at"`
 }
 
-// LockName names the lease of an account, whatever source its credential came from.
+// LockName returns the name of an account's lock, which is the same for every source.
 func LockName(kind, account string) string {
 	sum := sha256.Sum256([]byte(kind + "\x00" + account))
 	return "clawqa-lease-" + hex.EncodeToString(sum[:16])
 }
 
-// RequestName names a lab's claim.
+// RequestName returns the name of a lab's request.
 func RequestName(lab types.UID) string { return "clawqa-claim-" + string(lab) }

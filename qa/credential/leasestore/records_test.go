@@ -38,7 +38,7 @@ func TestRecordsOfFormat1OpenAndAreWrittenBackUnchanged(t *testing.T) {
 	snapshot := Read(secrets)
 	lease := snapshot.Of("u1")
 	if !lease.Quarantined() || snapshot.Locks[LockName("telegram", "account")] == nil {
-		t.Fatalf("the book is %+v, and the lease's name %s", snapshot, LockName("telegram", "account"))
+		t.Fatalf("the snapshot is %+v, and the lease's name %s", snapshot, LockName("telegram", "account"))
 	}
 	for i, record := range []Record{lease.Request, lease.Locks[0], snapshot.Overrides["u1"], snapshot.Usage["telegram"]} {
 		written, err := Encode("", record)

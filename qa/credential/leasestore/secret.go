@@ -15,7 +15,7 @@ const prefix = "clawqa.dev/"
 const (
 	// LabelRecord is on every record and says its type, so that one list gives a consistent view of all.
 	LabelRecord = prefix + "ledger"
-	// LabelLock is on every lease, with the credential's kind.
+	// LabelLock is on every lock. Its value is the credential's kind.
 	LabelLock = prefix + "lease"
 )
 
@@ -30,7 +30,7 @@ const (
 	format    = "1"
 )
 
-// Stored identifies the version of the Secret that a record was read from. Only a new lease needs its Name set.
+// Stored identifies the version of the Secret that a record was read from. Only a new lock needs its Name set.
 type Stored struct {
 	Name    string
 	UID     types.UID
@@ -39,7 +39,7 @@ type Stored struct {
 
 func (s *Stored) stored() *Stored { return s }
 
-// Record is a *Claim, a *Lease, an *Override or a *Usage.
+// Record is a *Request, a *Lock, an *Override or a *Usage.
 type Record interface {
 	stored() *Stored
 	identify() (name string, labels map[string]string)

@@ -10,24 +10,24 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 )
 
-// Snapshot is the whole ledger at one moment.
+// Snapshot holds all the records at one moment.
 type Snapshot struct {
-	// Leases has one for each lab with a claim or a lease, in the order of the queue.
+	// Leases has an entry for each lab with a request or a lock, in the order of the queue.
 	Leases []*Lease
-	// Locks are by name.
+	// Locks holds every lock by its name.
 	Locks map[string]*Lock
 	// Overrides are by the UID of the lab.
 	Overrides map[types.UID]*Override
 	// Usage is by kind.
 	Usage map[string]*Usage
-	// Unreadable names the records that could not be decoded. An account whose lease is among them stays locked.
+	// Unreadable names the records that could not be decoded. An account whose lock is among them stays locked.
 	Unreadable []string
 }
 
-// Lease is all that the ledger has on one lab.
+// Lease holds the records of one lab, which waits for a credential or holds one.
 type Lease struct {
 	Holder Holder
-	// Request is nil if only leases are left.
+	// Request is nil if only locks are left.
 	Request *Request
 	Locks   []*Lock
 }
@@ -83,7 +83,7 @@ func decode(secret *corev1.Secret) (record Record) {
 	return record
 }
 
-// Of returns a lab's tenure, which is empty if the ledger has nothing on it.
+// Of returns a lab's lease, which is empty if the lab has no records.
 func (b *Snapshot) Of(lab types.UID) *Lease {
 	if i := slices.IndexFunc(b.Leases, func(t *Lease) bool { return t.Holder.UID == lab }); i >= 0 {
 		return b.Leases[i]
@@ -98,7 +98,7 @@ func (t *Lease) position() int64 {
 	return t.Request.Position
 }
 
-// HandOverState returns the claim's, or that of a lease which has outlived its claim.
+// HandOverState returns the request's copy, or a lock's if the request has none or has been deleted.
 func (t *Lease) HandOverState() HandOverState {
 	if t.Request != nil && t.Request.HandOver != nil {
 		return t.Request.HandOverState

@@ -52,12 +52,12 @@ func (r *Runner) Configure(ctx context.Context, config labapi.Config) error {
 	return r.tell(ctx, "Configure", config)
 }
 
-// HandOver implements labapi.Borrower.
+// HandOver implements labapi.LeaseHolder.
 func (r *Runner) HandOver(ctx context.Context, credential labapi.Credential) error {
 	return r.tell(ctx, "HandOver", credential)
 }
 
-// Heartbeat implements labapi.Borrower.
+// Heartbeat implements labapi.LeaseHolder.
 func (r *Runner) Heartbeat(ctx context.Context, beat labapi.Heartbeat) error {
 	_, err := call[none](ctx, r, "Heartbeat", beat)
 	return err

@@ -14,25 +14,15 @@ import (
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 
-const (
-	// stopTime is more than a lab takes from its fence to its last process.
-	stopTime = time.Minute
-	// beatsToFence is how many heartbeats fit before the fence, at least.
-	beatsToFence = 3
-	// tries is how often a call that is safe to repeat is made while the broker does not answer.
-	tries      = 4
-	retryPause = time.Second
-)
-
-// brokerLease is a broker's grant, which is heartbeated from its acquisition to its release.
+// brokerLease is a lease from the broker, which gets heartbeats until it is released.
 type brokerLease struct {
-	broker   *convex.Client
-	acquired convex.Acquired
+	hold    convex.Hold
+	payload credential.Hidden
 	// stopBeating returns once no heartbeat is under way.
 	stopBeating func()
 
 	mu sync.Mutex
-	// fence is when the lab must begin to stop, for it to be gone before the broker lends the credential again.
+	// fence is when the lab must begin to stop, to be gone before the broker leases the credential to someone else.
 	fence  time.Time
 	runner labapi.LeaseHolder
 }
@@ -60,17 +50,19 @@ func (l *Source) acquire(ctx context.Context) (*brokerLease, error) {
 }
 
 func startLease(ctx context.Context, broker *convex.Client, acquired convex.Acquired, asked time.Time) *brokerLease {
-	safe := acquired.TTL - min(stopTime, acquired.TTL/2)
+	hold := convex.Hold{Client: broker, Handle: acquired.Handle, TTL: acquired.TTL, Sleep: time.Sleep}
+	// Unlike the manager, a local run accepts a short TTL: it stops its processes itself and waits for no kubelet.
+	safe := max(hold.Fence(), hold.TTL/2)
 	ctx, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	var beating sync.WaitGroup
-	l := &brokerLease{broker: broker, acquired: acquired, fence: asked.Add(safe), stopBeating: func() { cancel(); beating.Wait() }}
+	l := &brokerLease{hold: hold, payload: acquired.Payload, fence: asked.Add(safe), stopBeating: func() { cancel(); beating.Wait() }}
 	beating.Go(func() {
-		for pause.For(ctx, min(acquired.HeartbeatInterval, safe/beatsToFence)) == nil {
+		for pause.For(ctx, min(acquired.HeartbeatInterval, safe/convex.MinHeartbeats)) == nil {
 			asked := time.Now()
-			switch err := broker.Heartbeat(ctx, acquired.Handle, acquired.TTL); {
+			switch lost, err := hold.Renew(ctx); {
 			case err == nil:
 				l.moveFence(ctx, asked.Add(safe))
-			case ctx.Err() == nil && !convex.IsTransient(err):
+			case lost && ctx.Err() == nil:
 				l.moveFence(ctx, asked)
 				return
 			}
@@ -101,27 +93,10 @@ func (l *brokerLease) handOver(ctx context.Context, runner labapi.LeaseHolder, g
 	return runner.HandOver(ctx, given)
 }
 
-func (l *brokerLease) payload(ctx context.Context) (leased credential.Credential, err error) {
-	err = insist(ctx, func() error {
-		leased, err = l.broker.Credential(ctx, l.acquired)
-		return err
-	})
-	return leased, err
-}
-
 func (l *brokerLease) release(ctx context.Context) error {
 	l.stopBeating()
-	err := insist(ctx, func() error { return l.broker.Release(ctx, l.acquired.Handle) })
-	if err == nil || convex.NothingToRelease(err) {
-		return nil
+	if err := l.hold.Retry(ctx, l.hold.Release); err != nil {
+		return fmt.Errorf("the credential stays leased for up to %s: %w", l.hold.TTL, err)
 	}
-	return fmt.Errorf("the credential stays leased for up to %s: %w", l.acquired.TTL, err)
-}
-
-func insist(ctx context.Context, call func() error) error {
-	for try := 1; ; try++ {
-		if err := call(); !convex.IsTransient(err) || try == tries || pause.For(ctx, retryPause) != nil {
-			return err
-		}
-	}
+	return nil
 }

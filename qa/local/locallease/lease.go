@@ -1,5 +1,5 @@
-// Package locallease lends a credential to the labs of a local run, one holder at a time. It does on one machine what the
-// operator's leases do in a cluster, and neither sees the other.
+// Package locallease leases a credential to the labs of a local run, one holder at a time. It does on one machine what
+// controllers/lease does in a cluster, and neither sees the other's leases.
 package locallease
 
 import (
@@ -22,7 +22,7 @@ import (
 // forever is the fence of a credential that only file locks guard, since those cannot be lost.
 const forever = 10 * 365 * 24 * time.Hour
 
-// Source is a run's source of credentials: the Broker's of one Kind, or else the Given one.
+// Source is where a run's credentials come from: the Broker, for one Kind, or else the Given credential.
 type Source struct {
 	Given  credential.Credential
 	Broker *convex.Client
@@ -30,11 +30,11 @@ type Source struct {
 	// Waiting, unless nil, is told why a lab must wait.
 	Waiting func(why string)
 
-	// kept holds a loan whose lab may still be running.
+	// kept holds a lease whose lab may still be running.
 	kept atomic.Pointer[Lease]
 }
 
-// Lease is one lab's hold on a credential.
+// Lease is one lab's exclusive use of a credential.
 type Lease struct {
 	// Locks has a file for each account. A process that inherits them keeps the accounts locked for as long as it lives.
 	Locks []*os.File
@@ -61,7 +61,7 @@ func (l *Lease) take(ctx context.Context, dir string) (err error) {
 		if l.broker, err = l.source.acquire(ctx); err != nil {
 			return failure(verdict.ReasonCredentialUnavailable, err)
 		}
-		if l.credential, err = l.broker.payload(ctx); err != nil {
+		if l.credential, err = l.broker.hold.Credential(ctx, l.broker.payload); err != nil {
 			return failure(verdict.ReasonCredentialInvalid, err)
 		}
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/clawqa/clawqa/internal/testing/brokertest"
 	"github.com/clawqa/clawqa/internal/testing/credentialtest"
+	"github.com/clawqa/clawqa/qa/credential/convex"
 	"github.com/clawqa/clawqa/qa/labapi"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
@@ -127,11 +128,11 @@ func TestALabIsFencedWhenTheBrokerEndsItsLease(t *testing.T) {
 	})
 }
 
-func TestALabHasTimeToStopBeforeASilentBrokerLendsAgain(t *testing.T) {
+func TestALabHasTimeToStopBeforeASilentBrokerLeasesItAgain(t *testing.T) {
 	withBroker(t, func(t *testing.T, broker *brokertest.Broker, _ string, source *Source) {
 		lease, lab := acquire(t, source, t.TempDir())
 		broker.Inject(brokertest.Fault{Effect: brokertest.Unreachable})
-		time.Sleep(source.Broker.Settings().LeaseTTL - stopTime)
+		time.Sleep(source.Broker.Settings().LeaseTTL - convex.StopTime)
 		if !lab.fenced() || len(broker.Holders()) != 1 {
 			t.Errorf("fenced is %t, and the holders are %v", lab.fenced(), broker.Holders())
 		}
@@ -151,7 +152,7 @@ func TestAnInvalidPayloadIsReleasedAtOnce(t *testing.T) {
 	})
 }
 
-func TestAKeptLoanStaysHeldAndNoLabGetsAnother(t *testing.T) {
+func TestAKeptLeaseStaysHeldAndNoLabGetsAnother(t *testing.T) {
 	withBroker(t, func(t *testing.T, broker *brokertest.Broker, _ string, source *Source) {
 		broker.Add(credentialtest.New(kind, 3, 4))
 		lease, _ := acquire(t, source, t.TempDir())
