@@ -83,7 +83,7 @@ type QASuiteSpec struct {
 	// +optional
 	FailFast bool `json:"failFast,omitempty"`
 
-	// suspend, if true, stops new scenarios from starting and lets running ones finish. The timeout starts again from
+	// suspend stops new scenarios from starting while it is true. Running ones finish. The timeout starts again from
 	// zero when the suite resumes. Unset means false. Changing it starts no new run.
 	// +optional
 	Suspend bool `json:"suspend,omitempty"`

@@ -14,8 +14,8 @@ const flaky = "Flaky"
 
 var runVerdicts = []v1alpha1.Phase{v1alpha1.PhasePassed, v1alpha1.PhaseFailed, v1alpha1.PhaseError, v1alpha1.PhaseCancelled}
 
-// changes counts events. Its labels come from closed lists, never from a user's names.
-type changes struct {
+// counters counts events. Its labels come from closed lists, never from a user's names.
+type counters struct {
 	runs, scenarios                                       *prometheus.CounterVec
 	runTime, scenarioTime, queueWait, bootTime, leaseWait prometheus.Histogram
 	teardownFailures                                      prometheus.Counter
@@ -23,7 +23,7 @@ type changes struct {
 	booting map[types.UID]time.Time
 }
 
-func newChanges() *changes {
+func newCounters() *counters {
 	counter := func(name, help string) *prometheus.CounterVec {
 		vec := prometheus.NewCounterVec(prometheus.CounterOpts{Name: name, Help: help}, []string{"verdict"})
 		// A series that starts at 1 shows no increase.
@@ -35,7 +35,7 @@ func newChanges() *changes {
 	seconds := func(name, help string, least, most float64) prometheus.Histogram {
 		return prometheus.NewHistogram(prometheus.HistogramOpts{Name: name, Help: help, Buckets: prometheus.ExponentialBucketsRange(least, most, 12)})
 	}
-	c := &changes{
+	c := &counters{
 		runs:         counter("clawqa_runs_total", "Runs of suites that ended."),
 		scenarios:    counter("clawqa_scenarios_total", "Scenarios that ended. One that passed on a retry is Flaky."),
 		runTime:      seconds("clawqa_run_duration_seconds", "From the start of a suite's run to its verdict.", 8, 16384),
@@ -53,11 +53,11 @@ func newChanges() *changes {
 	return c
 }
 
-func (c *changes) collectors() []prometheus.Collector {
+func (c *counters) collectors() []prometheus.Collector {
 	return []prometheus.Collector{c.runs, c.scenarios, c.runTime, c.scenarioTime, c.queueWait, c.bootTime, c.leaseWait, c.teardownFailures}
 }
 
-// ended is also true of a run that is refused in the very write that starts it.
+// ended reports whether a status update ended a run, including a run that was started and refused in that one update.
 func ended(before, after *v1alpha1.RunStatus) bool {
 	return after.Phase.Final() && (!before.Phase.Final() || number(before) != number(after))
 }
@@ -69,7 +69,7 @@ func number(status *v1alpha1.RunStatus) int64 {
 	return status.Run.Number
 }
 
-func (c *changes) suite(before, after *v1alpha1.QASuite) {
+func (c *counters) suite(before, after *v1alpha1.QASuite) {
 	if after == nil || !ended(&before.Status.RunStatus, &after.Status.RunStatus) {
 		return
 	}
@@ -80,7 +80,7 @@ func (c *changes) suite(before, after *v1alpha1.QASuite) {
 	}
 }
 
-func (c *changes) scenario(before, after *v1alpha1.QAScenario) {
+func (c *counters) scenario(before, after *v1alpha1.QAScenario) {
 	if after == nil || !ended(&before.Status.RunStatus, &after.Status.RunStatus) {
 		return
 	}
@@ -101,7 +101,7 @@ func (c *changes) scenario(before, after *v1alpha1.QAScenario) {
 	c.queueWait.Observe(max(0, status.Attempts[0].StartTime.Sub(queued.Time).Seconds()))
 }
 
-func (c *changes) lab(before, after *v1alpha1.QALab) {
+func (c *counters) lab(before, after *v1alpha1.QALab) {
 	if after == nil {
 		delete(c.booting, before.UID)
 		return

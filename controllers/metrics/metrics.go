@@ -16,14 +16,14 @@ import (
 	"github.com/clawqa/clawqa/qa/credential/leasestore"
 )
 
-// Register serves the metrics for as long as the manager leads. A standby that did would double every sum.
+// Register serves the metrics only while this manager is the leader, since a standby's copy would double every sum.
 func Register(ctx context.Context, mgr manager.Manager, counts func() *leasestore.Counts) error {
-	changes := newChanges()
-	collectors := append(changes.collectors(), present{cache: mgr.GetCache(), counts: counts})
+	events := newCounters()
+	collectors := append(events.collectors(), gauges{cache: mgr.GetCache(), counts: counts})
 	return errors.Join(
-		onChange(ctx, mgr.GetCache(), changes.suite),
-		onChange(ctx, mgr.GetCache(), changes.scenario),
-		onChange(ctx, mgr.GetCache(), changes.lab),
+		onChange(ctx, mgr.GetCache(), events.suite),
+		onChange(ctx, mgr.GetCache(), events.scenario),
+		onChange(ctx, mgr.GetCache(), events.lab),
 		mgr.Add(manager.RunnableFunc(func(ctx context.Context) error { return serve(ctx, collectors) })),
 	)
 }
@@ -39,7 +39,7 @@ func serve(ctx context.Context, collectors []prometheus.Collector) error {
 	return nil
 }
 
-// onChange calls changed with each update of a kind, and with no after once an object has gone.
+// onChange calls changed for each update of an object of a kind. after is nil for a deletion.
 func onChange[T any, P interface {
 	*T
 	client.Object

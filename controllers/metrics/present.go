@@ -36,19 +36,19 @@ var (
 	}
 )
 
-// present collects the gauges at each scrape, so that no series outlives its object. It never calls the API server.
-type present struct {
+// gauges collects the gauges at each scrape, so that no series outlives its object. It never calls the API server.
+type gauges struct {
 	cache  client.Reader
 	counts func() *leasestore.Counts
 }
 
-func (present) Describe(out chan<- *prometheus.Desc) {
+func (gauges) Describe(out chan<- *prometheus.Desc) {
 	for _, desc := range []*prometheus.Desc{suitesGauge, readyGauge, labsGauge, leasesGauge} {
 		out <- desc
 	}
 }
 
-func (p present) Collect(out chan<- prometheus.Metric) {
+func (p gauges) Collect(out chan<- prometheus.Metric) {
 	ctx, cancel := context.WithTimeout(context.Background(), scrapeLimit)
 	defer cancel()
 	var suites v1alpha1.QASuiteList
@@ -79,7 +79,7 @@ func count[T any](desc *prometheus.Desc, items []T, counts func(T) bool, labels 
 	return prometheus.MustNewConstMetric(desc, prometheus.GaugeValue, float64(n), labels...)
 }
 
-// collectVerdicts leaves out passes first, if it must leave out any.
+// collectVerdicts reports each suite's verdict. Beyond maxNamedSuites, it drops passing suites first.
 func collectVerdicts(out chan<- prometheus.Metric, suites []v1alpha1.QASuite) {
 	type named struct {
 		ready           float64

@@ -11,7 +11,7 @@ import (
 	"github.com/clawqa/clawqa/internal/text"
 )
 
-// awaitNone waits until pending names nothing, and says what it waits for.
+// awaitNone polls until pending returns no names, and prints those that it is waiting for.
 func awaitNone(ctx context.Context, out io.Writer, timeout time.Duration, pending func(context.Context) ([]string, error)) error {
 	deadline, shown := time.Now().Add(timeout), ""
 	for {

@@ -13,7 +13,7 @@ import (
 
 const localUploadLimit = 5 * time.Minute
 
-// uploadLocalRun tells of a refusal, which changes no verdict.
+// uploadLocalRun uploads a local run's artifacts. A failure is printed, and does not change the verdict.
 func uploadLocalRun(ctx context.Context, out io.Writer, bucketURL string, files artifact.Files) {
 	ctx, cancel := context.WithTimeout(ctx, localUploadLimit)
 	defer cancel()

@@ -56,7 +56,7 @@ func (f *clusterFlags) getSuite(ctx context.Context, name string) (client.WithWa
 	return c, suite, c.Get(ctx, client.ObjectKey{Namespace: namespace, Name: strings.TrimPrefix(name, "qasuite/")}, suite)
 }
 
-// dial is connect for a cluster that need not have clawqa.
+// dial is like connect, but does not check that clawqa is installed.
 func (f *clusterFlags) dial(wanted string) (client.WithWatch, string, error) {
 	loader := f.loader()
 	config, err := loader.ClientConfig()

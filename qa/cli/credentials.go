@@ -51,7 +51,8 @@ func brokerAdmin() (*convex.Client, error) {
 	return convex.New(settings, nil), nil
 }
 
-// interruptibly waits for a read of standard input, which Ctrl-C would not end, since the root command catches it.
+// interruptibly returns read's result, or ctx's error if that ends first. The root command catches Ctrl-C, so a plain
+// read of standard input could not be interrupted.
 func interruptibly[T any](ctx context.Context, read func() (T, error)) (T, error) {
 	type result struct {
 		value T

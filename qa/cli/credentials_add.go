@@ -146,7 +146,7 @@ func (o *addOptions) addToBroker(cmd *cobra.Command) error {
 }
 
 func warnOfSharing(cmd *cobra.Command, others []inventory.Item, added credential.Credential) {
-	for _, other := range inventory.Sharing(others, added) {
+	for _, other := range inventory.SharingAccount(others, added) {
 		fmt.Fprintf(cmd.ErrOrStderr(), "warning: it shares an account with %s, so only one can be in use at a time\n", text.Line(other.String()))
 	}
 }

@@ -13,7 +13,8 @@ import (
 	"github.com/clawqa/clawqa/qa/credential/leasestore"
 )
 
-// probeKind has no rows, so asking for one tests the URL, the secret, the role and the timings, and leases nothing.
+// probeKind is a kind of credential that no broker has. Asking for one tests the URL, the secret, the role and the
+// timings, and leases nothing.
 const probeKind = "clawqa-doctor"
 
 func newCredentialsDoctor() *cobra.Command {

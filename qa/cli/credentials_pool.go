@@ -15,7 +15,8 @@ import (
 	"github.com/clawqa/clawqa/qa/credential/leasestore"
 )
 
-// poolFlags choose a cluster. There is no -n, which would invite the name of a suite's namespace.
+// poolFlags choose a cluster and the operator's namespace. There is no -n, since users would give it a suite's
+// namespace.
 type poolFlags struct {
 	cluster   clusterFlags
 	namespace string
@@ -26,7 +27,7 @@ func (f *poolFlags) bind(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.namespace, "operator-namespace", config.Namespace, "where the manager runs and keeps the pool")
 }
 
-// credentialPool is the operator's namespace.
+// credentialPool reads the pool and the leases in the operator's namespace.
 type credentialPool struct {
 	client    client.Client
 	namespace string

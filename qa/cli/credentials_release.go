@@ -83,7 +83,7 @@ func (o *releaseOptions) release(cmd *cobra.Command, target string) error {
 		fmt.Fprintf(out, "Recorded in the Secret %s/%s.\n", record.Namespace, record.Name)
 	}
 	if err := wait.PollUntilContextTimeout(ctx, 500*time.Millisecond, o.timeout, true, func(context.Context) (bool, error) {
-		snapshot, err := pool.snapshot(ctx) // A look that has begun may outlast the timeout.
+		snapshot, err := pool.snapshot(ctx) // The outer ctx lets a read that has begun finish after the timeout.
 		return err == nil && inventory.Freed(snapshot, lease.Holder), err
 	}); err != nil {
 		return fmt.Errorf("the release stays recorded, but the manager has not freed the credential yet; check that it runs: %w", err)

@@ -6,13 +6,13 @@ import (
 	"github.com/spf13/cobra"
 )
 
-// annotationVerdict marks a command whose exit code tells a Failed run from one that found nothing out.
+// annotationVerdict marks a command that exits with 1 for the verdict Failed, and with 2 for any other error.
 const annotationVerdict = "clawqa.dev/verdict"
 
 // errFailed is what such a command's error wraps if the verdict is Failed.
 var errFailed = errors.New("Failed")
 
-func givesVerdict(cmd *cobra.Command) {
+func useVerdictExitCodes(cmd *cobra.Command) {
 	if cmd.Annotations == nil {
 		cmd.Annotations = map[string]string{}
 	}

@@ -19,8 +19,8 @@ import (
 	"github.com/clawqa/clawqa/qa/verdict/compare"
 )
 
-// operatorPatience is how long a suite may go unnoticed before the user is told what to check.
-const operatorPatience = 15 * time.Second
+// operatorHintDelay is how long the operator may ignore a new suite before the user gets a hint.
+const operatorHintDelay = 15 * time.Second
 
 // follower prints the progress of the run that one apply started.
 type follower struct {
@@ -43,7 +43,7 @@ func newFollower(c client.WithWatch, out *progress.Display, applied *v1alpha1.QA
 func (f *follower) follow(ctx context.Context) (*v1alpha1.QASuite, error) {
 	defer f.out.Status("")
 	f.out.Status("waiting for the operator")
-	hint := time.AfterFunc(operatorPatience, func() {
+	hint := time.AfterFunc(operatorHintDelay, func() {
 		fmt.Fprintln(f.out, "The operator has not picked the suite up yet. Is its Deployment, clawqa-manager, running?")
 	})
 	defer hint.Stop()
@@ -87,23 +87,24 @@ func (f *follower) showsOurRun(suite *v1alpha1.QASuite) (bool, error) {
 
 func (f *follower) printSuite(status *v1alpha1.QASuiteStatus) {
 	if status.Total > 0 {
-		f.once(fmt.Sprintf("run %d: %s on %s", f.run, report.Scenarios(int(status.Total)), status.Run.Images.Gateway))
+		f.printOnce(fmt.Sprintf("run %d: %s on %s", f.run, report.Scenarios(int(status.Total)), status.Run.Images.Gateway))
 	}
 	for _, lab := range status.Labs {
 		if lab.Reason != "" {
-			f.once(fmt.Sprintf("lab %s: %s: %s", lab.Name, lab.Reason, lab.Message))
+			f.printOnce(fmt.Sprintf("lab %s: %s: %s", lab.Name, lab.Reason, lab.Message))
 		} else if lab.Phase == v1alpha1.LabBooting || lab.Phase == v1alpha1.LabReady {
-			f.once(fmt.Sprintf("lab %s: %s", lab.Name, lab.Phase))
+			f.printOnce(fmt.Sprintf("lab %s: %s", lab.Name, lab.Phase))
 		}
 	}
 	for _, line := range status.Untested {
-		f.once("Untested " + line)
+		f.printOnce("Untested " + line)
 	}
 	finished := status.Passed + status.Flaky + status.Failed + status.Errored + status.Skipped + status.Cancelled
 	f.out.Status(fmt.Sprintf("%s: %d of %d done, %d not passing, %d labs", status.Phase, finished, status.Total, status.Failed+status.Errored, len(status.Labs)))
 }
 
-// watchScenarios prints each scenario as it ends, until ctx does. Listing them all after each would take quadratic time.
+// watchScenarios prints each scenario as it ends, until ctx is done. It watches, since listing them after each change
+// would take quadratic time.
 func (f *follower) watchScenarios(ctx context.Context) {
 	scope := runLabels(f.applied, f.run)
 	_, _ = watchUntil(ctx, f.client, &v1alpha1.QAScenarioList{}, &v1alpha1.QAScenario{}, scope, f.applied.Namespace, func(event watch.Event) (bool, error) {
@@ -115,21 +116,21 @@ func (f *follower) watchScenarios(ctx context.Context) {
 // printEnd prints the scenarios that the watch had not delivered by the verdict, and then what a comparison found.
 func (f *follower) printEnd(ctx context.Context, status *v1alpha1.QASuiteStatus) {
 	var scenarios v1alpha1.QAScenarioList
-	// Progress is a courtesy; the verdict comes from the suite.
+	// This list only feeds the progress output. The verdict comes from the suite.
 	_ = f.client.List(ctx, &scenarios, client.InNamespace(f.applied.Namespace), runLabels(f.applied, f.run))
 	for i := range scenarios.Items {
 		f.printScenario(&scenarios.Items[i])
 	}
 	if status.Comparison != nil {
 		for _, change := range status.Comparison.Changes {
-			f.once(report.ChangeLine(change))
+			f.printOnce(report.ChangeLine(change))
 		}
 	}
 }
 
 func (f *follower) printScenario(scenario *v1alpha1.QAScenario) {
 	if scenario.Status.Phase.Final() {
-		f.once(scenarioLine(scenario))
+		f.printOnce(scenarioLine(scenario))
 	}
 }
 
@@ -146,7 +147,7 @@ func scenarioLine(scenario *v1alpha1.QAScenario) string {
 	return line
 }
 
-func (f *follower) once(line string) {
+func (f *follower) printOnce(line string) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if !f.printed[line] {

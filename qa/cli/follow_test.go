@@ -96,7 +96,7 @@ func TestAClustersPassWhoseReportsAreMissingIsNoPass(t *testing.T) {
 	status := &server.suite.Status
 	status.Run, status.Phase, status.Artifacts.ConfigMaps = &v1alpha1.Run{Number: 1}, v1alpha1.PhasePassed, "stored"
 	var out strings.Builder
-	err := followToVerdict(t.Context(), server, server.suite.DeepCopy(), &telling{display: progress.New(&out), outputDir: t.TempDir()})
+	err := followToVerdict(t.Context(), server, server.suite.DeepCopy(), &outputOptions{display: progress.New(&out), outputDir: t.TempDir()})
 	if err == nil || !strings.HasPrefix(err.Error(), "Error (ReportsNotSaved)") || strings.Contains(out.String(), "Passed") {
 		t.Errorf("got %v after %s", err, &out)
 	}

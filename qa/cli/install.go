@@ -155,7 +155,7 @@ func unready(ctx context.Context, c client.Client, objects []*unstructured.Unstr
 	return names, nil
 }
 
-// managerTrouble quotes the kubelet on a manager that does not start, as when its image cannot be pulled.
+// managerTrouble returns the kubelet's reason that the manager does not start, such as an image that cannot be pulled.
 func managerTrouble(ctx context.Context, c client.Client, namespace string) (why string) {
 	var pods corev1.PodList
 	_ = c.List(ctx, &pods, client.InNamespace(namespace), client.MatchingLabels{"app.kubernetes.io/name": "clawqa"}) // The caller has the error that counts.

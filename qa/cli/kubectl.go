@@ -16,7 +16,7 @@ import (
 	"github.com/clawqa/clawqa/api/v1alpha1"
 )
 
-// actAsPlugin suits the root command to the names by which kubectl calls a plugin and its completion.
+// actAsPlugin adapts the root command when the binary is run as kubectl's plugin, or as that plugin's completion.
 func actAsPlugin(root *cobra.Command, argv []string) {
 	switch filepath.Base(argv[0]) {
 	case "kubectl-clawqa":
@@ -59,7 +59,7 @@ func (f *clusterFlags) completeSuite(cmd *cobra.Command, args []string, _ string
 	return f.names(cmd, v1alpha1.GroupVersion.WithKind("QASuiteList")), cobra.ShellCompDirectiveNoFileComp
 }
 
-// names gives up quickly and quietly, since a shell is waiting.
+// names lists the objects of a kind for completion. It gives up quickly and silently, since a shell is waiting.
 func (f *clusterFlags) names(cmd *cobra.Command, kind schema.GroupVersionKind) (names []string) {
 	f.overrides.Timeout = "5s"
 	var list metav1.PartialObjectMetadataList

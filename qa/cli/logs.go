@@ -22,7 +22,7 @@ import (
 	"github.com/clawqa/clawqa/qa/lab/runner"
 )
 
-// maxLogLineBytes is more than a runner lets through.
+// maxLogLineBytes is longer than any line that a runner prints.
 const maxLogLineBytes = 1 << 20
 
 func init() { register(newLogsCommand) }

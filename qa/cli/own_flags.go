@@ -23,15 +23,15 @@ const (
 	baselinePrefix = "baseline-"
 )
 
-// ownFiles are the files of this machine that one flag names.
+// ownFiles holds the local files that one --config, --workspace or --plugin flag names.
 type ownFiles struct {
-	// reference is the suite's own, so renaming it changes the suite.
+	// reference points into the suite's spec, so changing its name changes the suite.
 	reference *v1alpha1.LocalReference
 	flag      string
 	keys      map[string][]byte
 }
 
-// addOwnFlags adds the flags that bring a user's own Gateway to a run.
+// addOwnFlags adds the flags for the user's own config, workspace and plugins.
 func addOwnFlags(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.String(baselinePrefix+openclawFlag, "", "with --local, compare with this `VERSION|DIR` of OpenClaw")
@@ -72,7 +72,7 @@ func (m *manifest) readOwn(cmd *cobra.Command, prefix string, own *v1alpha1.OwnS
 		if err != nil {
 			problems = errors.Join(problems, fmt.Errorf("--%s: %w", prefix+flag, err))
 		}
-		// No object's name has a space.
+		// This placeholder has a space, so it cannot clash with the name of a real Secret.
 		reference := &v1alpha1.LocalReference{Name: "--" + prefix + flag + " " + path}
 		m.own = append(m.own, ownFiles{reference, prefix + flag, keys})
 		return reference

@@ -56,7 +56,7 @@ func newProveCommand() *cobra.Command {
 	lane.bind(cmd)
 	addOwnFlags(cmd)
 	cmd.Flags().VisitAll(hideFromProve)
-	givesVerdict(cmd)
+	useVerdictExitCodes(cmd)
 	return cmd
 }
 
@@ -64,7 +64,7 @@ func prove(cmd *cobra.Command, options runOptions) error {
 	if err := refuseHiddenFlags(cmd); err != nil {
 		return err
 	}
-	// A suite's comparison has no part in this.
+	// Proving uses only the candidate.
 	options.suite.Spec.CompareWith = nil
 	session, load, err := options.localSession(cmd)
 	if err != nil {
@@ -107,7 +107,8 @@ func printProof(out io.Writer, proof suite.Proof) {
 	}
 }
 
-// concludeProofs returns nil only if something is proven, and all else is skipped.
+// concludeProofs prints the summary. It returns nil only if at least one scenario is proven and all the others are
+// skipped.
 func concludeProofs(out io.Writer, proofs []suite.Proof) error {
 	ids := map[string][]string{}
 	for _, proof := range proofs {

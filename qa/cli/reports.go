@@ -18,7 +18,7 @@ var reportFiles = []struct{ label, name string }{
 	{"JUnit", report.JUnitFile}, {"page", report.HTMLFile},
 }
 
-// removeReports keeps an earlier run's pass from being read as that of a run that left no report.
+// removeReports deletes an earlier run's reports, so that they cannot be mistaken for those of a run that writes none.
 func removeReports(dir string) (first error) {
 	for _, file := range reportFiles {
 		if err := os.Remove(filepath.Join(dir, file.name)); !errors.Is(err, fs.ErrNotExist) {

@@ -18,7 +18,7 @@ func init() { register(newRerunCommand) }
 func newRerunCommand() *cobra.Command {
 	var (
 		cluster clusterFlags
-		tell    telling
+		output  outputOptions
 		failed  bool
 	)
 	cmd := &cobra.Command{
@@ -30,7 +30,7 @@ func newRerunCommand() *cobra.Command {
 		ValidArgsFunction: cluster.completeSuite,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			ctx := cmd.Context()
-			if err := tell.begin(cmd); err != nil {
+			if err := output.begin(cmd); err != nil {
 				return err
 			}
 			c, suite, err := cluster.getSuite(ctx, args[0])
@@ -45,19 +45,20 @@ func newRerunCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			fmt.Fprintf(tell.display, "Running QASuite %s/%s\n", suite.Namespace, suite.Name)
-			return followToVerdict(ctx, c, suite, &tell)
+			fmt.Fprintf(output.display, "Running QASuite %s/%s\n", suite.Namespace, suite.Name)
+			return followToVerdict(ctx, c, suite, &output)
 		},
 	}
 	cmd.Flags().BoolVar(&failed, "failed", false, "run only the scenarios that did not pass, in a suite of their own")
-	tell.bind(cmd)
+	output.bind(cmd)
 	cluster.bind(cmd)
 	return cmd
 }
 
 func rerunToken() string { return time.Now().UTC().Format(time.RFC3339Nano) }
 
-// suiteOfFailures returns a suite that goes when the original does. It has the commits of the original's run.
+// suiteOfFailures returns a new suite with the scenarios that did not pass, pinned to the same commits. The original
+// owns it, so both are deleted together.
 func suiteOfFailures(ctx context.Context, c client.Client, suite *v1alpha1.QASuite) (*v1alpha1.QASuite, error) {
 	status := suite.Status
 	if status.Run == nil || !status.Phase.Final() || status.ObservedGeneration != suite.Generation {

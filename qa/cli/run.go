@@ -17,7 +17,7 @@ type runOptions struct {
 	manifest
 	// paths are scenario files and directories. They replace the default source, or follow the suite's own.
 	paths []string
-	telling
+	outputOptions
 	// source is nil unless the run is local and needs a credential.
 	source *locallease.Source
 }

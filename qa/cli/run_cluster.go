@@ -36,12 +36,12 @@ func runOnCluster(cmd *cobra.Command, options runOptions, cluster *clusterFlags)
 		return err
 	}
 	fmt.Fprintf(out, "Applied QASuite %s/%s\n", suite.Namespace, suite.Name)
-	return followToVerdict(ctx, c, suite, &options.telling)
+	return followToVerdict(ctx, c, suite, &options.outputOptions)
 }
 
 // followToVerdict follows the run that the suite's rerun annotation asks for, and saves its artifacts.
-func followToVerdict(ctx context.Context, c client.WithWatch, suite *v1alpha1.QASuite, tell *telling) error {
-	follower := newFollower(c, tell.display, suite)
+func followToVerdict(ctx context.Context, c client.WithWatch, suite *v1alpha1.QASuite, output *outputOptions) error {
+	follower := newFollower(c, output.display, suite)
 	final, err := follower.follow(ctx)
 	if ctx.Err() != nil {
 		return cancelRun(context.WithoutCancel(ctx), c, suite, follower.run)
@@ -51,21 +51,21 @@ func followToVerdict(ctx context.Context, c client.WithWatch, suite *v1alpha1.QA
 	status := final.Status
 	var files artifact.Files
 	if status.Artifacts.ConfigMaps != "" {
-		files, err = fetchArtifacts(ctx, c, tell.display, final, status.Run.Number, tell.outputDir)
+		files, err = fetchArtifacts(ctx, c, output.display, final, status.Run.Number, output.outputDir)
 	}
 	if problem := status.Artifacts.Error; problem != "" {
-		fmt.Fprintln(tell.display, "Some artifacts were not stored:", text.Line(problem))
+		fmt.Fprintln(output.display, "Some artifacts were not stored:", text.Line(problem))
 	} else if status.Artifacts.Bucket != "" && len(files) > 0 {
-		fmt.Fprintln(tell.display, "QA suite bucket:", text.Line(status.Artifacts.Bucket))
+		fmt.Fprintln(output.display, "QA suite bucket:", text.Line(status.Artifacts.Bucket))
 	}
 	ready := cmp.Or(meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionReady), &metav1.Condition{})
-	return tell.conclude(conclusion{
+	return output.conclude(conclusion{
 		Phase: status.Phase, Reason: ready.Reason, Message: ready.Message,
 		Suite: final.Namespace + "/" + final.Name, Run: status.Run.Number, unsaved: err,
 	}, files)
 }
 
-// runOnce keeps a suite that nobody will look at again from running by itself.
+// runOnce turns off the schedule and the git polls of a throw-away suite.
 func runOnce(spec *v1alpha1.QASuiteSpec) {
 	spec.Schedule = ""
 	for _, source := range spec.Sources {
@@ -90,9 +90,9 @@ func submit(ctx context.Context, c client.Client, options runOptions) error {
 	if err := apply(ctx, c, suite.DeepCopy(), client.DryRunAll); err != nil {
 		return err
 	}
-	err = applyBeside(ctx, c, suite, append(options.configMaps, uploads...))
+	err = applyInNamespace(ctx, c, suite, append(options.configMaps, uploads...))
 	if err == nil {
-		err = applyBeside(ctx, c, suite, append(options.secrets, secrets...))
+		err = applyInNamespace(ctx, c, suite, append(options.secrets, secrets...))
 	}
 	if err == nil {
 		err = apply(ctx, c, suite)
@@ -107,8 +107,8 @@ func submit(ctx context.Context, c client.Client, options runOptions) error {
 	return errors.Join(adoptUploads(ctx, c, suite, uploads), adoptUploads(ctx, c, suite, secrets))
 }
 
-// applyBeside applies objects in the suite's namespace, unless they name another.
-func applyBeside[T client.Object](ctx context.Context, c client.Client, suite *v1alpha1.QASuite, objects []T) error {
+// applyInNamespace applies objects in the suite's namespace, unless they name another.
+func applyInNamespace[T client.Object](ctx context.Context, c client.Client, suite *v1alpha1.QASuite, objects []T) error {
 	for _, object := range objects {
 		object.SetNamespace(cmp.Or(object.GetNamespace(), suite.Namespace))
 		if err := apply(ctx, c, object.DeepCopyObject().(client.Object)); err != nil {

@@ -66,7 +66,7 @@ func (f *credentialFlags) apply(cmd *cobra.Command, spec *v1alpha1.QASuiteSpec, 
 	return source, err
 }
 
-// choose lays the flags, and then the variable, over the suite's own source.
+// choose sets the credential source from the flags, or else the environment variable, or else the suite.
 func (f *credentialFlags) choose(chosen *v1alpha1.Credentials, local bool) error {
 	var implied string
 	switch {

@@ -23,8 +23,8 @@ import (
 
 func init() { register(newUninstallCommand) }
 
-// removal takes the operator off a cluster, in an order that leaves it running for as long as anything needs it.
-type removal struct {
+// uninstaller uninstalls the operator. It removes the manager last, since labs and leases need it to end.
+type uninstaller struct {
 	credentialPool
 	out     io.Writer
 	timeout time.Duration
@@ -35,7 +35,7 @@ type removal struct {
 func newUninstallCommand() *cobra.Command {
 	var (
 		cluster             clusterFlags
-		r                   removal
+		r                   uninstaller
 		deleteSuites, check bool
 	)
 	cmd := &cobra.Command{
@@ -63,7 +63,7 @@ func newUninstallCommand() *cobra.Command {
 	return cmd
 }
 
-func (r *removal) uninstall(ctx context.Context, deleteSuites bool) error {
+func (r *uninstaller) uninstall(ctx context.Context, deleteSuites bool) error {
 	if r.watched != "" {
 		return errors.New("--watch-namespace needs --check: removing the kinds would reach every namespace")
 	}
@@ -92,7 +92,7 @@ func (r *removal) uninstall(ctx context.Context, deleteSuites bool) error {
 }
 
 // deleteRuns deletes what users have applied. Garbage collection passes that on to the labs.
-func (r *removal) deleteRuns(ctx context.Context, allowed bool) error {
+func (r *uninstaller) deleteRuns(ctx context.Context, allowed bool) error {
 	suites, suitesErr := r.list(ctx, v1alpha1.GroupVersion.WithKind("QASuite"))
 	scenarios, scenariosErr := r.list(ctx, v1alpha1.GroupVersion.WithKind("QAScenario"))
 	if err := errors.Join(suitesErr, scenariosErr); err != nil {
@@ -109,8 +109,8 @@ func (r *removal) deleteRuns(ctx context.Context, allowed bool) error {
 	return err
 }
 
-// inFlight names what would be stranded without the manager.
-func (r *removal) inFlight(ctx context.Context) ([]string, error) {
+// inFlight returns the names of the leases, labs and pods that only the manager can clean up.
+func (r *uninstaller) inFlight(ctx context.Context) ([]string, error) {
 	labs, labsErr := r.list(ctx, v1alpha1.GroupVersion.WithKind("QALab"))
 	pods, podsErr := r.list(ctx, corev1.SchemeGroupVersion.WithKind("Pod"), client.HasLabels{v1alpha1.LabelLab})
 	snapshot, snapshotErr := r.snapshot(ctx)
@@ -131,8 +131,8 @@ func (r *removal) inFlight(ctx context.Context) ([]string, error) {
 	return slices.Concat(names, namesOf(labs), namesOf(pods)), nil
 }
 
-// list finds nothing of a kind that has been removed, so that an interrupted removal can be repeated.
-func (r *removal) list(ctx context.Context, kind schema.GroupVersionKind, options ...client.ListOption) (objects []*unstructured.Unstructured, err error) {
+// list returns no objects and no error if the kind's CRD has gone, so that an interrupted uninstall can be repeated.
+func (r *uninstaller) list(ctx context.Context, kind schema.GroupVersionKind, options ...client.ListOption) (objects []*unstructured.Unstructured, err error) {
 	var list unstructured.UnstructuredList
 	list.SetGroupVersionKind(kind)
 	if err := r.client.List(ctx, &list, append(options, client.InNamespace(r.watched))...); client.IgnoreNotFound(err) != nil && !meta.IsNoMatchError(err) {
@@ -145,7 +145,7 @@ func (r *removal) list(ctx context.Context, kind schema.GroupVersionKind, option
 }
 
 // remove deletes the objects, and names those that were still there.
-func (r *removal) remove(ctx context.Context, objects []*unstructured.Unstructured) ([]string, error) {
+func (r *uninstaller) remove(ctx context.Context, objects []*unstructured.Unstructured) ([]string, error) {
 	var found []*unstructured.Unstructured
 	for _, object := range objects {
 		if err := r.client.Delete(ctx, object.DeepCopy()); err == nil {

@@ -24,13 +24,15 @@ import (
 const (
 	// labelUpload names the suite that `clawqa run` made a ConfigMap or a Secret of files for.
 	labelUpload = v1alpha1.Prefix + "files-of"
-	// uploadBytes is what one ConfigMap is filled to before the next begins. One more file always fits.
+	// uploadBytes is the size at which a new ConfigMap is started. It leaves room for one more file of the largest
+	// size.
 	uploadBytes = 700 << 10
 )
 
 var notInKey = regexp.MustCompile(`[^-._a-zA-Z0-9]`)
 
-// keyOf returns a file's key in a ConfigMap. A path that no key can spell gets a hash, which keeps it apart from others.
+// keyOf returns a file's key in a ConfigMap. A path that is not a valid key is cleaned, and gets a hash to keep it
+// unique.
 func keyOf(file string) string {
 	key := strings.ReplaceAll(file, "/", prepare.KeySeparator)
 	if len(validation.IsConfigMapKey(key)) == 0 {
@@ -80,7 +82,7 @@ func pathConfigMaps(suite *v1alpha1.QASuite, paths []string) ([]*corev1.ConfigMa
 	return uploads, nil
 }
 
-// adoptUploads makes the uploads go with their suite, and deletes those of its earlier runs.
+// adoptUploads makes the suite the owner of the uploads, and deletes the uploads of its earlier runs.
 func adoptUploads[T client.Object](ctx context.Context, c client.Client, suite *v1alpha1.QASuite, uploads []T) error {
 	if len(uploads) == 0 {
 		return nil

@@ -16,8 +16,8 @@ import (
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 
-// telling is how a command that follows a run tells of it.
-type telling struct {
+// outputOptions says how a command prints a run's progress and result, and where it saves the artifacts.
+type outputOptions struct {
 	format        format
 	outputDir     string
 	allowFailures bool
@@ -26,21 +26,21 @@ type telling struct {
 	out     io.Writer
 }
 
-func (t *telling) bind(cmd *cobra.Command) {
+func (t *outputOptions) bind(cmd *cobra.Command) {
 	cmd.Flags().VarP(&t.format, "output", "o", "with json, print the verdict as JSON, and the progress on standard error")
 	cmd.Flags().StringVar(&t.outputDir, "output-dir", "", "where to save the artifacts (default .artifacts/qa-e2e/suite-<time>)")
 	cmd.Flags().BoolVar(&t.allowFailures, "allow-failures", false, "exit 0 on the verdict Failed too; Error and Cancelled still exit 2")
-	givesVerdict(cmd)
+	useVerdictExitCodes(cmd)
 }
 
-// begin checks the output directory, and removes the reports of an earlier run whatever becomes of this one.
-func (t *telling) begin(cmd *cobra.Command) error {
+// begin checks the output directory, and removes an earlier run's reports from it.
+func (t *outputOptions) begin(cmd *cobra.Command) error {
 	t.out, t.display = cmd.OutOrStdout(), progress.New(cmd.OutOrStdout())
 	if t.format == formatJSON {
 		t.display = progress.New(cmd.ErrOrStderr())
 	}
 	t.outputDir = cmp.Or(t.outputDir, filepath.Join(".artifacts", "qa-e2e", "suite-"+timeToken()))
-	// The reports go first, since a full disk may have room without them.
+	// Remove them before the check, since that may free enough of a full disk.
 	removeErr := removeReports(t.outputDir)
 	return cmp.Or(artifact.CheckDir(t.outputDir), removeErr)
 }
@@ -60,11 +60,11 @@ type conclusion struct {
 }
 
 // conclude prints the verdict of a run, and returns nil only if the command is to exit with 0.
-func (t *telling) conclude(c conclusion, files artifact.Files) error {
+func (t *outputOptions) conclude(c conclusion, files artifact.Files) error {
 	if c.unsaved != nil {
 		c.Message += "; the artifacts were not all saved: " + c.unsaved.Error()
 		if c.Phase == verdict.Passed {
-			// What was saved would still tell a CI system of a pass.
+			// The reports that were saved say Passed, and a CI system would believe them.
 			_ = removeReports(t.outputDir)
 			c.Phase, c.Reason, files = verdict.Error, verdict.ReasonReportsNotSaved, nil
 		}

@@ -19,15 +19,15 @@ func TestTheExitCodeTellsAPassAFailureAndNoVerdictApart(t *testing.T) {
 	for _, phase := range []verdict.Phase{verdict.Passed, verdict.Failed, verdict.Error, verdict.Cancelled, ""} {
 		for _, allowed := range []bool{false, true} {
 			var out, errOut strings.Builder
-			cmd, tell := &cobra.Command{}, telling{}
-			tell.bind(cmd)
-			tell.format, tell.allowFailures, tell.outputDir = formatJSON, allowed, t.TempDir()
+			cmd, output := &cobra.Command{}, outputOptions{}
+			output.bind(cmd)
+			output.format, output.allowFailures, output.outputDir = formatJSON, allowed, t.TempDir()
 			cmd.SetOut(&out)
 			cmd.SetErr(&errOut)
-			if err := tell.begin(cmd); err != nil {
+			if err := output.begin(cmd); err != nil {
 				t.Fatal(err)
 			}
-			err := tell.conclude(conclusion{Phase: phase, Message: "\x1b[2J\n::error::x"}, artifact.Files{report.SummaryFile: []byte(`{"a":1}`)})
+			err := output.conclude(conclusion{Phase: phase, Message: "\x1b[2J\n::error::x"}, artifact.Files{report.SummaryFile: []byte(`{"a":1}`)})
 			want := 2
 			if phase == verdict.Passed || phase == verdict.Failed && allowed {
 				want = 0
@@ -85,20 +85,20 @@ func TestARunThatCannotStartExitsWithTwo(t *testing.T) {
 func TestARunWhoseFilesCannotBeSavedIsNoPass(t *testing.T) {
 	for phase, want := range map[verdict.Phase]int{verdict.Passed: 2, verdict.Failed: 1} {
 		var out strings.Builder
-		cmd, tell := &cobra.Command{}, telling{}
-		tell.bind(cmd)
-		tell.format, tell.allowFailures, tell.outputDir = formatJSON, true, t.TempDir()
+		cmd, output := &cobra.Command{}, outputOptions{}
+		output.bind(cmd)
+		output.format, output.allowFailures, output.outputDir = formatJSON, true, t.TempDir()
 		cmd.SetOut(&out)
 		cmd.SetErr(&out)
-		if err := errors.Join(tell.begin(cmd), os.WriteFile(filepath.Join(tell.outputDir, "scenarios"), nil, 0o600)); err != nil {
+		if err := errors.Join(output.begin(cmd), os.WriteFile(filepath.Join(output.outputDir, "scenarios"), nil, 0o600)); err != nil {
 			t.Fatal(err)
 		}
 		files := artifact.Files{report.JUnitFile: []byte("<testsuites/>"), "scenarios/a/attempt-1/result.json": nil}
-		err := tell.conclude(conclusion{Phase: phase, unsaved: saveArtifacts(&out, tell.outputDir, files)}, files)
+		err := output.conclude(conclusion{Phase: phase, unsaved: saveArtifacts(&out, output.outputDir, files)}, files)
 		if exitCode(cmd, err) != want || strings.Contains(out.String(), "Passed") || !strings.Contains(out.String(), "not all saved") {
 			t.Errorf("%s gave %v after %s", phase, err, &out)
 		}
-		if _, err := os.Stat(filepath.Join(tell.outputDir, report.JUnitFile)); (err == nil) != (phase == verdict.Failed) {
+		if _, err := os.Stat(filepath.Join(output.outputDir, report.JUnitFile)); (err == nil) != (phase == verdict.Failed) {
 			t.Errorf("after %s, the JUnit file: %v", phase, err)
 		}
 	}

@@ -28,7 +28,7 @@ func apply(ctx context.Context, c client.Client, object client.Object, options .
 	return runtime.DefaultUnstructuredConverter.FromUnstructured(applied.Object, object)
 }
 
-// annotate leaves the server's answer in object.
+// annotate sets an annotation, and updates object with the server's answer.
 func annotate(ctx context.Context, c client.Client, object client.Object, key, value string) error {
 	return c.Patch(ctx, object, client.RawPatch(types.MergePatchType, fmt.Appendf(nil, `{"metadata":{"annotations":{%q:%q}}}`, key, value)))
 }

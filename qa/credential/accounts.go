@@ -37,7 +37,8 @@ var (
 	slackAppToken = regexp.MustCompile(`^xapp-\d+-(A[A-Z0-9]+)-`)
 )
 
-// opaque is the identity of a token that does not show its account: only a copy of it is known to be the same.
+// opaque returns the identity of a token whose account cannot be read from it. Only an identical token counts as the
+// same account.
 func opaque(token string) string { return "token " + token }
 
 func telegramBot(token string) string {

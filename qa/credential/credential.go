@@ -58,7 +58,7 @@ func asText(data map[string][]byte) map[string]any {
 	return payload
 }
 
-// naming says under which of its two keys a payload holds a field.
+// naming says whether a payload's keys are the fields' names or their environment variables.
 type naming bool
 
 const (

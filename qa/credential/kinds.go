@@ -9,9 +9,9 @@ import (
 type Kind struct {
 	Name   string
 	Fields []Field
-	// closed kinds refuse unknown fields; the others drop them.
+	// closed is true if unknown fields are refused. Otherwise they are dropped.
 	closed bool
-	// twoAccounts kinds refuse a driver that is the same account as the one under test.
+	// twoAccounts is true if the driver's account must differ from the account under test.
 	twoAccounts bool
 }
 

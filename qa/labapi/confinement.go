@@ -5,7 +5,8 @@ func (i Inputs) HasUsersFiles() bool {
 	return len(i[InputConfig])+len(i.Under(InputWorkspace))+len(i.Under(InputPlugins)) > 0
 }
 
-// Confinement is what a lab's maker knows of its reach. The zero value vouches that it reaches nothing outside.
+// Confinement is what the manager or a local run knows about a lab's network. The zero value means that the lab reaches
+// nothing outside.
 type Confinement struct {
 	// Open, unless empty, says why the lab can reach outside.
 	Open string `json:"open,omitempty"`

@@ -15,7 +15,7 @@ import (
 	"time"
 )
 
-// Role is one of the parties of a lab.
+// Role says which program of a lab a TLS key belongs to.
 type Role string
 
 // The parties of a lab.

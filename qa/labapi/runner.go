@@ -45,7 +45,7 @@ type Config struct {
 	Channel string            `json:"channel,omitempty"`
 	// Endpoint points a live driver at another server.
 	Endpoint string `json:"endpoint,omitempty"`
-	// Adapter is that of the external driver.
+	// Adapter configures the external driver.
 	Adapter *v1alpha1.Adapter `json:"adapter,omitempty"`
 	// ConfigPatch is the user's patch for openclaw.json, as YAML or JSON text.
 	ConfigPatch string `json:"configPatch,omitempty"`
@@ -72,9 +72,10 @@ type Attempt struct {
 	// Source names the scenario file in messages.
 	Source     string `json:"source"`
 	Definition string `json:"definition"`
-	// Named turns a skip for something that the lab lacks into an Error.
+	// Named is true if the user selected the scenario by its id. If the lab then lacks something that it needs, that is
+	// an Error and not a skip.
 	Named bool `json:"named,omitempty"`
-	// Last spares the reset: no other scenario follows in this lab.
+	// Last skips the reset after this attempt, since no other scenario follows in this lab.
 	Last bool `json:"last,omitempty"`
 	// Sabotage, unless nil, makes the bot misbehave. The lab is then reset whatever the result.
 	Sabotage *sabotage.Plan `json:"sabotage,omitempty"`

@@ -14,25 +14,25 @@ import (
 	"github.com/clawqa/clawqa/qa/openclaw/userconfig"
 )
 
-// confinement is how a lab is kept from this machine and the world.
+// confinement says how a lab is isolated from this machine and the network.
 type confinement struct {
 	// sandbox is nil if the lab has none.
 	sandbox *sandbox.Sandbox
-	// open says why the lab can reach outside. It is empty if it cannot.
-	open string
+	// unconfinedReason says why the lab can reach outside. It is empty if it cannot.
+	unconfinedReason string
 }
 
 func confinementFor(ctx context.Context, options Options, live bool) confinement {
 	switch {
 	case options.InProcess:
-		return confinement{open: "its runner shares a process with its caller"}
+		return confinement{unconfinedReason: "its runner shares a process with its caller"}
 	case options.Setup.Tests:
-		return confinement{open: "tests get this machine's programs and network"}
+		return confinement{unconfinedReason: "tests get this machine's programs and network"}
 	}
 	found, err := sandbox.Find(ctx)
 	switch {
 	case err != nil:
-		return confinement{open: err.Error()}
+		return confinement{unconfinedReason: err.Error()}
 	case live:
 		return confinement{&found, "a live channel needs the network"}
 	case options.Egress:
@@ -48,9 +48,9 @@ func (c confinement) wrap(options Options, staged Staged, spec inside.Spec) func
 			return argv
 		}
 		node := filepath.Dir(options.Install.Node)
-		home, _ := os.UserHomeDir() // With none there is none to hide.
+		home, _ := os.UserHomeDir() // With no home directory there is nothing to hide.
 		policy := sandbox.Policy{
-			HostNetwork: c.open != "",
+			HostNetwork: c.unconfinedReason != "",
 			Write:       []string{spec.Dir},
 			Read: []string{
 				argv[0], options.Install.Node, node, filepath.Join(node, "..", "lib"), staged.root, withDependencies(options.Install.Dir),

@@ -38,7 +38,7 @@ func TestARunawayFlowEndsOnlyItsOwnLab(t *testing.T) {
 func TestADeadRunnerLeavesNothingAndFreesItsCredential(t *testing.T) {
 	lab, broker, _ := leasedLab(t, local.Options{Install: fakeInstall(t)}, credentialtest.New("slack", 1, 2))
 	var family []int
-	outcome, err := lab.Lab.Run(t.Context(), labapi.Attempt{
+	outcome, err := lab.ProcessLab.Run(t.Context(), labapi.Attempt{
 		Definition: "{title: t, scenario: {id: t, surface: dm}, flow: {steps: [{name: waits, actions: [{call: sleep, args: [100000]}]}]}}",
 	}, func(string) {
 		family = processesBelow(t, outerSupervisor(t, lab))

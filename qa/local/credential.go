@@ -6,7 +6,7 @@ import (
 )
 
 // acquireLease takes the lab's credential. Close gives it back last, and only if the end of the lab's processes is confirmed.
-func (l *Lab) acquireLease(ctx context.Context, options Options) (err error) {
+func (l *ProcessLab) acquireLease(ctx context.Context, options Options) (err error) {
 	if options.Credentials == nil || options.Setup.Tests {
 		return nil
 	}

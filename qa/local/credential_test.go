@@ -39,7 +39,7 @@ func leasedLab(t *testing.T, options local.Options, leased credential.Credential
 	opened, err := local.Open(t.Context(), options)
 	must(t, err)
 	t.Cleanup(func() { _ = opened.Close() })
-	return labtest.Fixture{Lab: opened}, broker, id
+	return labtest.Fixture{ProcessLab: opened}, broker, id
 }
 
 // gatewayPID returns the Gateway's PID as this process sees it. In a sandbox the Gateway knows itself by another.
@@ -84,7 +84,7 @@ func isLocked(t *testing.T, name string) bool {
 
 func TestALostLeaseStopsTheLab(t *testing.T) {
 	lab, broker, id := leasedLab(t, local.Options{Install: fakeInstall(t)}, credentialtest.New("slack", 1, 2))
-	outcome, err := lab.Lab.Run(t.Context(), labapi.Attempt{
+	outcome, err := lab.ProcessLab.Run(t.Context(), labapi.Attempt{
 		Definition: "{title: t, scenario: {id: t, surface: dm}, flow: {steps: [{name: s, actions: [{call: sleep, args: [100000]}]}]}}",
 	}, func(string) { broker.Expire(id) })
 	if result := outcome.Result; err != nil || result.Phase != verdict.Error || result.Reason != verdict.ReasonLeaseLost {

@@ -52,7 +52,7 @@ func TestSharedLab(t *testing.T) {
 		// No catch may take what was planted for a missing file, so each read ends the flow.
 		for planted, refusal := range map[string]string{"QA_KICKOFF_TASK.md": "escapes", "IDENTITY.md": "not a regular file"} {
 			text := strings.NewReplacer("OUTSIDE", outside, "PLANTED", planted).Replace(definition(t, "meddling-agent"))
-			outcome, err := lab.Lab.Run(t.Context(), labapi.Attempt{Definition: text, Sabotage: &sabotage.Plan{}}, func(string) {})
+			outcome, err := lab.ProcessLab.Run(t.Context(), labapi.Attempt{Definition: text, Sabotage: &sabotage.Plan{}}, func(string) {})
 			r := outcome.Result
 			if err != nil || r.Phase != verdict.Error || !strings.Contains(r.Step, "what it planted") || !strings.Contains(r.Message, refusal) || !outcome.Reusable {
 				t.Fatalf("got %s at %q: %s, %v, %q", r.Phase, r.Step, r.Message, err, r.Notes)
@@ -87,7 +87,7 @@ flow: {steps: [{name: waits for ever, actions: [{waitForOutbound: {textIncludes:
 func TestGatewayKilledDuringANoReplyWait(t *testing.T) {
 	lab := labtest.Open(t, local.Options{})
 	pid := gatewayPID(t, lab)
-	outcome, err := lab.Lab.Run(t.Context(), labapi.Attempt{Definition: `
+	outcome, err := lab.ProcessLab.Run(t.Context(), labapi.Attempt{Definition: `
 title: Silence
 scenario: {id: silence, surface: dm}
 flow: {steps: [{name: hears nothing, actions: [{waitForNoOutbound: {quietMs: 20000}}]}]}`,

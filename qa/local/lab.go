@@ -35,7 +35,7 @@ type Options struct {
 	Channel  string
 	// Endpoint points a live driver at another server.
 	Endpoint string
-	// Adapter is that of the external driver, with a directory for its image.
+	// Adapter configures the external driver. Its Image is a directory.
 	Adapter *v1alpha1.Adapter
 	// Credentials, unless nil, is where the lab leases a credential. It holds the lease until its processes have
 	// stopped.
@@ -56,8 +56,8 @@ type Options struct {
 	InProcess bool
 }
 
-// Lab is one local lab.
-type Lab struct {
+// ProcessLab is one local lab.
+type ProcessLab struct {
 	// Runner is the lab as a manager would see it.
 	Runner *inside.Runner
 	// Dir holds all of the lab's files until it is closed.
@@ -67,7 +67,7 @@ type Lab struct {
 	locks []*os.File
 	// running is true from the start of the lab's processes until their end is confirmed.
 	running bool
-	// untested is what the runner last said, which outlasts its death.
+	// untested is the runner's last report of untested config. It is copied here in case the runner dies.
 	untested atomic.Pointer[[]string]
 	// undo holds what Close runs, last first.
 	undo  []func() error
@@ -75,8 +75,8 @@ type Lab struct {
 }
 
 // Open starts a lab and returns while its Gateway boots. ctx limits only this call.
-func Open(ctx context.Context, options Options) (*Lab, error) {
-	l := &Lab{}
+func Open(ctx context.Context, options Options) (*ProcessLab, error) {
+	l := &ProcessLab{}
 	l.close = sync.OnceValue(func() (err error) {
 		for _, undo := range slices.Backward(l.undo) {
 			err = errors.Join(err, undo())
@@ -90,9 +90,9 @@ func Open(ctx context.Context, options Options) (*Lab, error) {
 }
 
 // Close tears the lab down, and returns once its processes and files are gone.
-func (l *Lab) Close() error { return l.close() }
+func (l *ProcessLab) Close() error { return l.close() }
 
-func (l *Lab) open(ctx context.Context, options Options) error {
+func (l *ProcessLab) open(ctx context.Context, options Options) error {
 	model, err := provider.Open(options.Provider)
 	if err != nil {
 		return err
@@ -116,7 +116,7 @@ func (l *Lab) open(ctx context.Context, options Options) error {
 	if err := l.makeDirs(install); err != nil {
 		return err
 	}
-	spec, err := l.specify(options, install, model, factory)
+	spec, err := l.runnerSpec(options, install, model, factory)
 	if err != nil {
 		return err
 	}
@@ -136,11 +136,11 @@ func (l *Lab) open(ctx context.Context, options Options) error {
 	return l.Runner.Configure(ctx, labapi.Config{
 		Provider: model.Mode(), Model: options.Provider,
 		Driver: options.Driver, Channel: options.Channel, Endpoint: options.Endpoint, Adapter: options.Adapter, ConfigPatch: options.ConfigPatch,
-		Inputs: options.Inputs, Setup: setup, Confinement: labapi.Confinement{Open: confined.open}, Tests: options.Tests,
+		Inputs: options.Inputs, Setup: setup, Confinement: labapi.Confinement{Open: confined.unconfinedReason}, Tests: options.Tests,
 	})
 }
 
-func (l *Lab) makeDirs(install Staged) error {
+func (l *ProcessLab) makeDirs(install Staged) error {
 	dir, err := os.MkdirTemp("", "clawqa-")
 	if err != nil {
 		return err
@@ -158,13 +158,13 @@ func (l *Lab) makeDirs(install Staged) error {
 
 // Run runs an attempt to its end, and calls onStep as each step begins. If ctx ends first, the lab drains
 // and the outcome is Cancelled.
-func (l *Lab) Run(ctx context.Context, attempt labapi.Attempt, onStep func(name string)) (labapi.Outcome, error) {
+func (l *ProcessLab) Run(ctx context.Context, attempt labapi.Attempt, onStep func(name string)) (labapi.Outcome, error) {
 	attempt.ID = cmp.Or(attempt.ID, rand.Text())
-	lasting := context.WithoutCancel(ctx)
-	defer context.AfterFunc(ctx, func() { _ = l.Runner.Teardown(lasting, labapi.Drain) })()
+	uncancelled := context.WithoutCancel(ctx)
+	defer context.AfterFunc(ctx, func() { _ = l.Runner.Teardown(uncancelled, labapi.Drain) })()
 	// This is the result if the runner dies.
 	result := verdict.Result{Phase: verdict.Error, StartedAt: time.Now()}
-	outcome, err := l.follow(lasting, attempt, func(name string) {
+	outcome, err := l.follow(uncancelled, attempt, func(name string) {
 		result.Step = name
 		onStep(name)
 	})
@@ -175,7 +175,7 @@ func (l *Lab) Run(ctx context.Context, attempt labapi.Attempt, onStep func(name 
 	return outcome, err
 }
 
-func (l *Lab) follow(ctx context.Context, attempt labapi.Attempt, onStep func(name string)) (labapi.Outcome, error) {
+func (l *ProcessLab) follow(ctx context.Context, attempt labapi.Attempt, onStep func(name string)) (labapi.Outcome, error) {
 	if err := l.Runner.Start(ctx, attempt); err != nil {
 		return labapi.Outcome{}, err
 	}
@@ -194,14 +194,14 @@ func (l *Lab) follow(ctx context.Context, attempt labapi.Attempt, onStep func(na
 	return outcome, errors.Join(err, l.Runner.Forget(ctx, attempt.ID))
 }
 
-// Reset makes the reset that an attempt marked Last was spared. After an error the lab takes no other.
-func (l *Lab) Reset(ctx context.Context) error {
+// Reset does the reset that was skipped after an attempt marked Last. After an error, the lab can run no more attempts.
+func (l *ProcessLab) Reset(ctx context.Context) error {
 	defer context.AfterFunc(ctx, func() { _ = l.Runner.Teardown(context.WithoutCancel(ctx), labapi.Drain) })()
 	return l.Runner.Reset(ctx)
 }
 
 // Untested returns the parts of the user's config that this lab leaves out, once it has run an attempt.
-func (l *Lab) Untested() []string {
+func (l *ProcessLab) Untested() []string {
 	if lines := l.untested.Load(); lines != nil {
 		return *lines
 	}
@@ -209,14 +209,14 @@ func (l *Lab) Untested() []string {
 }
 
 // Receipts returns the files that the adapter took once the Gateway had stopped. Call it after Close.
-func (l *Lab) Receipts() map[string][]byte {
+func (l *ProcessLab) Receipts() map[string][]byte {
 	files, _ := l.Runner.Captured(context.Background()) // A runner that died took none.
 	delete(files, runner.LogFile)
 	return files
 }
 
 // Failed reports whether the lab can run nothing more, as when its Gateway did not start or has died.
-func (l *Lab) Failed() bool {
+func (l *ProcessLab) Failed() bool {
 	state, err := l.Runner.State(context.Background(), 0)
 	return err != nil || state.Phase == labapi.Failed
 }

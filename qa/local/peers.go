@@ -18,14 +18,14 @@ import (
 	"github.com/clawqa/clawqa/qa/transport"
 )
 
-// server stands for one of a lab's other pods. It serves until ctx ends.
+// server does the job of a pod that a lab on a cluster has beside the Gateway's. It serves until ctx ends.
 type server func(ctx context.Context, listener net.Listener) error
 
 // serverDir is the directory of the channel's server, in the lab's.
 const serverDir = "server"
 
 // startPeers starts the servers that the lab needs, and puts in spec how its runner reaches them.
-func (l *Lab) startPeers(ctx context.Context, options Options, model provider.Provider, factory transport.Factory, spec *inside.Spec) (err error) {
+func (l *ProcessLab) startPeers(ctx context.Context, options Options, model provider.Provider, factory transport.Factory, spec *inside.Spec) (err error) {
 	rootKey := []byte(rand.Text())
 	if spec.Identity, err = labapi.DeriveIdentity(rootKey, l.Dir, labapi.RoleRunner); err != nil {
 		return err
@@ -55,7 +55,7 @@ func (l *Lab) startPeers(ctx context.Context, options Options, model provider.Pr
 	return nil
 }
 
-func (l *Lab) startPeer(ctx context.Context, role labapi.Role, serve server, rootKey []byte) (socket string, err error) {
+func (l *ProcessLab) startPeer(ctx context.Context, role labapi.Role, serve server, rootKey []byte) (socket string, err error) {
 	identity, err := labapi.DeriveIdentity(rootKey, l.Dir, role)
 	if err != nil {
 		return "", err
@@ -79,7 +79,7 @@ func (l *Lab) startPeer(ctx context.Context, role labapi.Role, serve server, roo
 }
 
 // startChannelServer starts the stand-in for a channel's service.
-func (l *Lab) startChannelServer(ctx context.Context, factory transport.Factory, install Install) (server, error) {
+func (l *ProcessLab) startChannelServer(ctx context.Context, factory transport.Factory, install Install) (server, error) {
 	dir := filepath.Join(l.Dir, serverDir)
 	if err := os.Mkdir(dir, 0o700); err != nil {
 		return nil, err
@@ -92,7 +92,8 @@ func (l *Lab) startChannelServer(ctx context.Context, factory transport.Factory,
 	return func(ctx context.Context, listener net.Listener) error { return httpx.Serve(ctx, listener, service) }, nil
 }
 
-// openTransport takes a directory for the image of a companion, since no container runs here.
+// openTransport returns the transport's factory. It reads a companion's image as a directory, since no container runs
+// here.
 func openTransport(options Options) (transport.Factory, error) {
 	factory, err := transport.Open(v1alpha1.Transport{Driver: options.Driver, Channel: options.Channel, Adapter: options.Adapter})
 	if err != nil || factory.Companion == nil || factory.Companion.Image == "" {

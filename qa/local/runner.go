@@ -13,8 +13,8 @@ import (
 	"github.com/clawqa/clawqa/qa/transport"
 )
 
-// specify says what runs inside the lab.
-func (l *Lab) specify(options Options, install Staged, model provider.Provider, factory transport.Factory) (spec inside.Spec, err error) {
+// runnerSpec returns what the lab's runner process needs to start.
+func (l *ProcessLab) runnerSpec(options Options, install Staged, model provider.Provider, factory transport.Factory) (spec inside.Spec, err error) {
 	spec = inside.Spec{
 		Dir: l.Dir, InstallDir: install.InstallDir(), Path: options.Install.Packages().Path(),
 		RunnerEnv: runnerEnvironment(), ModelKeys: map[string]string{},
@@ -39,7 +39,7 @@ func (l *Lab) specify(options Options, install Staged, model provider.Provider, 
 
 // startRunner starts the lab's outermost supervisor, and the runner under it. That supervisor stays outside the sandbox,
 // holds the accounts' locks, and removes the lab's directory even if this process is killed.
-func (l *Lab) startRunner(ctx context.Context, options Options, spec inside.Spec, wrap func(...string) []string, live bool) error {
+func (l *ProcessLab) startRunner(ctx context.Context, options Options, spec inside.Spec, wrap func(...string) []string, live bool) error {
 	owner, err := supervisor.Spawn(l.Dir, l.Dir, inside.Environment(l.Dir, spec.Path), l.locks...)
 	if err != nil {
 		return err
@@ -48,7 +48,8 @@ func (l *Lab) startRunner(ctx context.Context, options Options, spec inside.Spec
 	var teardown error
 	l.undo = append(l.undo, func() error {
 		err := owner.Close()
-		// Only on Linux does a supervisor inherit the orphans below it, and so answer for all that a runner left.
+		// Only on Linux does the supervisor adopt orphaned processes, so only there does its clean exit prove that
+		// everything a failed runner left has stopped.
 		l.running = err != nil || teardown != nil && (runtime.GOOS != "linux" || options.InProcess)
 		return err
 	})
@@ -62,7 +63,8 @@ func (l *Lab) startRunner(ctx context.Context, options Options, spec inside.Spec
 		return err
 	}
 	l.undo = append(l.undo, func() error {
-		// Its attempt has told of a runner's death, and only on a live channel is there something left to clean up.
+		// The attempt has already reported the runner's death. It is a teardown error only on a live channel, which was
+		// not cleaned up.
 		if teardown = l.Runner.Close(); errors.Is(teardown, inside.ErrDied) && !live {
 			return nil
 		}

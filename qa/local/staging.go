@@ -75,7 +75,7 @@ func Stage(ctx context.Context, install Install, factory transport.Factory) (s S
 	return s, os.Chtimes(s.root, now, now)
 }
 
-// walkPackage visits what a copy holds: everything but version control, and of the dependencies only their directory.
+// walkPackage visits the files that a staged copy needs. It skips .git, and visits node_modules without entering it.
 func walkPackage(dir string, visit func(name string, entry fs.DirEntry) error) error {
 	return fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
 		if err == nil && entry.Name() != ".git" {
@@ -116,7 +116,7 @@ func fingerprint(dir string, factory transport.Factory) (string, error) {
 	return fmt.Sprintf("%x", hash.Sum(nil)[:8]), err
 }
 
-// copyPackage links to the dependencies, which stay where they are.
+// copyPackage copies a package, with a symbolic link in place of its node_modules.
 func copyPackage(from, to string) error {
 	return walkPackage(from, func(name string, entry fs.DirEntry) error {
 		source, target := filepath.Join(from, name), filepath.Join(to, name)

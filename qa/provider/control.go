@@ -22,7 +22,7 @@ type Setup struct {
 	Fixtures map[string][]byte `json:"fixtures,omitempty"`
 }
 
-// Account is what a managed server has to say about a scenario that has ended.
+// Account is a managed server's report on a scenario that has ended.
 type Account struct {
 	// Failure says why the Gateway was left without an answer through no fault of its own.
 	Failure *verdict.Failure `json:"failure,omitempty"`
@@ -51,7 +51,7 @@ func (c Control) Start(ctx context.Context, setup Setup) error {
 	return c.expectOK(ctx, http.MethodPut, "/debug/setup", body)
 }
 
-// Account waits for a managed server's requests in flight.
+// Account waits for a managed server's requests in flight, and returns its report.
 func (c Control) Account(ctx context.Context) (account Account, err error) {
 	err = c.Get(ctx, "/debug/account", &account)
 	return account, err

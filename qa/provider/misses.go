@@ -12,10 +12,11 @@ import (
 // can satisfy no check for a marker.
 const Fallback = "Protocol note: acknowledged. The mock model has no rule for this request."
 
-// Misses is what a mock had no rule for since the last reset.
+// Misses describes the requests that a mock had no rule for since the last reset.
 type Misses struct {
 	Requests []Miss `json:"requests"`
-	// UnusedRules says of each of the scenario's rules that no request matched how near one came.
+	// UnusedRules has a line for each of the scenario's rules that matched no request, which says how close a request
+	// came.
 	UnusedRules []string `json:"unusedRules,omitempty"`
 	// Malformed is the Gateway's refusal of the arguments that one of the scenario's rules gave a tool, if there is one.
 	Malformed string `json:"malformed,omitempty"`
@@ -34,8 +35,8 @@ type Miss struct {
 	Spread bool `json:"spread,omitempty"`
 }
 
-// Misses asks a mock with Capabilities.Traced. It takes what the flow has said, so that it can tell a rule that is
-// wrong from a message that did not reach the model whole.
+// Misses fetches the misses of a mock with Capabilities.Traced. said holds the messages that the flow sent, so that the
+// mock can tell a wrong rule from a message that the Gateway did not pass on in full.
 func (c Control) Misses(ctx context.Context, said []string) (misses Misses, err error) {
 	body, _ := json.Marshal(said) // Strings always encode.
 	err = c.call(ctx, http.MethodPost, "/debug/misses", body, &misses)

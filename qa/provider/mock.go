@@ -44,7 +44,7 @@ func scripted() map[string]Scripted {
 	return byKey
 }
 
-// MockKeys has each key that scenario.mock may have, and says whether p reads it.
+// MockKeys maps each key that scenario.mock may have to whether p reads it.
 func MockKeys(p Provider) map[string]bool {
 	keys := map[string]bool{}
 	for key := range scripted() {

@@ -38,7 +38,8 @@ type Provider interface {
 	// NewServer returns a fresh server, which Control drives. It checks no credentials: whoever exposes it
 	// decides who may call what.
 	NewServer(packages nodepkg.Store) Server
-	// IsModelPath reports whether the Gateway may request this URL path. All others belong to the judge.
+	// IsModelPath reports whether the Gateway may request this URL path. All other paths are for the runner and its
+	// flows.
 	IsModelPath(path string) bool
 }
 
@@ -116,8 +117,8 @@ func Open(settings Settings) (Provider, error) {
 	return p, nil
 }
 
-// Only refuses settings that set a field other than mode and those given. Ignoring one would test
-// another model than the user meant. Like every error of With, its own starts with the field's name.
+// Only returns an error if the settings have a field besides mode and the given ones, since ignoring it would test a
+// different model than the user meant. user names the mode in the error, which starts with the field's name.
 func Only(settings Settings, user string, fields ...string) error {
 	var set map[string]json.RawMessage
 	data, err := json.Marshal(settings)

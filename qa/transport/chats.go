@@ -8,8 +8,8 @@ import (
 
 // The optional parts of an Adapter that flows use.
 type (
-	// Addresser belongs to a channel with ids of its own, which a flow needs in order to call the Gateway itself.
-	// A result on such a channel states its posture.
+	// Addresser is for a channel that has its own ids, which a flow needs in order to call the Gateway directly.
+	// Results on such a channel report their posture.
 	Addresser interface {
 		// Target returns what the Gateway must send to for its message to appear in a conversation.
 		Target(conversation bus.Conversation) (string, error)

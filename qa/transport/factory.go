@@ -10,7 +10,7 @@ import (
 	"github.com/clawqa/clawqa/qa/transport/stage"
 )
 
-// Factory is one way to reach one channel. All but its Code is a description, which is all that the manager has.
+// Factory describes one driver on one channel. Code is its implementation, which the manager does not link.
 type Factory struct {
 	// Driver is the value of spec.transport.driver.
 	Driver string
@@ -74,7 +74,7 @@ func (f Factory) Allowed() []string {
 	return ids
 }
 
-// Offer adds what the transport offers to scenarios to what a provider does.
+// Offer returns the provider's capabilities with the transport's added.
 func (f Factory) Offer(offered catalog.Capabilities) catalog.Capabilities {
 	offered.Driver, offered.Channel, offered.StandsInFor = f.Driver, f.Channel, f.StandsInFor
 	offered.Lacks, offered.DefaultPack, offered.ModuleFlows = f.Lacks, f.DefaultPack, f.ModuleFlows

@@ -22,7 +22,7 @@ type (
 	Releaser interface {
 		CleanupAfterGatewayStop(context.Context) error
 	}
-	// Monitor sends the error that ends its health. That ends the running flow, and leaves the teardown to run.
+	// Monitor reports that the adapter has broken. That ends the running flow, but the teardown still runs.
 	Monitor interface {
 		WhenUnhealthy() <-chan error
 	}
@@ -39,7 +39,7 @@ type (
 	Limited interface {
 		Lacks() catalog.Gaps
 	}
-	// StandIn belongs to a live factory, and says whether its credential points it at a local server.
+	// StandIn is for a live driver, and reports whether its credential points it at a local server.
 	StandIn interface {
 		IsStandIn() bool
 	}

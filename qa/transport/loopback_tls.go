@@ -22,7 +22,8 @@ type TLSLoopback struct {
 	certificate []byte
 }
 
-// ServeLoopbackTLS serves until Close, under a new certificate that is no authority: to trust it is to trust nothing else.
+// ServeLoopbackTLS serves until Close, with a new self-signed certificate. That is not a CA, so a client that trusts it
+// trusts no other server.
 func ServeLoopbackTLS(ctx context.Context, handler http.Handler) (*TLSLoopback, error) {
 	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
 	if err != nil {

@@ -13,9 +13,10 @@ import (
 // Options is what a lab gives to its adapter.
 type Options struct {
 	Policy Policy
-	// RunnerToken admits the runner's side of such a server. The Gateway must never see it.
+	// RunnerToken is the bearer token for the adapter's routes that serve the runner. The Gateway must never see it.
 	RunnerToken string
-	// PluginKey admits the plugin's side. The lab hands it to the Gateway process alone, through KeySocketEnv.
+	// PluginKey is the bearer token for the routes that serve the Gateway's plugin. The lab gives it only to the
+	// Gateway's process, through KeySocketEnv.
 	PluginKey string
 	// Credential is what the lab has leased, or the zero value. The lab closes the adapter if the lease is lost.
 	Credential credential.Credential

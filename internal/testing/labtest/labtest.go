@@ -11,7 +11,7 @@ import (
 )
 
 // Fixture is a local lab that ends with its test.
-type Fixture struct{ *local.Lab }
+type Fixture struct{ *local.ProcessLab }
 
 // Open starts a lab. The zero options mean the default Gateway, the mock model and the default transport.
 func Open(t testing.TB, options local.Options) Fixture {
@@ -52,7 +52,7 @@ func (l Fixture) Run(t testing.TB, definition string) labapi.Outcome {
 func (l Fixture) attempt(t testing.TB, attempt labapi.Attempt) labapi.Outcome {
 	t.Helper()
 	attempt.Source = t.Name()
-	outcome, err := l.Lab.Run(t.Context(), attempt, func(string) {})
+	outcome, err := l.ProcessLab.Run(t.Context(), attempt, func(string) {})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -38,7 +38,7 @@ func (s *Series) Run(t testing.TB, definition string) labapi.Outcome {
 
 func (s *Series) use(t testing.TB, run func(Fixture) labapi.Outcome) (outcome labapi.Outcome) {
 	t.Helper()
-	if s.lab.Lab == nil {
+	if s.lab.ProcessLab == nil {
 		s.lab = open(t, s.options)
 	}
 	// Deferred, so that a subtest that ends early leaves no spent lab to the next.
@@ -54,7 +54,7 @@ func (s *Series) use(t testing.TB, run func(Fixture) labapi.Outcome) (outcome la
 // Retire closes the present lab, if there is one, so that the next scenario gets a new Gateway.
 func (s *Series) Retire(t testing.TB) {
 	t.Helper()
-	if s.lab.Lab != nil {
+	if s.lab.ProcessLab != nil {
 		s.lab.mustClose(t)
 		s.lab = Fixture{}
 	}

@@ -9,8 +9,9 @@ import (
 	"github.com/clawqa/clawqa/qa/credential/leasestore"
 )
 
-// silentLease is far above any heartbeat interval, and any likely difference between two clocks.
-const silentLease = 10 * time.Minute
+// maxHeartbeatAge is how long a lease may lack a heartbeat before it is reported. It is far above any heartbeat interval or
+// likely clock skew.
+const maxHeartbeatAge = 10 * time.Minute
 
 // Checkup collects the findings of `doctor`. Its zero value is ready for use.
 type Checkup struct {
@@ -47,7 +48,7 @@ func (c *Checkup) Payload(item Item) {
 	default:
 		c.OK("%s is a well-formed %s credential", item, item.Kind)
 	}
-	for _, other := range Sharing(c.items, item.Credential) {
+	for _, other := range SharingAccount(c.items, item.Credential) {
 		c.Problem("%s shares an account with %s, so only one can be in use at a time", item, other)
 	}
 	c.items = append(c.items, item)
@@ -90,9 +91,9 @@ func (c *Checkup) Leases(snapshot *leasestore.Snapshot, now time.Time) {
 				source, name, state.HandOver.Pod, state.HandOver.Node, LabOf(lease.Holder))
 		}
 		if slices.ContainsFunc(lease.Locks, func(lock *leasestore.Lock) bool {
-			return now.Sub(lock.Since) > silentLease && now.Sub(lock.HeartbeatAt) > silentLease
+			return now.Sub(lock.Since) > maxHeartbeatAge && now.Sub(lock.HeartbeatAt) > maxHeartbeatAge
 		}) {
-			c.Problem("%s/%s has had no heartbeat for over %v; read the manager's log", source, name, silentLease)
+			c.Problem("%s/%s has had no heartbeat for over %v; read the manager's log", source, name, maxHeartbeatAge)
 		}
 	}
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/clawqa/clawqa/qa/credential/leasestore"
 )
 
-// LabOf names a holder as `release` takes it.
+// LabOf returns a holder's NAMESPACE/LAB, the form that `clawqa credentials release` takes.
 func LabOf(holder leasestore.Holder) string { return holder.Namespace + "/" + holder.Lab }
 
 // holds reports whether a lease has any account locked.

@@ -1,5 +1,5 @@
-// Package inventory is what `clawqa credentials` knows and says about the pool, the leases and a broker's rows.
-// It calls no server, and nothing that it prints holds a secret.
+// Package inventory checks and prints the pool, the leases and a broker's rows for `clawqa credentials`. It calls no
+// server, and prints no secret.
 package inventory
 
 import (
@@ -62,8 +62,8 @@ func OfBroker(rows []convex.Row) []Item {
 	return items
 }
 
-// Sharing returns the items that have an account in common with a credential.
-func Sharing(items []Item, c credential.Credential) []Item {
+// SharingAccount returns the items that have an account in common with a credential.
+func SharingAccount(items []Item, c credential.Credential) []Item {
 	accounts := c.Accounts()
 	return slices.DeleteFunc(slices.Clone(items), func(item Item) bool {
 		return !slices.ContainsFunc(item.Credential.Accounts(), func(account string) bool { return slices.Contains(accounts, account) })
@@ -81,7 +81,7 @@ func CheckName(name string) error {
 	return nil
 }
 
-// CheckNamespaces says why a list does not admit the namespaces that it seems to.
+// CheckNamespaces returns an error if the list is empty, or has an entry that is neither a namespace's name nor "*".
 func CheckNamespaces(namespaces leasestore.Namespaces) error {
 	if len(namespaces) == 0 {
 		return errors.New("no namespace is named, so nothing could lease it")
@@ -100,7 +100,8 @@ func NewEntry(name string, c credential.Credential, namespaces leasestore.Namesp
 	return entry, c.CheckSize()
 }
 
-// Cleaner returns a function that makes people's and servers' text into one line that is safe to print.
+// Cleaner returns a function that masks the items' secrets in a text, and makes it one line that is safe for a
+// terminal.
 func Cleaner(items []Item) func(string) string {
 	var secrets []string
 	for _, item := range items {

@@ -18,15 +18,15 @@ import (
 	"github.com/clawqa/clawqa/qa/credential/leasestore"
 )
 
-// sheet collects tables, each aligned on its own.
-type sheet struct {
+// tableWriter collects tables, each aligned on its own.
+type tableWriter struct {
 	text  strings.Builder
 	clean func(string) string
 	now   time.Time
 }
 
 // table writes nothing if there are no rows.
-func (s *sheet) table(title, heading string, rows [][]string) {
+func (s *tableWriter) table(title, heading string, rows [][]string) {
 	if len(rows) == 0 {
 		return
 	}
@@ -44,7 +44,7 @@ func (s *sheet) table(title, heading string, rows [][]string) {
 	_ = columns.Flush() // A strings.Builder takes every write.
 }
 
-func (s *sheet) age(since time.Time) string {
+func (s *tableWriter) age(since time.Time) string {
 	if since.IsZero() {
 		return ""
 	}
@@ -53,7 +53,7 @@ func (s *sheet) age(since time.Time) string {
 
 // WriteCluster lists the pool, the leases from other sources, the queue, the quarantines and who has ended one.
 func WriteCluster(out io.Writer, pool []Item, snapshot *leasestore.Snapshot, now time.Time) error {
-	s := &sheet{clean: Cleaner(pool), now: now}
+	s := &tableWriter{clean: Cleaner(pool), now: now}
 	var credentials, queue, quarantines, overrides [][]string
 	for _, item := range pool {
 		credentials = append(credentials, s.entryRow(item, snapshot))
@@ -88,7 +88,7 @@ func WriteCluster(out io.Writer, pool []Item, snapshot *leasestore.Snapshot, now
 	return err
 }
 
-func (s *sheet) entryRow(item Item, snapshot *leasestore.Snapshot) []string {
+func (s *tableWriter) entryRow(item Item, snapshot *leasestore.Snapshot) []string {
 	state, since := "Free", time.Time{}
 	switch {
 	case item.Invalid != nil:
@@ -134,7 +134,7 @@ func waiters(snapshot *leasestore.Snapshot, source, kind string, mayTake func(*l
 
 // WriteBroker lists a broker's rows. The fingerprint is a row's name in the cluster and in reports.
 func WriteBroker(out io.Writer, rows []convex.Row, now time.Time) error {
-	s := &sheet{clean: Cleaner(nil), now: now}
+	s := &tableWriter{clean: Cleaner(nil), now: now}
 	var cells [][]string
 	for _, row := range rows {
 		state, holder, since := "Free", "", time.Time{}

@@ -28,7 +28,7 @@ type Client struct {
 	TLS     *tls.Config
 }
 
-// Scenarios is the function of that name, on the server's checkout. The server's refusal is a *verdict.Failure.
+// Scenarios runs the package's Scenarios function on the server's checkout. The server's refusal is a *verdict.Failure.
 func (c Client) Scenarios(ctx context.Context, under string) ([]catalog.File, error) {
 	var answer listing
 	err := c.get(ctx, "scenarios?path="+url.QueryEscape(under), func(body io.Reader) error {

@@ -19,8 +19,8 @@ const (
 	MaxDepth   = 64
 )
 
-// Tree writes a checkout from entries that nobody has vouched for. None can land outside its directory,
-// replace another or take it past the limits.
+// Tree writes a checkout from untrusted entries. No entry can be written outside the directory, replace another, or
+// exceed the limits.
 type Tree struct {
 	root    *os.Root
 	bytes   int64

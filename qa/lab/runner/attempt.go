@@ -18,10 +18,11 @@ import (
 )
 
 const (
-	// aliveLimit outlasts a restart that a flow's last action set off.
+	// aliveLimit is how long the Gateway may take to answer after a flow. It allows for a restart that the last action
+	// triggered.
 	aliveLimit = 90 * time.Second
-	// exitNewsLimit is how long the news of a Gateway's death may trail the failure that it caused.
-	exitNewsLimit = 3 * time.Second
+	// exitReportLimit is how long to wait, after a failure, for a report that a process has died and so caused it.
+	exitReportLimit = 3 * time.Second
 )
 
 // Start runs an attempt, or ends it at once if the lab cannot take it.
@@ -41,10 +42,10 @@ func (r *Runner) Start(_ context.Context, attempt labapi.Attempt) error {
 		r.busy = true
 		r.state.Attempts[attempt.ID] = labapi.AttemptState{}
 		r.work.Go(func() {
-			outcome := r.attempt(r.working, attempt)
+			outcome := r.attempt(r.workCtx, attempt)
 			r.update(func() {
-				outcome.Reusable = outcome.Reusable && r.working.Err() == nil
-				r.busy, r.spent, r.resetDue = false, !outcome.Reusable, attempt.Last && outcome.Result.Clean()
+				outcome.Reusable = outcome.Reusable && r.workCtx.Err() == nil
+				r.busy, r.needsReset, r.resetDue = false, !outcome.Reusable, attempt.Last && outcome.Result.Clean()
 				r.publish(outcome)
 			})
 		})
@@ -54,11 +55,11 @@ func (r *Runner) Start(_ context.Context, attempt labapi.Attempt) error {
 
 func (r *Runner) refusal() error {
 	switch {
-	case r.working.Err() != nil:
-		return context.Cause(r.working)
+	case r.workCtx.Err() != nil:
+		return context.Cause(r.workCtx)
 	case r.busy:
 		return errors.New("the lab is busy with another attempt")
-	case r.spent:
+	case r.needsReset:
 		return errors.New("the lab was not reset after its last attempt")
 	}
 	return nil
@@ -67,7 +68,7 @@ func (r *Runner) refusal() error {
 // refused is the result of an attempt that never began.
 func (r *Runner) refused(err error) verdict.Result {
 	now := time.Now()
-	result := overruled(verdict.Result{StartedAt: now, FinishedAt: now}, err)
+	result := withError(verdict.Result{StartedAt: now, FinishedAt: now}, err)
 	select {
 	case <-r.booted:
 		r.attachLog(&result)
@@ -114,18 +115,18 @@ func (r *Runner) attempt(ctx context.Context, attempt labapi.Attempt) labapi.Out
 	return outcome
 }
 
-// judge runs the scenario, and lets its result stand only if the lab was whole to the end.
+// judge runs the scenario. If any part of the lab broke meanwhile, the result becomes an Error.
 func (r *Runner) judge(ctx context.Context, attempt labapi.Attempt, saboteur *flow.Saboteur) (result verdict.Result) {
 	startedAt := time.Now()
 	defer func() {
 		if fault := recover(); fault != nil {
-			result = overruled(result, panicked(fault))
+			result = withError(result, panicked(fault))
 		}
 		result.StartedAt, result.FinishedAt, result.LiveChannel = startedAt, time.Now(), r.lab.liveChannel
 	}()
 	scenario, err := catalog.Parse(attempt.Source, []byte(attempt.Definition))
 	if err != nil {
-		return overruled(result, failureOf(err, verdict.ReasonScenarioInvalid))
+		return withError(result, failureOf(err, verdict.ReasonScenarioInvalid))
 	}
 	if r.lab.setup.Tests {
 		return r.testAttempt(ctx, attempt.ID, scenario)
@@ -148,7 +149,7 @@ func (r *Runner) judge(ctx context.Context, attempt labapi.Attempt, saboteur *fl
 		err = errors.Join(unknown, err)
 	}
 	if err != nil {
-		return overruled(result, err)
+		return withError(result, err)
 	}
 	return result
 }
@@ -198,7 +199,8 @@ func (r *Runner) stepReporter(attemptID string) func(step string) {
 	}
 }
 
-// checkLab looks for what would make silence, or a missing reply, no fault of the Gateway's behaviour.
+// checkLab returns an error if the provider, the transport or the Gateway's process broke, since the flow's result then
+// says nothing about the Gateway's behaviour.
 func (r *Runner) checkLab(ctx context.Context, phase verdict.Phase) error {
 	if ctx.Err() != nil {
 		return nil
@@ -210,8 +212,8 @@ func (r *Runner) checkLab(ctx context.Context, phase verdict.Phase) error {
 		return failureOf(err, verdict.ReasonTransportUnavailable)
 	}
 	if phase != verdict.Passed {
-		// A Gateway that hangs has failed the scenario. One that has died fails the lab meanwhile.
-		_ = r.lab.gateway.Alive(ctx, exitNewsLimit)
+		// A hung Gateway leaves the scenario Failed. This wait only gives a crash time to be reported.
+		_ = r.lab.gateway.Alive(ctx, exitReportLimit)
 		return r.lab.gateway.Crash()
 	}
 	if err := r.lab.gateway.Alive(ctx, aliveLimit); err != nil {
@@ -220,8 +222,8 @@ func (r *Runner) checkLab(ctx context.Context, phase verdict.Phase) error {
 	return r.lab.gateway.LogsComplete()
 }
 
-// overruled replaces a result's verdict, and keeps its steps and evidence.
-func overruled(result verdict.Result, err error) verdict.Result {
+// withError replaces a result's verdict with Error or Cancelled, and keeps its steps and evidence.
+func withError(result verdict.Result, err error) verdict.Result {
 	failure := failureOf(err, verdict.ReasonRunnerFault)
 	result.Phase, result.Reason, result.Message = verdict.Error, failure.Reason, failure.Message
 	if failure.Reason == verdict.ReasonCancelled {

@@ -24,13 +24,13 @@ const (
 	peerInterval   = 50 * time.Millisecond
 )
 
-// lab is what a boot starts.
-type lab struct {
+// labParts holds the parts that boot starts.
+type labParts struct {
 	setup    catalog.Setup
 	inputs   labapi.Inputs
 	provider provider.Provider
 	factory  transport.Factory
-	// token admits the runner and its flows where the Gateway may not go.
+	// token lets the runner and its flows use the control endpoints that the Gateway may not use.
 	token   string
 	model   *modelLink
 	adapter transport.Adapter
@@ -38,11 +38,11 @@ type lab struct {
 	closeAdapter func(context.Context) error
 	// liveChannel is true if the adapter talks to the real service.
 	liveChannel bool
-	// open says why a lab with a user's files can reach outside. It is empty if it cannot.
-	open      string
-	companion *companion
-	gateway   *gateway.Gateway
-	tests     labapi.Tests
+	// unconfinedReason says why a lab with a user's files can reach outside. It is empty if it cannot.
+	unconfinedReason string
+	companion        *companion
+	gateway          *gateway.Gateway
+	tests            labapi.Tests
 }
 
 func (r *Runner) boot(ctx context.Context, config labapi.Config) error {
@@ -74,7 +74,7 @@ func (r *Runner) boot(ctx context.Context, config labapi.Config) error {
 	if err := r.startGateway(ctx, userPatch, pluginKey, r.repoFiller(ctx, config)); err != nil {
 		return failureOf(err, verdict.ReasonRunnerFault)
 	}
-	// These have had the Gateway's whole boot in which to start.
+	// The provider and the browser are checked last, so that they start while the Gateway boots.
 	if err := awaitPeer(ctx, l.model.control.Health); err != nil {
 		return providerFailure(err)
 	}
@@ -88,7 +88,7 @@ func (r *Runner) boot(ctx context.Context, config labapi.Config) error {
 }
 
 // resolve reads the config, and returns the user's patch.
-func (l *lab) resolve(config labapi.Config) (userPatch map[string]any, err error) {
+func (l *labParts) resolve(config labapi.Config) (userPatch map[string]any, err error) {
 	config.Model.Mode, l.inputs = config.Provider, config.Inputs
 	if l.provider, err = provider.Open(config.Model); err != nil {
 		return nil, err

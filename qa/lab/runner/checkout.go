@@ -31,7 +31,7 @@ func (r *Runner) download(ctx context.Context, address, dir string) error {
 	if err != nil {
 		return err
 	}
-	// Only the wait for the pod is limited: a large checkout takes what it takes.
+	// Only the wait for the pod has a time limit. The download of a large checkout has none.
 	unreachable := awaitPeer(ctx, func(context.Context) error {
 		if err = (checkout.Client{Address: address, TLS: pinned}).Download(ctx, dir); errors.Is(err, checkout.ErrUnreachable) {
 			return err
@@ -60,13 +60,13 @@ func (r *Runner) bootForTests(ctx context.Context, config labapi.Config) error {
 // testAttempt is the one attempt of a lab for tests.
 func (r *Runner) testAttempt(ctx context.Context, attemptID string, scenario *catalog.Scenario) verdict.Result {
 	if scenario.Execution.Kind == catalog.KindFlow {
-		return overruled(verdict.Result{}, errors.New("a flow needs a Gateway, and this lab has none"))
+		return withError(verdict.Result{}, errors.New("a flow needs a Gateway, and this lab has none"))
 	}
 	result := testrun.Run(ctx, scenario, testrun.Environment{
 		Supervisor: r.supervisor, StateDir: r.options.StateDir, Redactor: r.redactor, Install: r.lab.tests.Install, Env: r.lab.tests.Env,
 	}, r.stepReporter(attemptID))
 	if ctx.Err() != nil {
-		return overruled(result, context.Cause(ctx))
+		return withError(result, context.Cause(ctx))
 	}
 	return result
 }

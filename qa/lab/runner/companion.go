@@ -18,7 +18,7 @@ import (
 )
 
 const (
-	companionWordsBytes = 2 << 10
+	companionTailBytes = 2 << 10
 	// companionGrace lets a driver log out of its connection.
 	companionGrace = 3 * time.Second
 )
@@ -62,8 +62,8 @@ func (c *companion) Start(ctx context.Context, argv []string, env map[string]str
 		transport.SocketEnv: socket, transport.InstallDirEnv: c.supervisor.Hello.InstallDir,
 	}}
 	maps.Copy(spec.Env, env)
-	lastWords := c.redactor.Tail(companionWordsBytes)
-	process, err := c.supervisor.Start(spec, lastWords, io.Discard)
+	outputTail := c.redactor.Tail(companionTailBytes)
+	process, err := c.supervisor.Start(spec, outputTail, io.Discard)
 	if err != nil {
 		return nil, fmt.Errorf("start %s: %w", argv[0], err)
 	}
@@ -73,7 +73,7 @@ func (c *companion) Start(ctx context.Context, argv []string, env map[string]str
 	go func() {
 		exit, err := process.Wait(context.WithoutCancel(ctx))
 		if err == nil {
-			err = fmt.Errorf("exit code %d: %s", exit.Code, strings.TrimSpace(lastWords.String()))
+			err = fmt.Errorf("exit code %d: %s", exit.Code, strings.TrimSpace(outputTail.String()))
 		}
 		end(fmt.Errorf("its process has ended: %w", err))
 	}()
@@ -95,7 +95,7 @@ func (c *companion) close(ctx context.Context) error {
 type companionProgram struct {
 	net.Conn
 	process *supervisor.Process
-	// running has the way that the program ended as its cause.
+	// running ends when the program exits. Its cause says how.
 	running context.Context
 }
 
@@ -107,7 +107,7 @@ func (p *companionProgram) Read(buffer []byte) (int, error) {
 	select {
 	case <-p.running.Done():
 		return n, context.Cause(p.running)
-	case <-time.After(exitNewsLimit):
+	case <-time.After(exitReportLimit):
 		return n, errors.New("its process has closed the connection")
 	}
 }

@@ -29,14 +29,14 @@ func (r *Runner) checkConfinement(ctx context.Context, config labapi.Config) (er
 	if !l.inputs.HasUsersFiles() {
 		return nil
 	}
-	if l.open = config.Confinement.Open; l.open == "" && config.Confinement.Probe != "" {
+	if l.unconfinedReason = config.Confinement.Open; l.unconfinedReason == "" && config.Confinement.Probe != "" {
 		// The provider opens the probe's port before it answers.
 		if err := awaitPeer(ctx, l.model.control.Health); err != nil {
 			return providerFailure(err)
 		}
-		l.open = probe(ctx, config.Confinement.Probe, config.Peers[labapi.RoleProvider], probeInterval)
+		l.unconfinedReason = probe(ctx, config.Confinement.Probe, config.Peers[labapi.RoleProvider], probeInterval)
 	}
-	r.update(func() { r.state.Confined = new(l.open == "") })
+	r.update(func() { r.state.Confined = new(l.unconfinedReason == "") })
 	return nil
 }
 
@@ -64,20 +64,21 @@ func connects(ctx context.Context, address string) bool {
 	return err == nil && conn.Close() == nil
 }
 
-// turnOffOutward takes from a lab that is not confined whatever of the user's could reach outside, and names it.
-func (l *lab) turnOffOutward(own *gateway.Own) (untested []string, err error) {
-	if l.open == "" {
+// turnOffOutward disables, in a lab that is not confined, everything in the user's files that could reach outside. It
+// returns what that leaves untested.
+func (l *labParts) turnOffOutward(own *gateway.Own) (untested []string, err error) {
+	if l.unconfinedReason == "" {
 		return nil, nil
 	}
 	for _, plugin := range own.Plugins {
 		if slices.Contains(l.setup.Plugins, plugin.ID) {
 			err = errors.Join(err, &verdict.Failure{Reason: verdict.ReasonPluginMissing, Message: fmt.Sprintf(
-				"the scenario needs your plugin %s, which runs only in a confined lab; this one is not, since %s", plugin.ID, l.open)})
+				"the scenario needs your plugin %s, which runs only in a confined lab; this one is not, since %s", plugin.ID, l.unconfinedReason)})
 		}
 	}
 	off := own.TurnOffOutward(l.factory.Allowed())
 	own.PluginFiles = nil
 	off = append(off, userconfig.DropPrograms(own.Workspace)...)
-	untested = []string{"the lab is not confined, since " + l.open}
+	untested = []string{"the lab is not confined, since " + l.unconfinedReason}
 	return append(untested, userconfig.TurnedOff(off)...), err
 }

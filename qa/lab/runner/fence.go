@@ -23,7 +23,7 @@ type heldLease struct {
 	// deadline has a monotonic reading, so no change of the wall clock moves it.
 	deadline time.Time
 	alarm    *time.Timer
-	// moved wakes the relay.
+	// moved wakes relayHeartbeats.
 	moved chan struct{}
 }
 
@@ -42,7 +42,7 @@ func (r *Runner) HandOver(_ context.Context, given labapi.Credential) error {
 	r.update(func() {
 		switch {
 		case r.lease != nil:
-		case r.state.Phase != labapi.Unconfigured || r.working.Err() != nil:
+		case r.state.Phase != labapi.Unconfigured || r.workCtx.Err() != nil:
 			err = errors.New("the lab has started without a credential")
 		default:
 			r.redactor.Add(leased.SecretValues()...)
@@ -78,8 +78,8 @@ func (r *Runner) moveFence(beat labapi.Heartbeat) {
 	}
 }
 
-// checkFence reads the clock instead of waiting for the alarm: a runner that was frozen past its deadline meets
-// a late heartbeat, or the Gateway's exit, in any order. It needs the lock.
+// checkFence fences the lab if its deadline has passed. It reads the clock because a runner that was frozen may see a
+// late heartbeat, or the Gateway's exit, before the alarm fires. The caller must hold r.mu.
 func (r *Runner) checkFence() {
 	if r.lease != nil && !time.Now().Before(r.lease.deadline) {
 		r.fence(errLeaseUnconfirmed)
@@ -107,7 +107,8 @@ func (r *Runner) credential() (leased credential.Credential) {
 	return leased
 }
 
-// relayHeartbeats is apart from Heartbeat, so that a supervisor which hangs holds up no call of the manager's.
+// relayHeartbeats passes each new deadline to the supervisor. It has its own goroutine, so that a hung supervisor
+// blocks none of the manager's calls.
 func (r *Runner) relayHeartbeats(moved <-chan struct{}) {
 	if <-r.connected; r.supervisor == nil {
 		return
@@ -116,8 +117,8 @@ func (r *Runner) relayHeartbeats(moved <-chan struct{}) {
 		select {
 		case <-moved:
 			// A supervisor that misses it stops the Gateway at the deadline that it has.
-			_ = r.armSupervisor(r.open)
-		case <-r.open.Done():
+			_ = r.armSupervisor(r.openCtx)
+		case <-r.openCtx.Done():
 			return
 		}
 	}

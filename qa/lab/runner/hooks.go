@@ -14,14 +14,15 @@ import (
 
 var errUnconfirmed = errors.New("the adapter's hook did not run, because the Gateway's stop is unconfirmed")
 
-// adopt makes an adapter the lab's. The fence closes it, which drops whatever it has open with the credential.
-func (r *Runner) adopt(ctx context.Context, adapter transport.Adapter) {
+// setAdapter stores the lab's adapter and watches its health. When the lab is fenced the adapter is closed, which drops its
+// connections that use the credential.
+func (r *Runner) setAdapter(ctx context.Context, adapter transport.Adapter) {
 	closeAdapter := sync.OnceValue(adapter.Close)
 	r.lab.adapter = adapter
 	r.lab.closeAdapter = func(context.Context) error { return closeAdapter() }
 	context.AfterFunc(r.leaseCtx, func() {
 		// The release stage reports its error.
-		_ = transport.Guarded(r.open, func(context.Context) error { return closeAdapter() })
+		_ = transport.Guarded(r.openCtx, func(context.Context) error { return closeAdapter() })
 	})
 	if monitor, ok := adapter.(transport.Monitor); ok {
 		unhealthy := monitor.WhenUnhealthy()
@@ -83,7 +84,7 @@ func (r *Runner) release(ctx context.Context) (hooked bool, err error) {
 	l := r.started()
 	releaser, hooked := l.adapter.(transport.Releaser)
 	if hooked {
-		// A write in flight may yet make a fixture that the hook must remove. What is unknown is reported below.
+		// A write in flight may still create a fixture that the hook must remove. The second Settle reports any error.
 		_ = r.writes.Settle()
 		err = r.hookAfterStop(releaser.CleanupAfterGatewayStop)
 	}

@@ -9,7 +9,7 @@ import (
 	"github.com/clawqa/clawqa/qa/flow"
 )
 
-// server is the optional part of a transport.Adapter that has routes for the holder of Options.RunnerToken.
+// server is implemented by an adapter that has HTTP routes for callers with Options.RunnerToken.
 type server interface {
 	BaseURL() string
 }
@@ -45,8 +45,8 @@ func (r *Runner) host(outputDir string) flow.Host {
 // direct uses no proxy, and keeps no connection that a restart of the Gateway would break.
 var direct = &http.Transport{DisableKeepAlives: true}
 
-// tokenAdder adds the lab's token to the requests for the lab's own servers. It sees each redirect anew,
-// so none carries the token off.
+// tokenAdder adds the lab's token to requests for the lab's own servers. It checks each redirect separately, so the
+// token is never sent elsewhere.
 type tokenAdder struct {
 	origins []string
 	token   string

@@ -40,7 +40,8 @@ func (r *Runner) keep(ctx context.Context) error {
 	return errors.Join(err, r.keepRuntime(ctx, kept))
 }
 
-// keepRuntime lists what it leaves out. The agent may have made any of that, so none of it is an error.
+// keepRuntime copies the state directory, and lists the files that it leaves out. The agent can create any file, so
+// leaving one out is not an error.
 func (r *Runner) keepRuntime(ctx context.Context, kept *safefs.Dir) error {
 	state, err := safefs.Open(r.options.StateDir)
 	if err != nil {
@@ -97,7 +98,7 @@ func (r *Runner) scrub(name string, data []byte) ([]byte, error) {
 	return data, nil
 }
 
-// wipe empties the lab's directories, each whatever becomes of the others.
+// wipe empties the lab's directories. A failure in one does not stop the others.
 func (r *Runner) wipe() (err error) {
 	for _, dir := range []string{r.options.StateDir, r.options.PrivateDir, r.options.CompanionDir} {
 		if dir == "" {
@@ -110,7 +111,7 @@ func (r *Runner) wipe() (err error) {
 	return err
 }
 
-// keptFiles reads what keep took of the captured files.
+// keptFiles reads the captured files that keep has copied.
 func keptFiles(dir string) (map[string][]byte, error) {
 	captured, err := safefs.Open(path.Join(dir, keptCaptured))
 	if errors.Is(err, fs.ErrNotExist) {

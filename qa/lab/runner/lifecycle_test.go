@@ -62,15 +62,15 @@ func TestACommandIsEndedAfterTwoMinutesAndTheGatewayGoesOn(t *testing.T) {
 
 func TestAFailedCommandCarriesTheRedactedEndOfBothStreams(t *testing.T) {
 	const (
-		lastWords = `trap 'echo "out $MY_TOKEN"; echo "err $MY_TOKEN" >&2; exit' TERM; `
-		idle      = `touch started; while :; do sleep 0.01; done`
+		outputTail = `trap 'echo "out $MY_TOKEN"; echo "err $MY_TOKEN" >&2; exit' TERM; `
+		idle       = `touch started; while :; do sleep 0.01; done`
 	)
 	for name, c := range map[string]struct {
 		script, cause string
 		fault         func(*testLab, context.CancelFunc)
 	}{
 		"flood":        {`trap 'wait; echo "out $MY_TOKEN"; echo "err $MY_TOKEN" >&2; exit' TERM; touch started; yes "$(printf %0999d)" >&2 & wait`, "more than 8 MiB", func(*testLab, context.CancelFunc) {}},
-		"cancellation": {lastWords + idle, "canceled", func(_ *testLab, cancel context.CancelFunc) { cancel() }},
+		"cancellation": {outputTail + idle, "canceled", func(_ *testLab, cancel context.CancelFunc) { cancel() }},
 		"stream fault": {`echo "out $MY_TOKEN"; echo "err $MY_TOKEN" >&2; sleep 0.5; ` + idle, "supervisor is gone", func(l *testLab, _ context.CancelFunc) { l.supervisor.Close() }},
 	} {
 		t.Run(name, func(t *testing.T) {

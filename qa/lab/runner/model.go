@@ -24,10 +24,11 @@ const (
 	healthInterval = time.Second
 )
 
-// modelLink joins the lab to its provider: directly for the runner, and through loopback for the Gateway and flows.
+// modelLink connects the lab to its provider: directly for the runner, and through a proxy on loopback for the Gateway
+// and flows.
 type modelLink struct {
 	control provider.Control
-	// url is the forwarder's.
+	// url is the address of the proxy.
 	url      string
 	server   *http.Server
 	upstream *http.Transport

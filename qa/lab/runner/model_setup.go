@@ -55,7 +55,8 @@ func (r *Runner) readKey(name string) (string, error) {
 	return value, nil
 }
 
-// stagingKeys makes the first wait for the channel start by saving the keys as auth profiles, which outlast a restart.
+// stagingKeys wraps channelReady so that its first call saves the API keys in the Gateway as auth profiles, which
+// survive a restart.
 func (m *modelLink) stagingKeys(channelReady func(context.Context, transport.CallGateway) error) func(context.Context, transport.CallGateway) error {
 	pending := m.stagedKeys
 	return func(ctx context.Context, call transport.CallGateway) error {
@@ -69,7 +70,8 @@ func (m *modelLink) stagingKeys(channelReady func(context.Context, transport.Cal
 	}
 }
 
-// accountForModel adds the provider's evidence to a result, and returns why the result says nothing about the Gateway.
+// accountForModel adds the provider's files to a result. It returns an error if the provider failed, since the result
+// then says nothing about the Gateway.
 func (r *Runner) accountForModel(ctx context.Context, result *verdict.Result) error {
 	if ctx.Err() != nil || !r.lab.provider.Capabilities().Managed {
 		return nil
@@ -88,4 +90,4 @@ func (r *Runner) accountForModel(ctx context.Context, result *verdict.Result) er
 }
 
 // holdsKeys says whether the Gateway was given a model's key.
-func (l lab) holdsKeys() bool { return l.model != nil && len(l.model.stagedKeys) > 0 }
+func (l labParts) holdsKeys() bool { return l.model != nil && len(l.model.stagedKeys) > 0 }

@@ -34,7 +34,7 @@ func takingTurns(turn *atomic.Pointer[http.HandlerFunc], model http.Handler) htt
 func TestEveryReplyIsWholeUnderLoad(t *testing.T) {
 	l := labWithTurns(t, httpxtest.Serve)
 	httpxtest.ExpectWhole(t, l.lab.model.url+turnPath)
-	if l.working.Err() != nil {
+	if l.workCtx.Err() != nil {
 		t.Errorf("the lab failed: %v", l.until(func(labapi.State) bool { return true }).Failure)
 	}
 }

@@ -10,7 +10,8 @@ import (
 	"github.com/clawqa/clawqa/qa/transport"
 )
 
-// ownSetup joins what the user has brought with the lab's transport, and shows in the state what that leaves untested.
+// ownSetup adapts the user's config, workspace and plugins to the lab's transport, and records in the state what is
+// left untested.
 func (r *Runner) ownSetup() (gateway.Own, error) {
 	l := &r.lab
 	own := gateway.Own{Workspace: l.inputs.Under(labapi.InputWorkspace), PluginFiles: l.inputs.Under(labapi.InputPlugins)}

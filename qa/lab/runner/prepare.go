@@ -17,8 +17,8 @@ const (
 	prepareLimit = 8 * time.Minute
 )
 
-// prepare gives the Gateway a scenario's live patch, and has the transport ready itself. It has a clock of its own,
-// so that it takes nothing from a quiet window.
+// prepare applies a scenario's live patch to the Gateway, and lets the transport prepare for the flow. It has its own
+// time limit, so it uses none of the flow's time.
 func (r *Runner) prepare(ctx context.Context, scenario *catalog.Scenario, onStep func(string)) (transport.Prepared, error) {
 	l := &r.lab
 	ctx, cancel := context.WithTimeoutCause(ctx, prepareLimit, fmt.Errorf("gave up after %s", prepareLimit))

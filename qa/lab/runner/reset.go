@@ -9,19 +9,19 @@ import (
 
 const resetLimit = time.Minute
 
-// Reset makes the reset that an attempt marked Last was spared, so that the lab can take another after all.
-// Its error is redacted.
+// Reset does the reset that was skipped after an attempt marked Last, so that the lab can run another attempt. Its
+// error is redacted.
 func (r *Runner) Reset() error {
 	done := make(chan error, 1)
 	r.update(func() {
-		if !r.resetDue || r.working.Err() != nil || r.lab.setup.Tests {
+		if !r.resetDue || r.workCtx.Err() != nil || r.lab.setup.Tests {
 			done <- errors.New("the lab has no reset due")
 			return
 		}
 		r.resetDue = false
 		r.work.Go(func() {
-			err := within(r.working, resetLimit, r.reset)
-			r.update(func() { r.spent = err != nil })
+			err := within(r.workCtx, resetLimit, r.reset)
+			r.update(func() { r.needsReset = err != nil })
 			done <- err
 		})
 	})
@@ -43,8 +43,8 @@ func (r *Runner) reset(ctx context.Context) error {
 	return nil
 }
 
-// checkRooms refuses a channel whose plugin may be keeping a message for a room's next turn.
-func (l *lab) checkRooms(context.Context) error {
+// checkRooms fails if the channel's plugin may be keeping a message, which it would add to a room's next turn.
+func (l *labParts) checkRooms(context.Context) error {
 	if channel, keeps := l.adapter.(interface{ Overheard() string }); keeps {
 		if room := channel.Overheard(); room != "" {
 			return fmt.Errorf("the bot overheard the last message in %q, and would show it to the model in the next scenario", room)

@@ -49,9 +49,9 @@ var errDrained = &verdict.Failure{Reason: verdict.ReasonCancelled, Message: "the
 type Runner struct {
 	options  Options
 	redactor *redact.Redactor
-	// working ends when the lab fails or drains. Its cause is a *verdict.Failure.
-	working context.Context
-	end     context.CancelCauseFunc
+	// workCtx ends when the lab fails or drains. Its cause is a *verdict.Failure.
+	workCtx    context.Context
+	cancelWork context.CancelCauseFunc
 	// leaseCtx ends when the lab fences itself, which one with no lease never does. Its cause is a *verdict.Failure.
 	leaseCtx    context.Context
 	cancelLease context.CancelCauseFunc
@@ -66,22 +66,22 @@ type Runner struct {
 	supervisor *supervisor.Client
 	connectErr error
 	connected  chan struct{}
-	// open ends when the runner is closed.
-	open       context.Context
+	// openCtx ends when the runner is closed.
+	openCtx    context.Context
 	disconnect context.CancelFunc
 
-	// lab belongs to the boot until booted closes, and has only the parts that were started.
-	lab    lab
+	// lab may be used only by boot until booted is closed. It has only the parts that were started.
+	lab    labParts
 	booted chan struct{}
 
-	mu       sync.Mutex
-	state    labapi.State
-	changed  wakeup.Signal
-	seen     map[string]bool
-	outcomes map[string]labapi.Outcome
-	busy     bool
-	spent    bool
-	// resetDue is true while the lab is spent only because its last attempt was spared the reset.
+	mu         sync.Mutex
+	state      labapi.State
+	changed    wakeup.Signal
+	seen       map[string]bool
+	outcomes   map[string]labapi.Outcome
+	busy       bool
+	needsReset bool
+	// resetDue is true while the lab is unusable only because the reset after an attempt marked Last was skipped.
 	resetDue bool
 	lease    *heldLease
 	receipts map[string][]byte
@@ -89,7 +89,7 @@ type Runner struct {
 
 var _ labapi.Runner = (*Runner)(nil)
 
-// New returns a runner that is taking the supervisor's control connection. Close it when done.
+// New returns a runner, which starts to wait for the supervisor's control connection. Close it when done.
 func New(options Options) *Runner { return newRunner(options, defaultLimits) }
 
 func newRunner(options Options, limits limits) *Runner {
@@ -102,15 +102,15 @@ func newRunner(options Options, limits limits) *Runner {
 			Attempts: map[string]labapi.AttemptState{}, Stages: map[labapi.Stage]labapi.StageState{},
 		},
 	}
-	r.working, r.end = context.WithCancelCause(context.Background())
+	r.workCtx, r.cancelWork = context.WithCancelCause(context.Background())
 	r.leaseCtx, r.cancelLease = context.WithCancelCause(context.Background())
 	r.writes = transport.NewWrites(r.leaseCtx, limits.write)
-	r.open, r.disconnect = context.WithCancel(context.Background())
+	r.openCtx, r.disconnect = context.WithCancel(context.Background())
 	go func() {
 		defer close(r.connected)
 		var conn net.Conn
-		if conn, r.connectErr = options.Supervisor(r.open); r.connectErr == nil {
-			r.supervisor, r.connectErr = supervisor.NewClient(r.open, conn)
+		if conn, r.connectErr = options.Supervisor(r.openCtx); r.connectErr == nil {
+			r.supervisor, r.connectErr = supervisor.NewClient(r.openCtx, conn)
 		}
 	}()
 	return r
@@ -119,7 +119,7 @@ func newRunner(options Options, limits limits) *Runner {
 // Configure starts the boot.
 func (r *Runner) Configure(_ context.Context, config labapi.Config) error {
 	r.update(func() {
-		if r.state.Phase != labapi.Unconfigured || r.working.Err() != nil {
+		if r.state.Phase != labapi.Unconfigured || r.workCtx.Err() != nil {
 			return
 		}
 		r.state.Phase = labapi.Booting
@@ -130,11 +130,11 @@ func (r *Runner) Configure(_ context.Context, config labapi.Config) error {
 					r.fail(panicked(fault))
 				}
 			}()
-			if err := r.boot(r.working, config); err != nil {
+			if err := r.boot(r.workCtx, config); err != nil {
 				r.fail(err)
 			}
 			r.update(func() {
-				if r.working.Err() == nil {
+				if r.workCtx.Err() == nil {
 					r.state.Phase = labapi.Ready
 				}
 			})
@@ -214,11 +214,11 @@ func (r *Runner) fail(err error) {
 	})
 }
 
-// endWork needs the lock.
+// endWork fails the lab, unless it has already failed or drained. The caller must hold r.mu.
 func (r *Runner) endWork(failure *verdict.Failure) {
-	if r.working.Err() == nil {
+	if r.workCtx.Err() == nil {
 		r.state.Phase, r.state.Failure = labapi.Failed, failure
-		r.end(failure)
+		r.cancelWork(failure)
 	}
 }
 

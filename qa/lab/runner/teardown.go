@@ -44,7 +44,7 @@ func (r *Runner) Teardown(ctx context.Context, stage labapi.Stage) (err error) {
 		}
 		r.checkFence()
 		r.writes.Drain()
-		r.end(errDrained)
+		r.cancelWork(errDrained)
 		for index, next := range stages[:last+1] {
 			if !started(next) && (next != labapi.Keep || next == stage) {
 				r.state.Stages[next] = labapi.StageState{}
@@ -85,7 +85,7 @@ func allDone(state labapi.State, stages []labapi.Stage) bool {
 	})
 }
 
-// step limits one part of a stage, so that the later ones run whatever it does.
+// step runs one part of a stage with a time limit, so that a hung part does not block the later ones.
 func (r *Runner) step(ctx context.Context, do func(context.Context) error) error {
 	ctx, cancel := context.WithTimeoutCause(ctx, r.limits.step, fmt.Errorf("it did not finish within %s", r.limits.step))
 	defer cancel()
@@ -110,13 +110,13 @@ func (r *Runner) errorLines(err error) (lines []string) {
 	return lines
 }
 
-// started returns the lab's parts, or none while the boot still owns them.
-func (r *Runner) started() lab {
+// started returns the lab's parts, or none while the boot is still running.
+func (r *Runner) started() labParts {
 	select {
 	case <-r.booted:
 		return r.lab
 	default:
-		return lab{}
+		return labParts{}
 	}
 }
 
@@ -136,13 +136,13 @@ func (r *Runner) stopGateway(ctx context.Context) error {
 			}
 		}
 	default:
-		go r.dismissSupervisor()
+		go r.closeSupervisor()
 	}
 	return nil
 }
 
-// dismissSupervisor makes the supervisor exit, even if its container is yet to start.
-func (r *Runner) dismissSupervisor() {
+// closeSupervisor makes the supervisor exit, even if its container is yet to start.
+func (r *Runner) closeSupervisor() {
 	if <-r.connected; r.supervisor != nil {
 		r.supervisor.Close()
 	}
@@ -155,7 +155,7 @@ func (r *Runner) Close() error {
 	err := r.Teardown(ctx, labapi.Release)
 	state := r.await(ctx, func(state labapi.State) bool { return allDone(state, stages) })
 	r.disconnect()
-	r.dismissSupervisor()
+	r.closeSupervisor()
 	for _, stage := range stages {
 		for _, text := range state.Stages[stage].Errors {
 			err = errors.Join(err, fmt.Errorf("%s: %s", stage, text))

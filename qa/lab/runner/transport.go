@@ -64,7 +64,7 @@ func (r *Runner) startAdapter(ctx context.Context, config labapi.Config, pluginK
 		maps.Copy(lacks, limited.Lacks())
 		l.factory.Lacks = lacks
 	}
-	r.adopt(ctx, adapter)
+	r.setAdapter(ctx, adapter)
 	return nil
 }
 
@@ -79,7 +79,7 @@ func (r *Runner) linkServer(ctx context.Context, address string) (transport.Peer
 	}
 	dialer := &tls.Dialer{NetDialer: &net.Dialer{Timeout: healthLimit}, Config: pinned}
 	upstream := &http.Transport{DialTLSContext: dialer.DialContext, MaxIdleConnsPerHost: 8, DisableCompression: true}
-	context.AfterFunc(r.open, upstream.CloseIdleConnections)
+	context.AfterFunc(r.openCtx, upstream.CloseIdleConnections)
 	peer := transport.Peer{
 		Transport: upstream, URL: &url.URL{Scheme: "https", Host: address},
 		OnCut: func(err error) { r.fail(failureOf(err, verdict.ReasonTransportUnavailable)) },
@@ -111,7 +111,7 @@ func (r *Runner) transportEnv() map[string]string {
 	return env
 }
 
-// checkTransport looks for a driver that may have missed what the bot said.
+// checkTransport returns an error if the driver may have missed something that the bot said.
 func (r *Runner) checkTransport(ctx context.Context) error {
 	if confirmer, ok := r.lab.adapter.(transport.Confirmer); ok {
 		if err := confirmer.Confirm(ctx); err != nil {

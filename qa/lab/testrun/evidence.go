@@ -37,8 +37,9 @@ type evidenceEntry struct {
 	Effective *bool
 }
 
-// byEvidence judges a script. One that writes no evidence has only its exit code to show, which is never a pass.
-func (r *run) byEvidence(end ending) (verdict.Result, error) {
+// byEvidence judges a script by the evidence file that it writes. With no evidence it cannot pass, whatever its exit
+// code.
+func (r *run) byEvidence(end exitResult) (verdict.Result, error) {
 	execution := r.scenario.Execution
 	findings, err := r.readFindings()
 	hasFailure := slices.ContainsFunc(findings, func(f verdict.Finding) bool { return f.Status == "fail" })

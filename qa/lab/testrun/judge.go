@@ -31,8 +31,8 @@ type testCase struct {
 }
 
 // byReport judges by the tests under the scenario's path. Both tools take a path as a pattern, so they may have run others.
-func (r *run) byReport(name string, read func(report []byte) ([]testCase, error)) func(ending) (verdict.Result, error) {
-	return func(end ending) (verdict.Result, error) {
+func (r *run) byReport(name string, read func(report []byte) ([]testCase, error)) func(exitResult) (verdict.Result, error) {
+	return func(end exitResult) (verdict.Result, error) {
 		report, err := r.files.ReadFile(reportFile)
 		var cases []testCase
 		switch {
@@ -73,10 +73,10 @@ func (r *run) byReport(name string, read func(report []byte) ([]testCase, error)
 // noBrowser matches Playwright's error when its browser is not installed or cannot start.
 var noBrowser = regexp.MustCompile(`^(Error: )?browserType\.launch`)
 
-func (e ending) killed() bool { return e.Code < 0 || e.Code == codeKilled }
+func (e exitResult) killed() bool { return e.Code < 0 || e.Code == codeKilled }
 
-// conclude gives a pass only if a test passed, none failed and the program agrees.
-func conclude(path string, steps []verdict.Step, end ending) (verdict.Result, error) {
+// conclude returns Passed only if at least one test passed, none failed and the program exited with 0.
+func conclude(path string, steps []verdict.Step, end exitResult) (verdict.Result, error) {
 	counts := map[verdict.StepStatus]int{}
 	for _, step := range steps {
 		counts[step.Status]++

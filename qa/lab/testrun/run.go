@@ -35,7 +35,7 @@ const (
 
 const (
 	defaultLimit = 30 * time.Minute
-	// stopLimit outlasts the supervisor's own waits.
+	// stopLimit is longer than the supervisor's own time limits for a stop.
 	stopLimit    = 20 * time.Second
 	logBytes     = 512 << 10
 	excerptBytes = 1500
@@ -129,13 +129,13 @@ func (r *run) prepare(ctx context.Context, step string, argv ...string) error {
 	return err
 }
 
-// ending is how a program ended, and the last that it printed.
-type ending struct {
+// exitResult holds a program's exit status and the end of its output.
+type exitResult struct {
 	supervisor.Exit
 	excerpt string
 }
 
-func (e ending) String() string {
+func (e exitResult) String() string {
 	switch {
 	case e.TimedOut:
 		return "timed out"
@@ -145,7 +145,7 @@ func (e ending) String() string {
 	return fmt.Sprintf("exited with code %d", e.Code)
 }
 
-func (e ending) output() string {
+func (e exitResult) output() string {
 	if e.excerpt == "" {
 		return ""
 	}
@@ -155,7 +155,7 @@ func (e ending) output() string {
 // withProjectTools runs its arguments with the checkout's own tools first on the image's PATH.
 const withProjectTools = `PATH="$PWD/node_modules/.bin:$PATH"; exec "$@"`
 
-func (r *run) execute(ctx context.Context, step string, limit time.Duration, argv []string) (ending, error) {
+func (r *run) execute(ctx context.Context, step string, limit time.Duration, argv []string) (exitResult, error) {
 	r.onStep(step)
 	_, _ = fmt.Fprintf(r.log, "\n$ %s\n", strings.Join(argv, " "))
 	excerpt := r.Redactor.Tail(excerptBytes)
@@ -164,16 +164,16 @@ func (r *run) execute(ctx context.Context, step string, limit time.Duration, arg
 		MergeOutput: true, Timeout: limit,
 	}, io.MultiWriter(r.log, excerpt), io.Discard)
 	if err != nil {
-		return ending{}, fmt.Errorf("%s: %w", step, err)
+		return exitResult{}, fmt.Errorf("%s: %w", step, err)
 	}
 	exit, err := process.Wait(ctx)
 	if err != nil {
 		stopping, cancel := context.WithTimeout(context.WithoutCancel(ctx), stopLimit)
 		defer cancel()
 		_, _ = process.Stop(stopping, supervisor.ShortGrace) // A survivor shows when the lab shuts down.
-		return ending{}, fmt.Errorf("%s: %w", step, err)
+		return exitResult{}, fmt.Errorf("%s: %w", step, err)
 	}
-	return ending{Exit: exit, excerpt: plain(excerpt.String())}, nil
+	return exitResult{Exit: exit, excerpt: plain(excerpt.String())}, nil
 }
 
 func (r *run) environment() map[string]string {

@@ -21,7 +21,7 @@ type tool struct {
 	// before readies the run, unless it is nil.
 	before []string
 	argv   []string
-	judge  func(ending) (verdict.Result, error)
+	judge  func(exitResult) (verdict.Result, error)
 }
 
 func (r *run) tool() tool {

@@ -26,7 +26,8 @@ func bridge(ctx context.Context, socket string) (address string, err error) {
 	return listener.Addr().String(), nil
 }
 
-// join passes on the end of each direction by itself, so that no answer on its way is cut.
+// join copies between a connection and a Unix socket. It closes each direction separately, so that a response in
+// transit is not cut off.
 func join(ctx context.Context, inner *net.TCPConn, socket string) {
 	defer func() { _ = inner.Close() }()
 	outer, err := new(net.Dialer).DialContext(ctx, "unix", socket)

@@ -9,8 +9,8 @@ import (
 	"time"
 )
 
-// commandName is the first argument under which any program that links this package is a lab's runner. Test binaries
-// then need no built clawqa.
+// commandName is the first argument that turns any binary that links this package into a lab's runner, so that tests
+// need no built clawqa.
 const commandName = "clawqa-local-runner"
 
 const (
@@ -35,7 +35,7 @@ func init() {
 func run(socket string) error {
 	go limitMemory()
 	conn, err := net.DialUnix("unix", nil, &net.UnixAddr{Name: socket})
-	if err = errors.Join(err, closeToOthers()); err != nil {
+	if err = errors.Join(err, hardenProcess()); err != nil {
 		return err
 	}
 	return serve(conn)

@@ -1,4 +1,5 @@
 package inside
 
-// closeToOthers leaves the accounts' locks to be inherited, since here a process can outlive the lab's outermost supervisor.
-func closeToOthers() error { return nil }
+// hardenProcess does nothing on macOS. A process can outlive the lab's outermost supervisor there, so it must inherit
+// the accounts' locks.
+func hardenProcess() error { return nil }

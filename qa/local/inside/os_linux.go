@@ -7,9 +7,9 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// closeToOthers keeps this process's memory from the agent, which has its UID, and passes on none of the files that it
-// inherited. Those are the accounts' locks, which lie outside the lab and which the lab's outermost supervisor holds.
-func closeToOthers() error {
+// hardenProcess stops the agent, which has the same UID, from reading this process's memory. It also keeps child
+// processes from inheriting the accounts' lock files, which the lab's outermost supervisor holds.
+func hardenProcess() error {
 	open, err := os.ReadDir("/proc/self/fd")
 	if err != nil {
 		return err

@@ -19,7 +19,7 @@ import (
 const (
 	// outputBytes is how much of the start of a runner's output is kept.
 	outputBytes = 4 << 10
-	// exitLimit is how long the news of a runner's exit may follow the end of its connection.
+	// exitLimit is how long to wait for the runner's exit code once its connection has closed.
 	exitLimit = 30 * time.Second
 )
 
@@ -53,7 +53,7 @@ func Start(ctx context.Context, owner *supervisor.Client, dir string, wrap func(
 		}
 		return nil, fmt.Errorf("the lab's runner did not start: %s", strings.TrimSpace(output.String()))
 	}
-	return &Runner{client: jsonrpc.NewClient(conn), whyGone: func() error {
+	return &Runner{client: jsonrpc.NewClient(conn), exitError: func() error {
 		ending, cancel := context.WithTimeout(context.WithoutCancel(ctx), exitLimit)
 		defer cancel()
 		exit, err := process.Wait(ending)
@@ -68,10 +68,10 @@ func Start(ctx context.Context, owner *supervisor.Client, dir string, wrap func(
 func StartHere() *Runner {
 	ours, theirs := net.Pipe()
 	go func() { _ = serve(theirs) }() // Close has returned that error.
-	return &Runner{client: jsonrpc.NewClient(ours), whyGone: func() error { return net.ErrClosed }}
+	return &Runner{client: jsonrpc.NewClient(ours), exitError: func() error { return net.ErrClosed }}
 }
 
-// fatalError is all that is told of a crash dump, since the rest is not redacted.
+// fatalError matches the only line of a Go crash dump that is reported, since the dump is not redacted.
 var fatalError = regexp.MustCompile(`(?m)^fatal error: [a-z :]+$`)
 
 func crash(exit supervisor.Exit, output string) error {

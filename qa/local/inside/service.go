@@ -74,7 +74,7 @@ func serve(conn net.Conn) error {
 	return s.close()
 }
 
-// hangUpCodec ends the calls that wait, which a server otherwise sits out after its caller has gone.
+// hangUpCodec cancels the pending calls when the client disconnects. net/rpc would otherwise wait for them to finish.
 type hangUpCodec struct {
 	rpc.ServerCodec
 	cancel context.CancelFunc
@@ -133,13 +133,14 @@ func (s *service) Open(spec Spec, _ *none) (err error) {
 	return nil
 }
 
-// Environment holds nothing of the user's but the PATH: their own has API keys that the agent must not find.
+// Environment returns the environment of a lab's processes. It takes only PATH from the user's, which may have API keys
+// that the agent must not find.
 func Environment(labDir, path string) []string {
 	tmp := filepath.Join(labDir, "tmp")
 	return []string{"PATH=" + path, "HOME=" + tmp, "TMPDIR=" + tmp, "LANG=C.UTF-8"}
 }
 
-// spawn starts a supervisor, which has dir until it ends.
+// spawn starts a supervisor in a new directory, which the supervisor removes when it ends.
 func (s *service) spawn(installDir, dir string, env []string) (*supervisor.Spawned, error) {
 	if err := os.Mkdir(dir, 0o700); err != nil {
 		return nil, err
@@ -184,16 +185,16 @@ func (s *service) Reset(none, *none) error { return s.runner.Reset() }
 
 func (s *service) Teardown(stage labapi.Stage, _ *none) error { return s.runner.Teardown(s.ctx, stage) }
 
-// Remains is what a closed runner still tells.
-type Remains struct {
+// FinalState is a runner's state and captured files, which stay readable after it is closed.
+type FinalState struct {
 	State labapi.State
 	Files map[string][]byte
 }
 
-func (s *service) Remains(_ none, remains *Remains) (err error) {
+func (s *service) FinalState(_ none, final *FinalState) (err error) {
 	if s.runner == nil {
 		return nil
 	}
-	remains.Files, err = s.runner.Captured(s.ctx)
-	return errors.Join(err, s.State(0, &remains.State))
+	final.Files, err = s.runner.Captured(s.ctx)
+	return errors.Join(err, s.State(0, &final.State))
 }

@@ -26,7 +26,8 @@ var system = []string{
 	"/etc/pki/tls/certs", "/etc/pki/ca-trust", "/sys/devices/system/cpu", "/sys/fs/cgroup",
 }
 
-// Policy is what a confined program has of this machine besides the system's programs. It sees no other process.
+// Policy lists what a confined program may use of this machine, besides the system's programs. It sees no outside
+// process.
 type Policy struct {
 	// Read and Write are absolute paths, which are the same inside. A path of Read that does not exist is left out.
 	Read, Write []string
@@ -39,7 +40,7 @@ type Policy struct {
 // Sandbox is a bubblewrap that works on this machine.
 type Sandbox struct{ program string }
 
-// Find returns the machine's sandbox once it has confined a program, or an error that says why there is none.
+// Find returns the machine's sandbox after a trial run in it, or an error that says why there is none.
 func Find(ctx context.Context) (Sandbox, error) {
 	if os.Getenv(Variable) == "off" {
 		return Sandbox{}, errors.New(Variable + " is off")

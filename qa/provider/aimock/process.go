@@ -21,7 +21,7 @@ import (
 // DefaultAnswer is the answer to everything while there is no fixture at all.
 const DefaultAnswer = "AIMOCK_QA_OK"
 
-const lastWordsBytes = 2 << 10
+const stderrTailBytes = 2 << 10
 
 //go:embed node/*.mjs
 var scripts embed.FS
@@ -45,8 +45,8 @@ func startProcess(ctx context.Context, packages nodepkg.Store, dir string, optio
 	}
 	// The process ends with its input, and so never outlives this one.
 	command := exec.CommandContext(context.WithoutCancel(ctx), packages.Node, filepath.Join(dir, "node", "server.mjs"))
-	lastWords := redact.New().Tail(lastWordsBytes)
-	command.Dir, command.Env, command.Stderr = dir, []string{"PATH=" + packages.Path()}, lastWords
+	stderrTail := redact.New().Tail(stderrTailBytes)
+	command.Dir, command.Env, command.Stderr = dir, []string{"PATH=" + packages.Path()}, stderrTail
 	input, inputErr := command.StdinPipe()
 	output, outputErr := command.StdoutPipe()
 	if err := errors.Join(inputErr, outputErr); err != nil {
@@ -72,7 +72,7 @@ func startProcess(ctx context.Context, packages nodepkg.Store, dir string, optio
 	go func() {
 		_, _ = io.Copy(io.Discard, output)
 		_ = command.Wait() // The state has the cause.
-		exit(fmt.Errorf("AIMock has ended (%s): %s", command.ProcessState, lastWords))
+		exit(fmt.Errorf("AIMock has ended (%s): %s", command.ProcessState, stderrTail))
 	}()
 	p := &process{exited: exited, input: input}
 	if err == nil && greeting.Refusal == "" {

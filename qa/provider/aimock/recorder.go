@@ -17,13 +17,13 @@ import (
 )
 
 const (
-	// aimockGrace keeps AIMock waiting until the relay has given up, which can then name the cause.
+	// aimockGrace is added to AIMock's timeout, so that the relay times out first and can report the cause.
 	aimockGrace = 10 * time.Second
-	// settleLimit is how long a recording may trail the model's last word.
+	// settleLimit is how long to wait for AIMock to record an answer after the model has finished it.
 	settleLimit = 5 * time.Second
 )
 
-// recorder is AIMock's way to the real models. It adds the keys, so that AIMock has none to record.
+// recorder sits between AIMock and the real models. It adds the API keys, so that AIMock never sees or records one.
 type recorder struct {
 	service upstream.Service
 	relay   *upstream.Relay
@@ -53,15 +53,15 @@ func startRecorder(ctx context.Context, service upstream.Service, keys map[strin
 	}}, nil
 }
 
-// options are AIMock's for recording. It knows an upstream by its protocol's inventor.
+// options returns AIMock's options for recording. AIMock names each upstream after the vendor whose protocol it speaks.
 func (r *recorder) options(dir string) map[string]any {
 	urls, keys := map[string]string{}, map[string]string{}
 	for name, vendor := range r.service.Vendors {
-		inventor := "openai"
+		protocol := "openai"
 		if vendor.API == upstream.Messages {
-			inventor = "anthropic"
+			protocol = "anthropic"
 		}
-		urls[inventor], keys[inventor] = r.url+upstream.Prefix+name, provider.PlaceholderKey
+		urls[protocol], keys[protocol] = r.url+upstream.Prefix+name, provider.PlaceholderKey
 	}
 	limit := (r.service.Silence + aimockGrace).Milliseconds()
 	return map[string]any{
@@ -74,8 +74,9 @@ type roundTripper func(*http.Request) (*http.Response, error)
 
 func (r roundTripper) RoundTrip(request *http.Request) (*http.Response, error) { return r(request) }
 
-// toTheEnd reads each answer whole. AIMock records none whose reader hangs up, as a Gateway may after the last event.
-func (r *recorder) toTheEnd(next http.RoundTripper) http.RoundTripper {
+// readingToEnd reads each answer to its end. AIMock does not record an answer whose client disconnects early, as a Gateway
+// may after the last event.
+func (r *recorder) readingToEnd(next http.RoundTripper) http.RoundTripper {
 	return roundTripper(func(request *http.Request) (*http.Response, error) {
 		r.recording.RLock()
 		response, err := next.RoundTrip(request.WithContext(context.WithoutCancel(request.Context())))

@@ -20,7 +20,7 @@ import (
 // RecordingFile names what AIMock has recorded among an attempt's files.
 const RecordingFile = "aimock-recording.json"
 
-// Server stands in front of AIMock, whose own port wants a token that only the Server has.
+// Server is a proxy in front of AIMock, whose own port needs a token that only the Server has.
 type Server struct {
 	dir       string
 	token     string
@@ -99,7 +99,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		},
 	}
 	if isModelPath && s.recorder != nil {
-		proxy.Transport = s.recorder.toTheEnd(s)
+		proxy.Transport = s.recorder.readingToEnd(s)
 	}
 	proxy.ServeHTTP(w, r)
 }

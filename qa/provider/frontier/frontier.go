@@ -16,7 +16,7 @@ import (
 // Mode is this provider's name in the registry.
 const Mode = "live-frontier"
 
-// gatewayGrace keeps the Gateway waiting until the relay has given up, which can then name the cause.
+// gatewayGrace is added to the Gateway's timeout, so that the relay times out first and can report the cause.
 const gatewayGrace = 30 * time.Second
 
 func init() { provider.Register(frontier{}) }

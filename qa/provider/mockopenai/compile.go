@@ -71,17 +71,17 @@ func (c *ruleCompiler) condition(n node) condition {
 	texts, flags := slices.Sorted(maps.Keys(textSubjects)), slices.Sorted(maps.Keys(flagSubjects))
 	n.only(slices.Concat(texts, flags, []string{"any", "not", "has"})...)
 	var tests condition
-	add := func(key string, wanted any, holds func(*scene) bool) {
+	add := func(key string, wanted any, holds func(*matchState) bool) {
 		tests = append(tests, test{text: fmt.Sprintf("%s: %v", key, wanted), onUsersWords: slices.Contains(usersWords, key), holds: holds})
 	}
-	addGroup := func(key string, inner condition, holds func(*scene) bool) {
+	addGroup := func(key string, inner condition, holds func(*matchState) bool) {
 		add(key, inner, holds)
 		tests[len(tests)-1].onUsersWords = len(inner.onUsersWords()) == len(inner)
 	}
 	for _, key := range flags {
 		if member := n.get(key); member.present {
 			subject, wanted := flagSubjects[key], member.flag()
-			add(key, wanted, func(s *scene) bool { return subject(s) == wanted })
+			add(key, wanted, func(s *matchState) bool { return subject(s) == wanted })
 		}
 	}
 	// Backward puts task and prompt before input and instructions, which are long and slow to search.
@@ -89,7 +89,7 @@ func (c *ruleCompiler) condition(n node) condition {
 		for _, pattern := range c.patterns(n.get(key)) {
 			c.subjects[key] = true
 			subject := textSubjects[key]
-			add(key, strings.TrimPrefix(pattern.String(), "(?i)"), func(s *scene) bool { return s.capture(pattern, subject(s)) })
+			add(key, strings.TrimPrefix(pattern.String(), "(?i)"), func(s *matchState) bool { return s.capture(pattern, subject(s)) })
 		}
 	}
 	var options []condition
@@ -97,20 +97,20 @@ func (c *ruleCompiler) condition(n node) condition {
 		options = append(options, c.condition(member))
 	}
 	if options != nil {
-		addGroup("any", slices.Concat(options...), func(s *scene) bool {
+		addGroup("any", slices.Concat(options...), func(s *matchState) bool {
 			return slices.ContainsFunc(options, func(option condition) bool { return option.holds(s) })
 		})
 	}
 	for _, member := range n.get("has").oneOrMore() {
 		name := member.text()
 		c.checkName(member, name)
-		add("has", name, func(s *scene) bool { _, ok := s.value(name); return ok })
+		add("has", name, func(s *matchState) bool { _, ok := s.value(name); return ok })
 	}
 	if member := n.get("not"); member.present {
 		// What must not match gives no placeholder and does not say what the rule is about.
 		inner := ruleCompiler{groups: maps.Clone(c.groups), subjects: map[string]bool{}}
 		excluded := inner.condition(member)
-		addGroup("not", excluded, func(s *scene) bool { return !excluded.holds(s) })
+		addGroup("not", excluded, func(s *matchState) bool { return !excluded.holds(s) })
 	}
 	return tests
 }

@@ -9,15 +9,15 @@ import (
 
 const toolExcerptLength = 220
 
-// scene is a turn as one rule sees it.
-type scene struct {
+// matchState is the state of matching one rule against one turn.
+type matchState struct {
 	*turn
 	// results are the tool results that count for the rule, oldest first.
 	results  []item
 	captures map[string]string
 }
 
-func (s *scene) newest() item {
+func (s *matchState) newest() item {
 	if len(s.results) == 0 {
 		return item{}
 	}
@@ -25,44 +25,44 @@ func (s *scene) newest() item {
 }
 
 // textSubjects are the keys of a condition that take patterns.
-var textSubjects = map[string]func(*scene) string{
-	"prompt":       (*scene).prompt,
-	"task":         (*scene).task,
-	"followUp":     (*scene).followUp,
-	"history":      (*scene).history,
-	"context":      (*scene).context,
-	"instructions": func(s *scene) string { return s.instructions },
-	"input":        func(s *scene) string { return s.input() },
-	"toolOutput":   func(s *scene) string { return s.newest().text },
-	"model":        func(s *scene) string { return s.model },
-	"tools":        func(s *scene) string { return strings.Join(s.tools, "\n") },
+var textSubjects = map[string]func(*matchState) string{
+	"prompt":       (*matchState).prompt,
+	"task":         (*matchState).task,
+	"followUp":     (*matchState).followUp,
+	"history":      (*matchState).history,
+	"context":      (*matchState).context,
+	"instructions": func(s *matchState) string { return s.instructions },
+	"input":        func(s *matchState) string { return s.input() },
+	"toolOutput":   func(s *matchState) string { return s.newest().text },
+	"model":        func(s *matchState) string { return s.model },
+	"tools":        func(s *matchState) string { return strings.Join(s.tools, "\n") },
 }
 
 // flagSubjects are the keys of a condition that take true or false.
-var flagSubjects = map[string]func(*scene) bool{
-	"afterTool":  func(s *scene) bool { return len(s.results) > 0 },
-	"toolFailed": func(s *scene) bool { return s.newest().failed },
-	"image":      (*scene).hasImage,
+var flagSubjects = map[string]func(*matchState) bool{
+	"afterTool":  func(s *matchState) bool { return len(s.results) > 0 },
+	"toolFailed": func(s *matchState) bool { return s.newest().failed },
+	"image":      (*matchState).hasImage,
 }
 
 // standardValues are the placeholders that every rule has. An empty one has no value.
-var standardValues = map[string]func(*scene) string{
+var standardValues = map[string]func(*matchState) string{
 	"model":          textSubjects["model"],
 	"prompt":         textSubjects["prompt"],
 	"toolOutput":     textSubjects["toolOutput"],
-	"directive":      func(s *scene) string { return lastDirective(replyDirective, s.task()) },
-	"marker":         func(s *scene) string { return lastDirective(markerDirective, s.task()) },
-	"inputDirective": func(s *scene) string { return lastDirective(replyDirective, withoutSilenceRules(s.input())) },
-	"inputMarker":    func(s *scene) string { return lastDirective(markerDirective, s.input()) },
-	"path":           func(s *scene) string { return namedPath(s.task()) },
-	"toolExcerpt": func(s *scene) string {
+	"directive":      func(s *matchState) string { return lastDirective(replyDirective, s.task()) },
+	"marker":         func(s *matchState) string { return lastDirective(markerDirective, s.task()) },
+	"inputDirective": func(s *matchState) string { return lastDirective(replyDirective, withoutSilenceRules(s.input())) },
+	"inputMarker":    func(s *matchState) string { return lastDirective(markerDirective, s.input()) },
+	"path":           func(s *matchState) string { return namedPath(s.task()) },
+	"toolExcerpt": func(s *matchState) string {
 		line := []rune(strings.Join(strings.Fields(s.newest().text), " "))
 		return string(line[:min(len(line), toolExcerptLength)])
 	},
 }
 
 // value returns a placeholder's value. A rule's own group hides a standard value of the same name.
-func (s *scene) value(name string) (string, bool) {
+func (s *matchState) value(name string) (string, bool) {
 	if captured, own := s.captures[name]; own {
 		return captured, captured != ""
 	}
@@ -74,7 +74,7 @@ func (s *scene) value(name string) (string, bool) {
 }
 
 // capture reports whether the pattern matches, and keeps its named groups.
-func (s *scene) capture(pattern *regexp.Regexp, text string) bool {
+func (s *matchState) capture(pattern *regexp.Regexp, text string) bool {
 	groups := pattern.FindStringSubmatch(text)
 	for i, group := range groups {
 		if name := pattern.SubexpNames()[i]; name != "" && group != "" {
@@ -92,7 +92,7 @@ type test struct {
 	text string
 	// onUsersWords is true if only what the user said and the script's own progress decide it.
 	onUsersWords bool
-	holds        func(*scene) bool
+	holds        func(*matchState) bool
 }
 
 func (t test) String() string { return t.text }
@@ -102,7 +102,7 @@ func (c condition) onUsersWords() condition {
 }
 
 // holds keeps what the condition captured only if it is true.
-func (c condition) holds(s *scene) bool {
+func (c condition) holds(s *matchState) bool {
 	before := maps.Clone(s.captures)
 	if slices.ContainsFunc(c, func(t test) bool { return !t.holds(s) }) {
 		s.captures = before

@@ -8,8 +8,8 @@ import (
 	"strconv"
 )
 
-// judgeEndpoints are for the runner and its flows.
-var judgeEndpoints = map[string]endpoint{
+// controlEndpoints are for the runner and its flows.
+var controlEndpoints = map[string]endpoint{
 	"/healthz":                 {http.MethodGet, (*Server).probe},
 	"/readyz":                  {http.MethodGet, (*Server).probe},
 	"/debug/requests":          {http.MethodGet, (*Server).listRequests},

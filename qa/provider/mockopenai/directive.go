@@ -40,7 +40,7 @@ func lastDirective(directive *regexp.Regexp, text string) string {
 	return ""
 }
 
-// withoutSilenceRules removes the Gateway's standing advice on how to say nothing, which reads like a directive.
+// withoutSilenceRules removes the Gateway's own instructions on how to stay silent, which would match replyDirective.
 func withoutSilenceRules(input string) string { return silenceRule.ReplaceAllString(input, "") }
 
 // namedPath returns the file that a prompt names, or "".

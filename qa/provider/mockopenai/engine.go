@@ -62,7 +62,8 @@ func (e *engine) decide(t *turn) (d decision) {
 		if next == nil && len(r.replies) > 0 {
 			next, err = r.firstReply(s, func(index int) bool { return e.claim(t, r, index) })
 		}
-		// A later rule must not cover for one that is stuck: a directive would give the expected text without the proof.
+		// If this rule matched but cannot answer, no later rule may. A built-in one could echo the text that the prompt
+		// asks for, and the scenario would pass without its tool call.
 		if err != nil {
 			why := fmt.Sprintf("rule %q matched, but %v", r.name, err)
 			if result := s.newest().text; result != "" {
@@ -121,8 +122,8 @@ func (e *engine) unusedRules() (unused []unusedRule) {
 
 var notInID = regexp.MustCompile(`[^\w-]`)
 
-// address spells the answer's call for the request that it answers. The id depends on the whole request
-// body, since the Gateway pairs calls and results by id across a conversation.
+// address sets the wire form and the id of the answer's tool call. The id is a hash of the whole request body, since
+// the Gateway pairs calls and results by id across a conversation.
 func (a *answer) address(r *request, body []byte) {
 	if a.tool == "" {
 		return

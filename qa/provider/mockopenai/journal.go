@@ -71,7 +71,8 @@ func (j *journal) add(entry record) (answered func()) {
 	}
 }
 
-// after returns every record past a cursor or an error, never a part: "no request called this tool" would pass on one.
+// after returns every record after a cursor. It fails if some were dropped, since a check that no request called a tool
+// could pass on a partial list.
 func (j *journal) after(cursor int) ([]json.RawMessage, error) {
 	j.mu.Lock()
 	defer j.mu.Unlock()

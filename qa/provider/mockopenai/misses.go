@@ -16,9 +16,10 @@ const (
 	maxTaskBytes  = 4 << 10
 )
 
-// nearMiss says which condition kept a rule from a turn whose user's words it fits, or "" if they do not fit.
+// nearMiss returns the condition that failed, for a rule that matches what the user said but not the rest of the
+// request. It returns "" if the rule does not match what the user said.
 func (r *rule) nearMiss(t *turn) string {
-	s := r.sceneOf(t)
+	s := r.matchStateOf(t)
 	if s == nil || !r.match.onUsersWords().holds(s) {
 		return ""
 	}
@@ -33,7 +34,7 @@ func (r *rule) nearMiss(t *turn) string {
 // fitsWords reports whether the rule is about a user's message with this text.
 func (r *rule) fitsWords(text string) bool {
 	words := r.match.onUsersWords()
-	return len(words) > 0 && words.holds(r.sceneOf(newTurn(&request{items: []item{{kind: userMessage, text: text}}})))
+	return len(words) > 0 && words.holds(r.matchStateOf(newTurn(&request{items: []item{{kind: userMessage, text: text}}})))
 }
 
 func (r *rule) canBeSilent() bool {
@@ -44,7 +45,8 @@ func isSilent(text string) bool {
 	return slices.Contains([]string{"", "NO_REPLY", "HEARTBEAT_OK"}, strings.TrimSpace(text))
 }
 
-// noteMiss keeps a turn's miss, if it has one, and marks the last as spread if the turn was handed the fallback.
+// noteMiss records a turn that no rule answered. If the turn's input contains the fallback text, it marks the previous
+// miss as Spread.
 func (j *journal) noteMiss(t *turn, d decision) {
 	handed := slices.ContainsFunc(t.items[max(t.taskAt, 0):], func(it item) bool {
 		return (it.kind == toolResult || followUpWording.MatchString(it.text)) && strings.Contains(it.text, provider.Fallback)

@@ -15,7 +15,8 @@ type rule struct {
 	match   condition
 	calls   []call
 	replies []reply
-	// groups has every named group of the rule, empty. One that stays so must not fall back on a standard value.
+	// groups has an empty value for each of the rule's named groups, so that a group that captured nothing still hides
+	// the standard value of that name.
 	groups map[string]string
 	// spansFollowUps is true if the rule matches on the task, so that its calls outlast the Gateway's follow-ups.
 	spansFollowUps bool
@@ -52,15 +53,16 @@ type answer struct {
 }
 
 // begin returns the rule's view of a turn, or nil if the rule does not match.
-func (r *rule) begin(t *turn) *scene {
-	if s := r.sceneOf(t); s != nil && r.match.holds(s) {
+func (r *rule) begin(t *turn) *matchState {
+	if s := r.matchStateOf(t); s != nil && r.match.holds(s) {
 		return s
 	}
 	return nil
 }
 
-// sceneOf returns nil for a request that the rule is not offered.
-func (r *rule) sceneOf(t *turn) *scene {
+// matchStateOf returns the state for matching the rule against a turn. It is nil for a compaction request, unless the rule
+// reads the instructions.
+func (r *rule) matchStateOf(t *turn) *matchState {
 	if t.isCompaction() && !r.readsInstructions {
 		return nil
 	}
@@ -68,22 +70,22 @@ func (r *rule) sceneOf(t *turn) *scene {
 	if r.spansFollowUps {
 		start = t.taskAt
 	}
-	return &scene{turn: t, results: t.resultsAfter(start), captures: maps.Clone(r.groups)}
+	return &matchState{turn: t, results: t.resultsAfter(start), captures: maps.Clone(r.groups)}
 }
 
 // nextCall replays the rule's calls against the turn's results and returns the first without one, or nil.
 // Progress is read from the request alone, so a retried request gets the same call and a finished call never recurs.
-func (r *rule) nextCall(s *scene) (*answer, error) {
+func (r *rule) nextCall(s *matchState) (*answer, error) {
 	results := s.results
 	defer func() { s.results = results }()
 	used := 0
 	for i, c := range r.calls {
-		// Each call is judged as it was when its time came.
+		// Evaluate each call's condition against only the results that came before that call.
 		s.results = results[:used]
 		if !c.when.holds(s) {
 			continue
 		}
-		fill := filler{scene: s}
+		fill := filler{state: s}
 		tool := fill.text(c.tool)
 		if at := indexOfResult(results[used:], tool); at >= 0 {
 			used += at + 1
@@ -107,13 +109,13 @@ func indexOfResult(results []item, tool string) int {
 }
 
 // firstReply returns the first reply that applies. claim reports whether a once-only reply is still unused, and uses it.
-func (r *rule) firstReply(s *scene, claim func(index int) bool) (*answer, error) {
+func (r *rule) firstReply(s *matchState, claim func(index int) bool) (*answer, error) {
 	reason := errors.New("none of its replies applies")
 	for i, candidate := range r.replies {
 		if !candidate.when.holds(s) {
 			continue
 		}
-		fill := filler{scene: s}
+		fill := filler{state: s}
 		said := candidate.answer
 		said.text, said.reasoning, said.failure = fill.text(said.text), fill.text(said.reasoning), fill.text(said.failure)
 		if fill.err != nil {

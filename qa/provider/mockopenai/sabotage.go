@@ -10,7 +10,8 @@ import (
 
 const toolFailure = `{"status": "error", "error": "` + sabotage.WrongText + `"}`
 
-// saboteur spoils answers for `clawqa prove`, and counts what there is to spoil.
+// saboteur makes the model's answers wrong for `clawqa prove`, and counts the answers and tool calls that it could
+// change.
 type saboteur struct {
 	mu   sync.Mutex
 	kind sabotage.Kind
@@ -19,7 +20,8 @@ type saboteur struct {
 	spoilt map[string]bool
 }
 
-// spoilResults shows the spoilt calls as failed, for a tool with no required argument runs all the same.
+// spoilResults replaces the results of sabotaged calls with a failure, since a tool with no required argument succeeds
+// even with broken arguments.
 func (s *saboteur) spoilResults(asked *request) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -30,8 +32,8 @@ func (s *saboteur) spoilResults(asked *request) {
 	}
 }
 
-// spoil changes an addressed answer. The journal keeps a call's own arguments, so that only a check of its result
-// or its effect notices.
+// spoil sabotages an answer that address has completed. The journal keeps a call's original arguments, so that only a
+// check of its result or its effect can catch it.
 func (s *saboteur) spoil(t *turn, d *decision) {
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -38,7 +38,7 @@ type Server struct {
 func NewServer() *Server {
 	s := &Server{mux: http.NewServeMux()}
 	s.reset()
-	for _, endpoints := range []map[string]endpoint{modelEndpoints, judgeEndpoints} {
+	for _, endpoints := range []map[string]endpoint{modelEndpoints, controlEndpoints} {
 		for path, e := range endpoints {
 			s.mux.HandleFunc(e.method+" "+path, func(w http.ResponseWriter, r *http.Request) { e.handle(s, w, r) })
 		}

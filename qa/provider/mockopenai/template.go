@@ -20,7 +20,7 @@ func modifierOf(groups []string) string { return strings.Join(strings.Fields(gro
 
 // filler fills placeholders and remembers the first that it could not.
 type filler struct {
-	scene *scene
+	state *matchState
 	err   error
 }
 
@@ -31,7 +31,7 @@ func (f *filler) text(template string) string {
 		if groups[1] != "" {
 			return found[1:]
 		}
-		value, ok := f.scene.value(groups[2])
+		value, ok := f.state.value(groups[2])
 		if !ok && modifierOf(groups) != optionalModifier && f.err == nil {
 			f.err = fmt.Errorf("{{%s}} has no value", groups[2])
 		}

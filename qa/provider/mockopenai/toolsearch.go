@@ -8,8 +8,8 @@ import (
 // toolSearchCaller is the tool through which the Gateway offers the tools that it does not declare.
 const toolSearchCaller = "tool_call"
 
-// wrapCall spells a call so that the Gateway can run it. A tool that is on offer in neither way is called
-// directly, and the Gateway's refusal is its result.
+// wrapCall returns a call in the form that the Gateway can run: direct if the tool is declared, and otherwise through
+// Tool Search. With neither available it calls the tool directly, and the Gateway's refusal becomes the result.
 func wrapCall(declared []string, tool string, args map[string]any) wireCall {
 	if slices.Contains(declared, tool) || !slices.Contains(declared, toolSearchCaller) {
 		return wireCall{name: tool, args: encodeJSON(args)}

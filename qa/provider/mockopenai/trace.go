@@ -13,7 +13,8 @@ import (
 
 const (
 	tracedRequests = 40
-	// tracedBytes leaves out a longer text and does not cut it: the runner would not recognise half a secret.
+	// tracedBytes is the longest text in a trace. A longer one is left out, not cut, since the runner could not redact
+	// half a secret.
 	tracedBytes = 64 << 10
 )
 

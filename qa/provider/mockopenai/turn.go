@@ -19,7 +19,8 @@ var followUpWording = regexp.MustCompile(`(?m)^(\[[^\]\n]*\] )?(` + strings.Join
 	`\[Subagent Context\] (Every subagent spawned|Your prior run ended)`,
 }, "|") + `)`)
 
-// turn is the end of a request: what rules judge. Earlier turns are history, which a rule sees only by asking for it.
+// turn is the latest exchange in a request, which rules are matched against. A rule sees earlier turns only through
+// history.
 type turn struct {
 	*request
 	// promptAt and taskAt index the last user message, and the last that is no follow-up. Both are -1 if there is none.

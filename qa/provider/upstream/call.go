@@ -14,7 +14,7 @@ import (
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 
-// stalled is how long a stream must have been idle for a caller that hangs up to have given up on it.
+// stalled is how long a stream must have been idle for the Gateway's disconnect to count as the model's fault.
 const stalled = 5 * time.Second
 
 var (
@@ -24,13 +24,13 @@ var (
 	failedEvent = regexp.MustCompile(`^event: ?(error|response\.failed)\s*$`)
 )
 
-type silence time.Duration
+type silenceError time.Duration
 
-func (s silence) Error() string { return "it sent nothing for " + time.Duration(s).String() }
+func (s silenceError) Error() string { return "it sent nothing for " + time.Duration(s).String() }
 
-// call is one turn of a model: first the round trip, and then the body of its answer.
+// call watches one request to a model. It is both the RoundTripper and the body of the response.
 type call struct {
-	witness *witness
+	tracker *outageTracker
 	next    http.RoundTripper
 	model   string
 	limit   time.Duration
@@ -50,11 +50,11 @@ type call struct {
 
 func (c *call) RoundTrip(request *http.Request) (*http.Response, error) {
 	ctx, cancel := context.WithCancelCause(request.Context())
-	c.ctx, c.watchdog = ctx, time.AfterFunc(c.limit, func() { cancel(silence(c.limit)) })
-	report := c.witness.begin(c.model, c.limit)
+	c.ctx, c.watchdog = ctx, time.AfterFunc(c.limit, func() { cancel(silenceError(c.limit)) })
+	report := c.tracker.begin(c.model, c.limit)
 	c.end = func() {
 		c.watchdog.Stop()
-		report(c.ending())
+		report(c.result())
 		cancel(nil)
 	}
 	if c.response, c.readErr = c.next.RoundTrip(request.WithContext(ctx)); c.readErr != nil {
@@ -98,34 +98,34 @@ func (c *call) Close() error {
 	return c.body.Close()
 }
 
-func (c *call) ending() ending {
+func (c *call) result() callResult {
 	if c.response != nil && c.isStream() {
 		c.readLine()
 	}
-	quiet, isSilent := errors.AsType[silence](context.Cause(c.ctx))
+	quiet, isSilent := errors.AsType[silenceError](context.Cause(c.ctx))
 	switch {
 	case c.response != nil && c.response.StatusCode != http.StatusOK:
-		return ending{fault: fmt.Sprintf("answered %s: %s", c.response.Status, c.line), fatalReason: fatalReason(c.response.StatusCode)}
+		return callResult{fault: fmt.Sprintf("answered %s: %s", c.response.Status, c.line), fatalReason: fatalReason(c.response.StatusCode)}
 	case c.streamError != "":
-		return ending{fault: "sent an error: " + c.streamError}
+		return callResult{fault: "sent an error: " + c.streamError}
 	case c.finished:
-		return ending{answered: true}
+		return callResult{answered: true}
 	case isSilent:
-		return ending{fault: "gave no answer: " + quiet.Error(), fatalReason: verdict.ReasonProviderUnavailable}
+		return callResult{fault: "gave no answer: " + quiet.Error(), fatalReason: verdict.ReasonProviderUnavailable}
 	case c.ctx.Err() != nil && c.response != nil && time.Since(c.heardAt) < stalled:
-		return ending{} // The Gateway stopped a turn that was going well.
+		return callResult{} // The Gateway stopped a turn that was going well.
 	case c.ctx.Err() != nil:
-		return ending{fault: "had not answered when the Gateway gave up"}
+		return callResult{fault: "had not answered when the Gateway gave up"}
 	case c.response == nil:
-		return ending{fault: "gave no answer: " + c.readErr.Error()}
+		return callResult{fault: "gave no answer: " + c.readErr.Error()}
 	case c.readErr == nil:
-		return ending{} // The relay could not write to the Gateway, which has gone.
+		return callResult{} // The relay could not write to the Gateway, which has gone.
 	case !errors.Is(c.readErr, io.EOF) || c.isStream():
-		return ending{fault: "broke off its answer: " + c.readErr.Error()}
+		return callResult{fault: "broke off its answer: " + c.readErr.Error()}
 	case !bytes.HasPrefix(bytes.TrimSpace(c.line), []byte("{")):
-		return ending{fault: fmt.Sprintf("answered with neither JSON nor a stream: %s", c.line), fatalReason: verdict.ReasonProviderUnavailable}
+		return callResult{fault: fmt.Sprintf("answered with neither JSON nor a stream: %s", c.line), fatalReason: verdict.ReasonProviderUnavailable}
 	}
-	return ending{answered: true}
+	return callResult{answered: true}
 }
 
 // fatalReason is empty for a status from which the Gateway may recover, as it does from a 400 by compacting.

@@ -27,7 +27,7 @@ var turnRoutes = []string{"responses", "chat/completions", "messages"}
 
 // Relay passes requests to the vendors with the caller's own credential, and never repeats one.
 type Relay struct {
-	witness
+	outageTracker
 	service   Service
 	keys      map[string]string
 	transport *http.Transport
@@ -38,17 +38,18 @@ func NewRelay(ctx context.Context, service Service, keys map[string]string) (*Re
 	r := &Relay{service: service, keys: keys, transport: http.DefaultTransport.(*http.Transport).Clone()}
 	r.redactor = redact.New(slices.Collect(maps.Values(keys))...)
 	for _, name := range slices.Sorted(maps.Keys(service.Vendors)) {
-		if err := r.greet(ctx, name); err != nil {
+		if err := r.checkVendor(ctx, name); err != nil {
 			return nil, err
 		}
 	}
 	return r, nil
 }
 
-// greet asks for the list of models, which costs nothing. A server need not have one, nor a key the right to it.
-func (r *Relay) greet(ctx context.Context, name string) error {
+// checkVendor checks a vendor's address and key by listing its models, which is free. Only status 401 counts as a refusal,
+// since a server may have no such list or may forbid it.
+func (r *Relay) checkVendor(ctx context.Context, name string) error {
 	vendor := r.service.Vendors[name]
-	ctx, cancel := context.WithTimeoutCause(ctx, r.service.Silence, silence(r.service.Silence))
+	ctx, cancel := context.WithTimeoutCause(ctx, r.service.Silence, silenceError(r.service.Silence))
 	defer cancel()
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, vendor.Root.JoinPath("models").String(), nil)
 	if err != nil {
@@ -103,7 +104,7 @@ func (r *Relay) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 			if len(body) == 0 {
 				p.Out.Body = nil
 			}
-			// The witness must be able to read the answer.
+			// The tracker must be able to read the answer.
 			p.Out.Header.Del("Accept-Encoding")
 			p.Out.Header.Del("Upgrade")
 		},
@@ -114,14 +115,15 @@ func (r *Relay) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 	}
 	if model, isTurn := turnOf(route, body); isTurn {
 		proxy.Transport = &call{
-			witness: &r.witness, next: r.transport, limit: r.service.Silence,
+			tracker: &r.outageTracker, next: r.transport, limit: r.service.Silence,
 			model: fmt.Sprintf("the model %s/%.100s at %s", name, model, root.Host),
 		}
 	}
 	proxy.ServeHTTP(w, request)
 }
 
-// turnOf leaves out recaps, which the Gateway asks for in the background.
+// turnOf reports whether a request is a turn of the conversation, and for which model. The recaps that the Gateway
+// requests in the background do not count.
 func turnOf(route string, body []byte) (model string, isTurn bool) {
 	var asked struct {
 		Model string

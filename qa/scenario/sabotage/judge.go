@@ -9,7 +9,8 @@ import (
 // MaxRounds is how many rounds of one scenario are sabotaged.
 const MaxRounds = 12
 
-// Plans returns the sabotage that fits a passing run. Of the rounds of a loop it takes the first and the last.
+// Plans returns the sabotages to try, given what a passing run did. Of a loop's rounds it takes only the first and the
+// last.
 func Plans(passed Trial) (plans []Plan, roundsLeftOut int) {
 	taken := 0
 	for i, round := range passed.Rounds {
@@ -54,17 +55,19 @@ const (
 	NotKnown Effect = "not known"
 )
 
-// ownFindings are the reasons for an Error that the scenario's own run leads to, with the lab in good order.
-var ownFindings = []string{verdict.ReasonScriptError, verdict.ReasonNoCheck, verdict.ReasonMockRuleMissing, verdict.ReasonCallRefused, verdict.ReasonTurnUnfinished}
+// scenarioErrorReasons are the Error reasons that come from the scenario itself, not from a broken lab. They count as catching a
+// sabotage.
+var scenarioErrorReasons = []string{verdict.ReasonScriptError, verdict.ReasonNoCheck, verdict.ReasonMockRuleMissing, verdict.ReasonCallRefused, verdict.ReasonTurnUnfinished}
 
-// EffectOf reads a sabotaged run. One that ended before the sabotage touched anything shows nothing.
+// EffectOf says whether a run caught its sabotage. That is not known if the run ended before the sabotage changed
+// anything.
 func EffectOf(plan Plan, trial Trial, result verdict.Result) Effect {
 	switch {
 	case plan.Round >= len(trial.Rounds) || !trial.Rounds[plan.Round].touchedBy(plan.Kind):
 		return NotKnown
 	case result.Phase == verdict.Passed:
 		return Missed
-	case result.Phase == verdict.Failed, result.Phase == verdict.Error && slices.Contains(ownFindings, result.Reason):
+	case result.Phase == verdict.Failed, result.Phase == verdict.Error && slices.Contains(scenarioErrorReasons, result.Reason):
 		return Caught
 	}
 	return NotKnown
@@ -89,7 +92,7 @@ type Tried struct {
 	Message string
 }
 
-// Proof is how far a scenario has been seen to fail.
+// Proof says how well a scenario has been shown to be able to fail.
 type Proof string
 
 // The kinds of proof.
@@ -104,8 +107,8 @@ const (
 	Undecided Proof = "Undecided"
 )
 
-// Judge adds a scenario's sabotaged runs up, and returns those that keep it from being Proven.
-// A round that checks what its tools did need not check what the bot says about that.
+// Judge sums up a scenario's sabotaged runs, and returns those that keep it from being Proven. A round that catches
+// failing tools need not also catch a wrong reply.
 func Judge(tried []Tried) (Proof, []Tried) {
 	gaps := slices.DeleteFunc(slices.Clone(tried), func(t Tried) bool {
 		return t.Effect == Caught || slices.ContainsFunc(tried, func(other Tried) bool {

@@ -24,7 +24,7 @@ const (
 type Plan struct {
 	Kind  Kind `json:"kind,omitempty"`
 	Round int  `json:"round,omitempty"`
-	// WaitsMs is that of the passing run. A wait that takes clearly longer while the Gateway is idle gives up.
+	// WaitsMs is the passing run's Trial.WaitsMs. A wait that takes clearly longer while the Gateway is idle gives up.
 	WaitsMs map[int]int64 `json:"waitsMs,omitempty"`
 }
 

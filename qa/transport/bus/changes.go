@@ -34,7 +34,7 @@ func (b *Bus) React(ref MessageRef) (Message, error) {
 		return Message{}, errors.New("a reaction needs an emoji")
 	}
 	reaction := Reaction{Emoji: ref.Emoji, SenderID: cmp.Or(ref.SenderID, BotID), Timestamp: time.Now().UnixMilli()}
-	if reaction.SenderID == BotID && !b.lets(ReactionAdded, &reaction.Emoji, new([]Attachment)) {
+	if reaction.SenderID == BotID && !b.applyTamper(ReactionAdded, &reaction.Emoji, new([]Attachment)) {
 		return b.Read(ref)
 	}
 	return b.change(ref, Event{Kind: ReactionAdded, Emoji: reaction.Emoji, SenderID: reaction.SenderID}, func(m *Message) {
@@ -44,7 +44,7 @@ func (b *Bus) React(ref MessageRef) (Message, error) {
 
 // Edit replaces a message's text.
 func (b *Bus) Edit(ref MessageRef) (Message, error) {
-	if !b.lets(MessageEdited, &ref.Text, new([]Attachment)) {
+	if !b.applyTamper(MessageEdited, &ref.Text, new([]Attachment)) {
 		return b.Read(ref)
 	}
 	return b.change(ref, Event{Kind: MessageEdited}, func(m *Message) { m.Text, m.EditedAt = ref.Text, time.Now().UnixMilli() })

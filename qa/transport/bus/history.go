@@ -17,8 +17,8 @@ func (b *Bus) keepEarlier() {
 	b.earlier = last(b.earlier, maxEarlier)
 }
 
-// TakeHistory returns the messages, after the last of those that resets have cleared since its last call.
-// It is for reports: no check may rest on it.
+// TakeHistory returns the last messages that resets have cleared since the previous call, followed by the current ones.
+// It is for reports: no check may depend on it.
 func (b *Bus) TakeHistory() []Message {
 	b.mu.Lock()
 	defer b.mu.Unlock()

@@ -55,7 +55,7 @@ type NewThread struct {
 	CreatedBy      string `json:"createdBy,omitempty"`
 }
 
-// Check returns why the message is said nowhere, or nil.
+// Check returns an error if the message has no valid conversation.
 func (in Inbound) Check() error {
 	if in.Conversation.ID == "" {
 		return errors.New("an inbound message needs conversation.id")
@@ -109,7 +109,7 @@ func (b *Bus) add(kind EventKind, message Message) (Message, error) {
 		attachment.ID = cmp.Or(attachment.ID, uuid.NewString())
 	}
 
-	if kind == OutboundMessage && !b.lets(kind, &message.Text, &message.Attachments) {
+	if kind == OutboundMessage && !b.applyTamper(kind, &message.Text, &message.Attachments) {
 		return message, nil
 	}
 

@@ -7,7 +7,7 @@ type Tamper func(kind EventKind, text *string, attachments *[]Attachment) bool
 // SetTamper installs a Tamper, or with nil removes it.
 func (b *Bus) SetTamper(tamper Tamper) { b.tamper.Store(&tamper) }
 
-func (b *Bus) lets(kind EventKind, text *string, attachments *[]Attachment) bool {
+func (b *Bus) applyTamper(kind EventKind, text *string, attachments *[]Attachment) bool {
 	tamper := b.tamper.Load()
 	return tamper == nil || *tamper == nil || (*tamper)(kind, text, attachments)
 }

@@ -163,7 +163,7 @@ func (a *adapter) Close() error {
 
 func isDirect(message remote.Outgoing) bool { return message.Conversation.Kind == bus.Direct }
 
-// kindOf labels a chat to which no scenario has written.
+// kindOf returns the kind to record for a chat that no scenario has written to.
 func kindOf(direct bool) bus.Kind {
 	if direct {
 		return bus.Direct

@@ -22,7 +22,7 @@ const Driver = "crabline"
 // object is a JSON object.
 type object = map[string]any
 
-// channel is all that sets one of Crabline's servers apart from the others.
+// channel holds everything that differs between Crabline's servers.
 type channel struct {
 	// id is the Gateway's id for the channel.
 	id string

@@ -43,7 +43,7 @@ func crablinePID(t *testing.T, lab labtest.Fixture) int {
 
 func TestADeadServerNeverPassesForSilence(t *testing.T) {
 	lab := labtest.Open(t, local.Options{Driver: crabline.Driver, Channel: "telegram"})
-	outcome, err := lab.Lab.Run(t.Context(), labapi.Attempt{Source: t.Name(), Definition: silence}, func(step string) {
+	outcome, err := lab.ProcessLab.Run(t.Context(), labapi.Attempt{Source: t.Name(), Definition: silence}, func(step string) {
 		if step == "hears nothing" {
 			if err := syscall.Kill(crablinePID(t, lab), syscall.SIGKILL); err != nil {
 				t.Error(err)

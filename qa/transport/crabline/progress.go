@@ -9,7 +9,7 @@ import (
 	"github.com/clawqa/clawqa/internal/wakeup"
 )
 
-// progress is how far the adapter has got with the server's events, and the Gateway with the scenario's messages.
+// progress tracks how many of the server's events the adapter has read, and which messages the Gateway has received.
 type progress struct {
 	mu     sync.Mutex
 	events int

@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	// room stands for the id of the only chat.
+	// room is the id that this package uses for the one chat that a live driver has.
 	room = "room"
 	// driverLabel is the driver's account in a scenario's allowlist.
 	driverLabel = "driver"
@@ -25,7 +25,7 @@ const (
 
 type adapter struct {
 	*remote.Mirror
-	lane     ServiceSpec
+	spec     ServiceSpec
 	lacks    catalog.Gaps
 	policy   transport.Policy
 	link     *Link
@@ -41,7 +41,7 @@ type adapter struct {
 }
 
 func (l ServiceSpec) start(ctx context.Context, lacks catalog.Gaps, options transport.Options) (_ transport.Adapter, err error) {
-	a := &adapter{lane: l, lacks: lacks, policy: options.Policy}
+	a := &adapter{spec: l, lacks: lacks, policy: options.Policy}
 	a.Mirror = remote.New(remote.Config{Channel: l.Channel, AccountID: bus.DefaultAccountID, Driver: a, GatewayWork: options.GatewayWork})
 	defer func() {
 		if err != nil {
@@ -77,7 +77,7 @@ func (a *adapter) GatewayConfig() map[string]any {
 	}
 	return map[string]any{
 		"channels": map[string]any{
-			a.lane.Channel: a.service.Config(access),
+			a.spec.Channel: a.service.Config(access),
 			// The driver is a bot, and a Gateway that muted it as a loop would pass every check for silence.
 			"defaults": map[string]any{"botLoopProtection": map[string]any{"enabled": false}},
 		},
@@ -114,16 +114,16 @@ func (a *adapter) trimBacklog(ctx context.Context) error {
 
 // Inject refuses what it could send only as something else, since a scenario would then judge the wrong thing.
 func (a *adapter) Inject(ctx context.Context, in bus.Inbound) (bus.Message, error) {
-	if err := transport.CheckGaps(a.lane.Channel, a.lacks, in); err != nil {
+	if err := transport.CheckGaps(a.spec.Channel, a.lacks, in); err != nil {
 		return bus.Message{}, err
 	}
-	if why := a.objection(in); why != "" {
-		return bus.Message{}, transport.CannotSend(a.lane.Channel, why)
+	if why := a.whyUnsendable(in); why != "" {
+		return bus.Message{}, transport.CannotSend(a.spec.Channel, why)
 	}
 	return a.Mirror.Inject(ctx, in)
 }
 
-func (a *adapter) objection(in bus.Inbound) string {
+func (a *adapter) whyUnsendable(in bus.Inbound) string {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	switch {

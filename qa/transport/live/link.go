@@ -18,8 +18,8 @@ import (
 )
 
 const (
-	// patience is how long, in all, a rate limit may defer one request.
-	patience = time.Minute
+	// maxRateLimitWait is how long, in all, a rate limit may defer one request.
+	maxRateLimitWait = time.Minute
 	// MaxAnswerBytes bounds one answer of a service.
 	MaxAnswerBytes = 16 << 20
 )
@@ -41,7 +41,7 @@ func (l ServiceSpec) link(options transport.Options) (*Link, error) {
 	if options.Credential.Kind() != l.Channel {
 		return nil, fmt.Errorf("it needs a credential of kind %s", l.Channel)
 	}
-	if options.Endpoint != "" && !keepsSecrets(options.Endpoint) {
+	if options.Endpoint != "" && !isSecureEndpoint(options.Endpoint) {
 		return nil, errors.New("transport.endpoint gets the credential, so it must be an https:// URL, or http:// on loopback, with no user or query")
 	}
 	return &Link{
@@ -51,7 +51,7 @@ func (l ServiceSpec) link(options transport.Options) (*Link, error) {
 	}, nil
 }
 
-func keepsSecrets(endpoint string) bool {
+func isSecureEndpoint(endpoint string) bool {
 	u, err := url.Parse(endpoint)
 	return err == nil && u.Hostname() != "" && u.User == nil && !strings.ContainsAny(endpoint, "?#") &&
 		(u.Scheme == "https" || u.Scheme == "http" && credential.IsLoopback(u.Hostname()))
@@ -102,13 +102,13 @@ func ByStatus(err error, status int, retryAfter time.Duration) error {
 
 // Ask makes a request that changes nothing.
 func Ask[T any](ctx context.Context, l *Link, what string, request func(context.Context) (T, error)) (answer T, err error) {
-	err = patiently(ctx, func() (err error) {
+	err = retryRateLimited(ctx, func() (err error) {
 		limited, cancel := context.WithTimeout(ctx, l.Pace.Answer)
 		defer cancel()
 		if answer, err = request(limited); err != nil && limited.Err() != nil && ctx.Err() == nil {
 			return fmt.Errorf("the server did not answer within %s", l.Pace.Answer)
 		}
-		return l.sorted(err)
+		return l.sanitize(err)
 	})
 	if err != nil {
 		// After a field's name and a colon, the redactor would take the cause for a token.
@@ -117,28 +117,29 @@ func Ask[T any](ctx context.Context, l *Link, what string, request func(context.
 	return answer, err
 }
 
-// Write is Writes.Do. It sends again only what a rate limit has refused.
+// Write sends through Writes.Do. It repeats a request only after a rate limit has refused it.
 func (l *Link) Write(ctx context.Context, name string, send func(context.Context) error) error {
-	return patiently(ctx, func() error { return l.writes.Do(ctx, name, l.sorting(send)) })
+	return retryRateLimited(ctx, func() error { return l.writes.Do(ctx, name, l.sanitizing(send)) })
 }
 
 // Undo is Write for the removal of a fixture.
 func (l *Link) Undo(ctx context.Context, name string, send func(context.Context) error) error {
-	return patiently(ctx, func() error { return l.writes.Undo(ctx, name, l.sorting(send)) })
+	return retryRateLimited(ctx, func() error { return l.writes.Undo(ctx, name, l.sanitizing(send)) })
 }
 
-func (l *Link) sorting(send func(context.Context) error) func(context.Context) error {
+func (l *Link) sanitizing(send func(context.Context) error) func(context.Context) error {
 	return func(ctx context.Context) error {
 		err := send(ctx)
 		if network, ok := errors.AsType[*net.OpError](err); ok && network.Op == "dial" {
 			err = Refused(err)
 		}
-		return l.sorted(err)
+		return l.sanitize(err)
 	}
 }
 
-// sorted keeps of a library's error its class and its masked text. The error itself may hold the whole request.
-func (l *Link) sorted(err error) error {
+// sanitize returns an error with err's redacted text, and whether it was a refusal. It drops err itself, which may hold
+// the whole request.
+func (l *Link) sanitize(err error) error {
 	if err == nil {
 		return nil
 	}
@@ -152,15 +153,15 @@ func (l *Link) sorted(err error) error {
 	return masked
 }
 
-func patiently(ctx context.Context, try func() error) error {
+func retryRateLimited(ctx context.Context, try func() error) error {
 	for waited := time.Duration(0); ; {
 		err := try()
 		refused, _ := errors.AsType[refusal](err)
 		if refused.retryAfter == 0 {
 			return err
 		}
-		if refused.retryAfter > patience-waited {
-			return Refused(fmt.Errorf("the rate limit lasts longer than %s: %w", patience, err))
+		if refused.retryAfter > maxRateLimitWait-waited {
+			return Refused(fmt.Errorf("the rate limit lasts longer than %s: %w", maxRateLimitWait, err))
 		}
 		waited += refused.retryAfter
 		if cause := pause.For(ctx, refused.retryAfter); cause != nil {

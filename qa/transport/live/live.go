@@ -51,7 +51,7 @@ type Service interface {
 	Post(ctx context.Context, post Post) (string, error)
 	// Delete succeeds for a message that has already gone.
 	Delete(ctx context.Context, thread, id string) error
-	// Read returns the messages that stand, oldest first, from the opening on. It makes its requests with Ask.
+	// Read returns the undeleted messages since the lab started, oldest first. It makes its requests with Ask.
 	Read(ctx context.Context) ([]Message, error)
 }
 

@@ -10,7 +10,7 @@ import (
 	"github.com/clawqa/clawqa/qa/transport/remote"
 )
 
-// threadTitle is not a scenario's own, in which a mention could set the bot off.
+// threadTitle is used in place of the scenario's title, which could mention the bot and trigger a reply.
 const threadTitle = "clawqa thread"
 
 var errNoID = errors.New("the answer has no id")
@@ -47,7 +47,7 @@ func (a *adapter) WaitDelivered(ctx context.Context) error {
 }
 
 func (a *adapter) openThread(ctx context.Context) (root string, err error) {
-	if !a.lane.RootlessThreads {
+	if !a.spec.RootlessThreads {
 		if !a.policy.RequireGroupMention {
 			return "", errors.New("a new thread needs transportPolicy.requireGroupMention, or the bot would answer the message that starts it")
 		}
@@ -62,7 +62,8 @@ func (a *adapter) openThread(ctx context.Context) (root string, err error) {
 	return a.create(ctx, "thread", func(ctx context.Context) (string, error) { return threader.OpenThread(ctx, root, threadTitle) }, threader.CloseThread)
 }
 
-// create makes a fixture. It is the driver's to remove once the service has named it, even if ctx has ended by then.
+// create makes a fixture on the service. Once the service has returned its id, the driver removes it later, even if ctx
+// has ended by then.
 func (a *adapter) create(ctx context.Context, kind string, send func(context.Context) (string, error), undo func(context.Context, string) error) (string, error) {
 	made := &fixture{name: fmt.Sprintf("%s %d", kind, a.fixtures.serial.Add(1)), isMessage: kind == "message", undo: undo}
 	err := a.link.Write(ctx, made.name, func(ctx context.Context) (err error) {

@@ -15,8 +15,8 @@ import (
 const maxFailures = 3
 
 var (
-	errStopped = errors.New("it has stopped reading the room")
-	errBlind   = errors.New("it cannot see its own messages in the room: it needs the right to read the history")
+	errStopped   = errors.New("it has stopped reading the room")
+	errNoHistory = errors.New("it cannot see its own messages in the room: it needs the right to read the history")
 )
 
 // watch is the only reader of the room, so that no number of waits makes the driver read faster than its pace.
@@ -26,7 +26,8 @@ type watch struct {
 	stop    context.CancelFunc
 	// syncs takes channels, each of which closes after a read that began later.
 	syncs chan chan struct{}
-	// earlier has the messages from before the lab, and standing the bot's in the last read.
+	// earlier has the ids of the messages from before the lab, and present those of the bot's messages in the last
+	// read.
 	earlier, present map[string]bool
 }
 
@@ -86,7 +87,7 @@ func (w *watch) read(ctx context.Context) error {
 	kept := w.fixtures.messageIDs()
 	posted = slices.DeleteFunc(posted, func(id string) bool { return !slices.Contains(kept, id) })
 	if len(posted) > 0 && !slices.ContainsFunc(messages, func(m Message) bool { return slices.Contains(posted, m.ID) }) {
-		return errBlind
+		return errNoHistory
 	}
 	_, sut := w.service.Accounts()
 	present := map[string]bool{}

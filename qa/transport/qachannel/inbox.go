@@ -42,7 +42,7 @@ func (in *inbox) add(inbound bus.Inbound) (message bus.Message, err error) {
 	return message, err
 }
 
-// connect forgets the turns that earlier Gateway processes took to their end.
+// connect drops the messages that earlier Gateway processes took and never finished.
 func (in *inbox) connect(process string) {
 	in.update(func() {
 		in.open = slices.DeleteFunc(in.open, func(d delivery) bool { return !d.waiting() && d.takenBy != process })

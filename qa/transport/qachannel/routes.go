@@ -17,7 +17,8 @@ import (
 // maxRequestBytes is above what the bus can hold, so that a message too large to record trips the bus's own limit.
 const maxRequestBytes = 2 * bus.MaxBytes
 
-// routes has two sides with a secret each. The agent's shell shares the Gateway's loopback and has neither.
+// routes serves the runner and the plugin, each behind its own token. The agent's shell can reach this port but has
+// neither token.
 func (a *adapter) routes(options transport.Options) http.Handler {
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /health", func(w http.ResponseWriter, _ *http.Request) { respond(w, http.StatusOK, map[string]bool{"ok": true}) })
@@ -90,7 +91,7 @@ func (a *adapter) pluginRoutes() http.Handler {
 	return mux
 }
 
-// agentAction is Action as a real chat service allows it to a bot, which cannot put words in a user's mouth.
+// agentAction runs an Action for the agent. As on a real chat service, the bot cannot edit a user's message.
 func (a *adapter) agentAction(ctx context.Context, in actionRequest) (any, error) {
 	if messageID, _ := in.Args["messageId"].(string); in.Name == "edit" {
 		if message, err := a.state.Read(bus.MessageRef{MessageID: messageID}); err == nil && message.Direction == bus.DirectionInbound {

@@ -133,7 +133,8 @@ func (m *Mirror) Saw(said Said) {
 	})
 }
 
-// quoted is never empty for a reply, even to a message that the bus does not have.
+// quoted returns the bus id of the message that said replies to, "unknown" if the bus lacks it, or "" if said is no
+// reply.
 func (m *Mirror) quoted(said Said) string {
 	if said.ReplyTo == "" {
 		return ""

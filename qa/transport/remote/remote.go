@@ -1,5 +1,5 @@
-// Package remote is the half that every adapter on a real channel protocol shares. It mirrors a driver's view of
-// the chat onto the bus, and makes sure that silence is the Gateway's and not the driver's.
+// Package remote holds what all adapters on a real channel protocol share. It copies a driver's view of the chat onto
+// the bus, and checks that the driver is still listening, so that a broken driver is never taken for a silent bot.
 package remote
 
 import (
@@ -18,7 +18,8 @@ import (
 const (
 	// answerLimit is how long a server may take over one request of the driver's, its rate limit included.
 	answerLimit = 90 * time.Second
-	// idleInterval apart, two looks at the Gateway must both find it idle: it may be between two steps of a turn.
+	// idleInterval is the time between two checks that must both find the Gateway idle, since one check could fall
+	// between two steps of a turn.
 	idleInterval = 200 * time.Millisecond
 )
 
@@ -44,7 +45,7 @@ type Config struct {
 	Channel   string
 	AccountID string
 	Driver    Driver
-	// GatewayWork is that of transport.Options.
+	// GatewayWork is transport.Options.GatewayWork.
 	GatewayWork func(ctx context.Context) (string, error)
 	// Ready, unless nil, takes the place of transport.WaitForAccount.
 	Ready func(ctx context.Context, call transport.CallGateway) error
@@ -185,7 +186,8 @@ func (m *Mirror) request(ctx context.Context, call func(context.Context) error) 
 	return context.Cause(m.healthy)
 }
 
-// whileHealthy ends a wait when the driver fails, and lets no success stand after that.
+// whileHealthy runs wait, and cancels it if the driver fails. After a failure it returns that error even if wait
+// succeeded.
 func (m *Mirror) whileHealthy(ctx context.Context, wait func(context.Context) error) error {
 	if m.healthy.Err() != nil {
 		return context.Cause(m.healthy)

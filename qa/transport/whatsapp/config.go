@@ -28,7 +28,8 @@ func (a *adapter) GatewayConfig() map[string]any {
 	}
 }
 
-// speaksFor says whether the driver's one account can stand for a sender, which it cannot for one who is to be refused.
+// speaksFor reports whether the driver can play a sender. Its one account is on the allowlist, so it cannot play a
+// sender who is not.
 func (a *adapter) speaksFor(sender string) bool {
 	allowlist := a.options.Policy.SenderAllowlist
 	return len(allowlist) == 0 || slices.Contains(allowlist, sender)

@@ -212,7 +212,7 @@ func TestNegativeScenariosGiveErrorWithoutTheDriver(t *testing.T) {
 				t.Fatalf("it has no step %q", n.step)
 			}
 			cut := make(chan error, 1)
-			outcome, err := labtest.Open(t, watched).Lab.Run(t.Context(), labapi.Attempt{Source: n.name, Definition: scenario.Text}, func(step string) {
+			outcome, err := labtest.Open(t, watched).ProcessLab.Run(t.Context(), labapi.Attempt{Source: n.name, Definition: scenario.Text}, func(step string) {
 				if step == n.step {
 					// This lets the stimulus out, and is within the shortest window.
 					time.AfterFunc(3*time.Second, func() { cut <- disconnectDriver(t.Context()) })

@@ -127,7 +127,7 @@ func (a *adapter) write(ctx context.Context, method string, args ...any) (messag
 	return messageID, nil
 }
 
-// keyOf takes a message that the driver has not observed for one of its own.
+// keyOf returns a message's key. A message that the driver has not received must be one that it sent.
 func (a *adapter) keyOf(ref remote.Ref) messageKey {
 	a.mu.Lock()
 	defer a.mu.Unlock()

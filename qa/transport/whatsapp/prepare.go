@@ -120,7 +120,8 @@ var implementations = sync.OnceValues(func() (map[string]*catalog.Scenario, erro
 	return byName, nil
 })
 
-// implement gives a file that names an implementation that scenario's config and, if it is a module flow, its steps.
+// implement resolves execution.config.whatsappScenario to a built-in scenario, and returns the file merged with that
+// one's config. A module flow also gets its steps.
 func implement(file *catalog.Scenario) (*catalog.Scenario, error) {
 	name, isModule := file.Execution.Config[implementationKey], file.Flow.Module != nil
 	switch {

@@ -66,7 +66,7 @@ func readSecret(dir string) (map[string]string, error) {
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return nil, err
 		}
-		// A value that came from a file has the editor's marks.
+		// A value that came from a file may have a BOM and a final line break.
 		if value := strings.TrimRight(strings.TrimPrefix(string(data), "\uFEFF"), "\r\n"); value != "" {
 			secret[key] = value
 		}

@@ -89,7 +89,8 @@ func startProcess(ctx context.Context, spec Spec, params map[string]any, options
 	return p, nil
 }
 
-// follow takes Crabline's events from a pipe, where a line is whole and in its place whatever happens to the recorder's file.
+// follow reads Crabline's events from its standard output, where lines arrive whole and in order even if the recorder's
+// file is damaged.
 func (p *process) follow(stdout io.Reader) error {
 	lines := bufio.NewScanner(stdout)
 	lines.Buffer(nil, maxEventBytes)

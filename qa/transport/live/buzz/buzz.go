@@ -32,8 +32,8 @@ type room struct {
 	link        *live.Link
 	id          string
 	driver, sut string
-	// opening is the second from which the lab's messages come. The Gateway dates them, on the driver's clock.
-	opening int64
+	// since is the second from which the lab's messages come. The Gateway dates them, on the driver's clock.
+	since int64
 }
 
 func open(ctx context.Context, link *live.Link) (live.Service, error) {
@@ -41,7 +41,7 @@ func open(ctx context.Context, link *live.Link) (live.Service, error) {
 	address := cmp.Or(strings.Replace(link.Endpoint, "http", "ws", 1), field("relayUrl"))
 	r := &room{
 		relay: &relay{url: address, client: link.Client(), key: link.Credential.NostrKey("driverPrivateKey"), turn: make(chan struct{}, 1)},
-		link:  link, id: field("roomId"), sut: publicKey(link.Credential.NostrKey("sutPrivateKey")), opening: time.Now().Unix(),
+		link:  link, id: field("roomId"), sut: publicKey(link.Credential.NostrKey("sutPrivateKey")), since: time.Now().Unix(),
 	}
 	r.driver = publicKey(r.key)
 	if tag := []string{}; json.Unmarshal([]byte(field("driverAuthTag")), &tag) == nil {
@@ -127,7 +127,7 @@ func (r *room) send(ctx context.Context, at time.Time, kind int, content string,
 
 // Read pages backwards. Nostr's only cursor is a second, so each page repeats the oldest second of the one before.
 func (r *room) Read(ctx context.Context) (messages []live.Message, err error) {
-	match := filter{Kinds: []int{kindMessage, kindRichMessage, kindDiffMessage}, Rooms: []string{r.id}, Since: r.opening, Limit: pageSize}
+	match := filter{Kinds: []int{kindMessage, kindRichMessage, kindDiffMessage}, Rooms: []string{r.id}, Since: r.since, Limit: pageSize}
 	for seen := map[string]bool{}; ; {
 		page, err := r.ask(ctx, "read the room", match)
 		if err != nil {
@@ -136,7 +136,7 @@ func (r *room) Read(ctx context.Context) (messages []live.Message, err error) {
 		slices.SortStableFunc(page, func(a, b event) int { return cmp.Compare(b.CreatedAt, a.CreatedAt) })
 		for _, e := range page {
 			if !seen[e.ID] {
-				seen[e.ID], messages = true, append(messages, portable(e))
+				seen[e.ID], messages = true, append(messages, toLive(e))
 			}
 		}
 		if len(page) < pageSize {
@@ -151,7 +151,7 @@ func (r *room) Read(ctx context.Context) (messages []live.Message, err error) {
 	}
 }
 
-func portable(e event) live.Message {
+func toLive(e event) live.Message {
 	message := live.Message{ID: e.ID, Sender: e.PublicKey, Text: e.Content}
 	for id, mark := range e.marks("e") {
 		switch mark {

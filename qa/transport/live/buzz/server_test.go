@@ -120,7 +120,7 @@ func (s *server) accept(e event) (refusal string) {
 	case e.Kind == kindMessage && s.number(e.ID) != 0:
 		return "duplicate: already stored"
 	case e.Kind == kindMessage:
-		s.ids[s.Say(livetest.Driver, s.number(portable(e).Thread), e.Content).ID] = e.ID
+		s.ids[s.Say(livetest.Driver, s.number(toLive(e).Thread), e.Content).ID] = e.ID
 	case e.Kind == kindDeletion:
 		for id := range e.marks("e") {
 			if !s.Delete(s.number(id)) {

@@ -36,8 +36,8 @@ type channel struct {
 	link        *live.Link
 	id, guild   string
 	driver, sut bot
-	// opening is the id after which the lab's messages come.
-	opening string
+	// since is the id after which the lab's messages come.
+	since   string
 	threads live.Threads
 }
 
@@ -89,7 +89,7 @@ func (c *channel) signIn(ctx context.Context, field string) (b bot, err error) {
 		return b, errors.New("channelId is not a channel of guildId")
 	}
 	// A channel is older than each of its messages.
-	b.id, c.opening = me.ID, cmp.Or(found.LastMessageID, c.id)
+	b.id, c.since = me.ID, cmp.Or(found.LastMessageID, c.id)
 	return b, nil
 }
 

@@ -39,7 +39,7 @@ func (c *channel) Read(ctx context.Context) ([]live.Message, error) {
 }
 
 func (c *channel) list(ctx context.Context, thread string) (messages []live.Message, err error) {
-	for after := c.opening; ; {
+	for after := c.since; ; {
 		page, err := c.page(ctx, cmp.Or(thread, c.id), after)
 		if err != nil {
 			return nil, err
@@ -51,7 +51,7 @@ func (c *channel) list(ctx context.Context, thread string) (messages []live.Mess
 			if m.Author.ID == c.sut.id && m.isSaid() && m.isEmpty() {
 				return nil, errWithheld
 			}
-			messages, after = append(messages, m.portable(thread)), m.ID
+			messages, after = append(messages, m.toLive(thread)), m.ID
 		}
 		if len(page) < pageSize {
 			return messages, nil
@@ -86,17 +86,17 @@ func (m message) isEmpty() bool {
 	return m.Content == "" && m.Poll == nil && len(m.Attachments)+len(m.Embeds)+len(m.Components)+len(m.Stickers) == 0
 }
 
-func (m message) portable(thread string) live.Message {
-	portable := live.Message{ID: m.ID, Thread: thread, Text: m.Content, ReplyTo: m.Reference.MessageID}
+func (m message) toLive(thread string) live.Message {
+	toLive := live.Message{ID: m.ID, Thread: thread, Text: m.Content, ReplyTo: m.Reference.MessageID}
 	if m.isSaid() {
-		portable.Sender = m.Author.ID
+		toLive.Sender = m.Author.ID
 	}
 	// A thread has the id of the message that it starts from.
 	if m.Thread != nil {
-		portable.Replies = fmt.Sprint(m.Thread.MessageCount, " ", m.Thread.LastMessageID)
+		toLive.Replies = fmt.Sprint(m.Thread.MessageCount, " ", m.Thread.LastMessageID)
 	}
 	for _, file := range m.Attachments {
-		portable.Attachments = append(portable.Attachments, live.File(file.ID, file.Filename, file.ContentType))
+		toLive.Attachments = append(toLive.Attachments, live.File(file.ID, file.Filename, file.ContentType))
 	}
-	return portable
+	return toLive
 }

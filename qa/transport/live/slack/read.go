@@ -34,7 +34,7 @@ func (c *channel) list(ctx context.Context, thread string) (messages []live.Mess
 		}
 		for _, m := range page.messages {
 			if m.Timestamp != thread {
-				messages = append(messages, c.portable(m))
+				messages = append(messages, c.toLive(m))
 			}
 		}
 		switch page.next {
@@ -55,31 +55,31 @@ func (c *channel) page(ctx context.Context, thread, cursor string) (p page, err 
 		return p, err
 	}
 	history, err := c.driver.GetConversationHistoryContext(ctx,
-		&slack.GetConversationHistoryParameters{ChannelID: c.id, Oldest: c.opening, Cursor: cursor, Limit: pageSize})
+		&slack.GetConversationHistoryParameters{ChannelID: c.id, Oldest: c.since, Cursor: cursor, Limit: pageSize})
 	if err != nil {
 		return p, err
 	}
 	return page{history.Messages, history.ResponseMetaData.NextCursor}, nil
 }
 
-func (c *channel) portable(m slack.Message) live.Message {
-	portable := live.Message{ID: m.Timestamp, Text: unescape.Replace(m.Text)}
+func (c *channel) toLive(m slack.Message) live.Message {
+	toLive := live.Message{ID: m.Timestamp, Text: unescape.Replace(m.Text)}
 	switch {
 	case !slices.Contains(said, m.SubType):
 	case m.BotID != "" && m.BotID == c.sut.bot:
 		// A message under a custom name has no user.
-		portable.Sender = c.sut.user
+		toLive.Sender = c.sut.user
 	default:
-		portable.Sender = m.User
+		toLive.Sender = m.User
 	}
 	if m.ThreadTimestamp != m.Timestamp {
-		portable.Thread = m.ThreadTimestamp
+		toLive.Thread = m.ThreadTimestamp
 	}
 	if m.ReplyCount > 0 {
-		portable.Replies = fmt.Sprint(m.ReplyCount, " ", m.LatestReply)
+		toLive.Replies = fmt.Sprint(m.ReplyCount, " ", m.LatestReply)
 	}
 	for _, file := range m.Files {
-		portable.Attachments = append(portable.Attachments, live.File(file.ID, file.Name, file.Mimetype))
+		toLive.Attachments = append(toLive.Attachments, live.File(file.ID, file.Name, file.Mimetype))
 	}
-	return portable
+	return toLive
 }

@@ -33,8 +33,8 @@ type channel struct {
 	link        *live.Link
 	id, apiURL  string
 	driver, sut app
-	// opening is the timestamp after which the lab's messages come.
-	opening string
+	// since is the timestamp after which the lab's messages come.
+	since   string
 	threads live.Threads
 }
 
@@ -80,7 +80,7 @@ func (c *channel) signIn(ctx context.Context, field string) (app, error) {
 		return app{}, err
 	}
 	if len(last.Messages) > 0 {
-		c.opening = last.Messages[0].Timestamp
+		c.since = last.Messages[0].Timestamp
 	}
 	return app{client, me.UserID, me.BotID}, nil
 }

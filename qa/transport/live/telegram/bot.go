@@ -101,21 +101,22 @@ func (b *bot) delete(ctx context.Context, id int64) error {
 	return err
 }
 
-// proveHearing has one bot say something that the other must get. Whether it does depends on settings that the API does
-// not show, and a deaf bot passes every check for silence. It also empties the listener's queue of an earlier lab's messages.
-func (g *group) proveHearing(ctx context.Context, speaker, listener *bot) (err error) {
+// checkReceives sends a message from one bot and checks that the other receives it. That depends on settings that the
+// API does not show, and a bot that receives nothing passes every check for silence. It also empties the listener's
+// queue of an earlier lab's messages.
+func (g *group) checkReceives(ctx context.Context, speaker, listener *bot) (err error) {
 	var probe *gotgbot.Message
 	name := speaker.field + "'s probe"
 	// The probe outlives a cancel, so that it is still deleted.
-	lasting := context.WithoutCancel(ctx)
-	if err := g.link.Write(lasting, name, func(ctx context.Context) (err error) {
+	uncancelled := context.WithoutCancel(ctx)
+	if err := g.link.Write(uncancelled, name, func(ctx context.Context) (err error) {
 		probe, err = speaker.SendMessageWithContext(ctx, g.id, "clawqa probe", &gotgbot.SendMessageOpts{DisableNotification: true})
 		return err
 	}); err != nil {
 		return fmt.Errorf("send %s: %w", name, err)
 	}
 	defer func() {
-		err = errors.Join(err, g.link.Undo(lasting, "the removal of "+name, func(ctx context.Context) error { return speaker.delete(ctx, probe.MessageId) }))
+		err = errors.Join(err, g.link.Undo(uncancelled, "the removal of "+name, func(ctx context.Context) error { return speaker.delete(ctx, probe.MessageId) }))
 	}()
 	for range probeReads {
 		heard, err := listener.read(ctx)

@@ -52,10 +52,10 @@ func open(ctx context.Context, link *live.Link) (_ live.Service, err error) {
 		return nil, err
 	}
 	g.isForum = chat.IsForum
-	if err := g.proveHearing(ctx, g.driver, g.sut); err != nil {
+	if err := g.checkReceives(ctx, g.driver, g.sut); err != nil {
 		return nil, err
 	}
-	return g, g.proveHearing(ctx, g.sut, g.driver)
+	return g, g.checkReceives(ctx, g.sut, g.driver)
 }
 
 func (g *group) signIn(ctx context.Context, field string) (*bot, error) {

@@ -39,8 +39,8 @@ type account struct {
 	noise, identity, signedPreKey *ecdh.PrivateKey
 	preKeySignature               []byte
 	peer                          *account
-	// settling is the longest that its messages are held back after its client has connected.
-	settling time.Duration
+	// maxReadyDelay is the longest that its messages are held back after its client has connected.
+	maxReadyDelay time.Duration
 
 	session *session
 	inbox   inbox

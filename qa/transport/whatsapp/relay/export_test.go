@@ -3,4 +3,4 @@
 package relay
 
 // ExpectTwoDrivers keeps the relay from waiting for the Gateway's plugin to listen.
-func (s *Server) ExpectTwoDrivers() { s.sut.settling = 0 }
+func (s *Server) ExpectTwoDrivers() { s.sut.maxReadyDelay = 0 }

@@ -35,13 +35,14 @@ func (i *inbox) dropFirst() {
 	i.messages = slices.Delete(i.messages, 0, 1)
 }
 
-// listenSoon follows a client's first presence, which says that its connection is open. The driver is ready by then.
-// OpenClaw's plugin would confirm a message and lose it: it sets its listener later, just before it asks for its groups.
+// listenSoon starts the deliveries after a delay from the client's first presence stanza. The driver is ready at once,
+// but OpenClaw's plugin sets its listener later, just before it asks for its groups, and would lose a message until
+// then.
 func (s *Server) listenSoon(client *session) {
-	if client.patience != nil {
+	if client.readyTimer != nil {
 		return
 	}
-	client.patience = time.AfterFunc(client.account.settling, func() {
+	client.readyTimer = time.AfterFunc(client.account.maxReadyDelay, func() {
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		if client.account.session == client {

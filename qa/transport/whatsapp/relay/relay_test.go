@@ -96,7 +96,7 @@ func TestWhatCannotBeDeliveredIsRefused(t *testing.T) {
 
 func TestConnectionsCanBeCut(t *testing.T) {
 	w := newWorld(t)
-	w.driver.settling = w.sut.settling
+	w.driver.maxReadyDelay = w.sut.maxReadyDelay
 	driver, sut := w.connect(w.driver), w.connect(w.sut)
 	must(0, w.client.Disconnect(t.Context(), "+"+w.driver.phone))
 	if node, err := driver.read(driver.ctx); err == nil || driver.ctx.Err() != nil {

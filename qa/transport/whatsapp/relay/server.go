@@ -64,7 +64,7 @@ func New() (*Server, error) {
 		return nil, fmt.Errorf("mint the relay's keys: %w", err)
 	}
 	driver.peer, sut.peer = sut, driver
-	sut.settling = 20 * time.Second
+	sut.maxReadyDelay = 20 * time.Second
 	s := &Server{
 		started: time.Now(), key: key, driver: driver, sut: sut,
 		group: fmt.Sprintf("120363%012d@g.us", mathrand.N[int64](1e12)),

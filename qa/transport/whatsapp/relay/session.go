@@ -30,9 +30,9 @@ type session struct {
 	unsentBytes atomic.Int64
 	cut         context.CancelFunc
 
-	// listening is set once the client is ready for messages, and patience runs out if it never shows that.
-	listening bool
-	patience  *time.Timer
+	// listening is set once the client is ready for messages. readyTimer sets it if the client never shows that.
+	listening  bool
+	readyTimer *time.Timer
 	// backlog counts the messages from before that moment that it has yet to confirm.
 	backlog int
 	// awaited is the id of the message that it was given and has not confirmed.

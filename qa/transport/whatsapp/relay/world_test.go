@@ -39,7 +39,7 @@ type world struct {
 
 func newWorld(t *testing.T) *world {
 	w := &world{Server: must(New()), t: t}
-	w.driver.settling, w.sut.settling = 0, time.Hour
+	w.driver.maxReadyDelay, w.sut.maxReadyDelay = 0, time.Hour
 	server := httptest.NewServer(w.Server)
 	// A client with no transport of its own, as the live driver has.
 	w.client = NewClient(http.DefaultClient, "ws://"+server.Listener.Addr().String()+socketPath)

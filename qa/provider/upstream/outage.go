@@ -15,16 +15,16 @@ import (
 )
 
 const (
-	// maxStreak is below the Gateway's own number of retries. So a success that follows is the retry's,
-	// and not that of a later turn.
+	// maxStreak is how many failures in a row a success can make up for. It is below the Gateway's own number of
+	// retries, so that success belongs to the same turn.
 	maxStreak = 3
 	// maxQuoteBytes of an answer are masked, and only then cut to maxMessageRunes.
 	maxQuoteBytes   = 16 << 10
 	maxMessageRunes = 600
 )
 
-// witness keeps track of how the models' turns end.
-type witness struct {
+// outageTracker records how the calls to each model end, to tell a model's outage from a Gateway's fault.
+type outageTracker struct {
 	redactor *redact.Redactor
 
 	mu sync.Mutex
@@ -35,20 +35,20 @@ type witness struct {
 	inFlight map[chan struct{}]time.Duration
 }
 
-// ending is how a call ended. The zero value says nothing about the model.
-type ending struct {
+// callResult is how a call ended. The zero value says nothing about the model.
+type callResult struct {
 	answered bool
 	fault    string
 	// fatalReason is set if no retry can help.
 	fatalReason string
 }
 
-func (w *witness) failure(reason, message string) *verdict.Failure {
+func (w *outageTracker) failure(reason, message string) *verdict.Failure {
 	words := strings.Join(strings.Fields(w.redactor.String(message)), " ")
 	return &verdict.Failure{Reason: reason, Message: fmt.Sprintf("%.*s", maxMessageRunes, words)}
 }
 
-func (w *witness) begin(model string, limit time.Duration) (end func(ending)) {
+func (w *outageTracker) begin(model string, limit time.Duration) (end func(callResult)) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if w.inFlight == nil {
@@ -56,7 +56,7 @@ func (w *witness) begin(model string, limit time.Duration) (end func(ending)) {
 	}
 	done := make(chan struct{})
 	w.inFlight[done] = limit
-	return func(e ending) {
+	return func(e callResult) {
 		w.mu.Lock()
 		defer w.mu.Unlock()
 		defer close(done)
@@ -76,14 +76,14 @@ func (w *witness) begin(model string, limit time.Duration) (end func(ending)) {
 }
 
 // cut records a reply that the relay itself lost, which no retry makes good.
-func (w *witness) cut(err error) {
+func (w *outageTracker) cut(err error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.fatal = cmp.Or(w.fatal, w.failure(verdict.ReasonProviderUnavailable, err.Error()))
 }
 
 // Health returns a *verdict.Failure once a model has failed in a way that no later answer makes good.
-func (w *witness) Health() error {
+func (w *outageTracker) Health() error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if w.fatal != nil {
@@ -93,7 +93,7 @@ func (w *witness) Health() error {
 }
 
 // Outage waits for the turns in flight, and returns the failure of a model that has not answered since, or nil.
-func (w *witness) Outage(ctx context.Context) *verdict.Failure {
+func (w *outageTracker) Outage(ctx context.Context) *verdict.Failure {
 	w.mu.Lock()
 	inFlight := maps.Clone(w.inFlight)
 	w.mu.Unlock()
