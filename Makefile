@@ -63,6 +63,7 @@ lint: go node-modules ## Lint the Go, JavaScript and shell code
 	@hack/tools golangci-lint shellcheck
 	go vet -tags envtest,gateway,e2e,full,conformance ./...
 	golangci-lint run
+	go -C hack/apilint run . ../..
 	node_modules/.bin/tsc
 	shellcheck --external-sources --check-sourced .ci/run hack/{browser-entrypoint,cluster,dist,test-tier,tools,verify-generated,node/init}
 

@@ -38,7 +38,7 @@ func (s Store) CredentialWake(settings v1alpha1.LabSettings, wake time.Duration)
 	if settings.Credentials == nil || settings.Credentials.SecretRef == nil {
 		return wake
 	}
-	return s.Wake([]prepare.Reference{{Secret: true}}, true, wake)
+	return s.Wake([]prepare.Reference{{Secret: true}}, wake)
 }
 
 // ReadCredential returns the credential in a user's Secret. The error is a *verdict.Failure if the user must fix it.

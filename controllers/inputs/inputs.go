@@ -131,10 +131,10 @@ func (s Store) secretDigest(purpose string, owner metav1.Object, content string)
 	return hex.EncodeToString(mac.Sum(nil))
 }
 
-// Wake shortens the delay before the next reconcile to Poll, if any of the objects is not watched. Secrets are never
+// Wake shortens the delay before the next reconcile to Poll, if any of the objects is a Secret. Secrets are never
 // watched, since that would need the right to list them all.
-func (s Store) Wake(references []prepare.Reference, watchesConfigMaps bool, wake time.Duration) time.Duration {
-	if slices.ContainsFunc(references, func(r prepare.Reference) bool { return r.Secret || !watchesConfigMaps }) && (wake == 0 || wake > s.Poll) {
+func (s Store) Wake(references []prepare.Reference, wake time.Duration) time.Duration {
+	if slices.ContainsFunc(references, func(r prepare.Reference) bool { return r.Secret }) && (wake == 0 || wake > s.Poll) {
 		return s.Poll
 	}
 	return wake

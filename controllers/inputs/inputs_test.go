@@ -21,18 +21,17 @@ func TestDigestsOfSecretsNeverChange(t *testing.T) {
 	}
 }
 
-func TestOnlyAnUnwatchedObjectIsPolled(t *testing.T) {
+func TestOnlyASecretIsPolled(t *testing.T) {
 	const poll = 30 * time.Second
 	for name, test := range map[string]struct {
-		secret, watchesConfigMaps bool
-		wake, want                time.Duration
+		secret     bool
+		wake, want time.Duration
 	}{
-		"a watched ConfigMap":      {false, true, 0, 0},
-		"an unwatched ConfigMap":   {false, false, 0, poll},
-		"a Secret":                 {true, true, time.Hour, poll},
-		"an earlier wake-up stays": {true, true, time.Second, time.Second},
+		"a ConfigMap":              {false, 0, 0},
+		"a Secret":                 {true, time.Hour, poll},
+		"an earlier wake-up stays": {true, time.Second, time.Second},
 	} {
-		if got := (Store{Poll: poll}).Wake([]prepare.Reference{{Secret: test.secret}}, test.watchesConfigMaps, test.wake); got != test.want {
+		if got := (Store{Poll: poll}).Wake([]prepare.Reference{{Secret: test.secret}}, test.wake); got != test.want {
 			t.Errorf("%s: got %s, want %s", name, got, test.want)
 		}
 	}

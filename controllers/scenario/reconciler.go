@@ -113,7 +113,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 			// The status must not claim the new generation while it shows the old run's verdict.
 			return reconcile.Result{}, stepErr
 		}
-		wake = r.Inputs.Wake(prepare.References(scenario.Spec.LabSettings), true, r.Inputs.CredentialWake(scenario.Spec.LabSettings, wake))
+		wake = r.Inputs.Wake(prepare.References(scenario.Spec.LabSettings), r.Inputs.CredentialWake(scenario.Spec.LabSettings, wake))
 	} else {
 		stepErr = r.advanceMember(ctx, member)
 	}

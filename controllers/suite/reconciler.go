@@ -104,7 +104,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 	if err != nil {
 		return reconciling.Requeue(0, client.IgnoreNotFound(err))
 	}
-	wake = r.Inputs.Wake(prepare.SuiteReferences(&suite.Spec), true, reconciling.Sooner(wake, later))
+	wake = r.Inputs.Wake(prepare.SuiteReferences(&suite.Spec), reconciling.Sooner(wake, later))
 	return reconciling.Requeue(r.Inputs.CredentialWake(suite.Spec.LabSettings, wake), stepErr)
 }
 
