@@ -1354,7 +1354,7 @@ spec:
                 x-kubernetes-list-type: atomic
               suspend:
                 description: |-
-                  suspend, if true, stops new scenarios from starting and lets running ones finish. The timeout starts again from
+                  suspend stops new scenarios from starting while it is true. Running ones finish. The timeout starts again from
                   zero when the suite resumes. Unset means false. Changing it starts no new run.
                 type: boolean
               tests:
