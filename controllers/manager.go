@@ -99,7 +99,7 @@ func Run(ctx context.Context, cluster *rest.Config, options Options) error {
 		}).Register(ctx, mgr),
 		(&lab.Reconciler{
 			Client: c, Reader: reader, Recorder: recorder, Links: links, Leases: leases, Artifacts: store, Inputs: referenced, Cap: dispatcher.Cap,
-			ManagerNamespace: options.Namespace, HarnessImage: options.Images.Harness, Limits: options.Limits, RunnerPort: options.RunnerPort, Clock: options.Clock,
+			ManagerNamespace: options.Namespace, Images: options.Images, Limits: options.Limits, RunnerPort: options.RunnerPort, Clock: options.Clock,
 		}).Register(mgr),
 		mgr.AddHealthzCheck("ping", healthz.Ping),
 		mgr.AddReadyzCheck("ping", healthz.Ping),

@@ -96,7 +96,8 @@ func (v *visit) operate(ctx context.Context) error {
 // provision creates the lab's missing objects. The pods come last, so that they never run without their NetworkPolicy.
 func (v *visit) provision(ctx context.Context) error {
 	current := v.lab.DeepCopy()
-	current.Spec.Images.Harness = v.HarnessImage
+	images := &current.Spec.Images
+	images.Harness, images.Servers, images.Browser = v.Images.Harness, v.Images.Servers, v.Images.Browser
 	built, err := pods.Build(current)
 	if err != nil {
 		v.fail(v1alpha1.Cause{Reason: verdict.ReasonPatchRefused, Message: err.Error()})

@@ -56,9 +56,10 @@ type Reconciler struct {
 	Cap       *capacity.Cap
 	// ManagerNamespace is where the NetworkPolicy admits the manager from.
 	ManagerNamespace string
-	// HarnessImage is this release's image. A lab that was made before an upgrade names one that may lack our programs.
-	HarnessImage string
-	Limits       Limits
+	// Images are this release's own. A lab that was made before an upgrade names older ones, which may lack our
+	// programs.
+	Images v1alpha1.Images
+	Limits Limits
 	// RunnerPort is the port of a lab's runner.
 	RunnerPort int
 	// Clock times the Limits and how long a runtime is kept.

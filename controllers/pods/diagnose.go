@@ -19,7 +19,7 @@ var preparers = map[string]string{
 	fetch: verdict.ReasonCheckoutFailed, bundledPlugins: verdict.ReasonInstallDirInvalid, publishedPlugins: verdict.ReasonPluginMissing,
 }
 
-// State returns the kubelet's word on a container; it is empty for a pod that is nil or has none.
+// State returns a container's state as the kubelet reported it; it is empty for a pod that is nil or has none.
 func State(pod *corev1.Pod, container string) corev1.ContainerStatus {
 	for _, status := range statuses(pod) {
 		if status.Name == container {

@@ -57,7 +57,7 @@ func Keeps(pod *corev1.Pod) bool {
 	return State(pod, Keeper).State.Running != nil && pod.DeletionTimestamp == nil
 }
 
-// StopProof returns the kubelet's word that every container which could see a credential has terminated, or "".
+// StopProof returns the kubelet's report that every container which could see a credential has terminated, or "".
 // Nothing else is proof: not the pod's phase, not its readiness, and not its absence.
 func StopProof(pod *corev1.Pod) string {
 	if pod == nil {

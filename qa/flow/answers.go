@@ -20,7 +20,8 @@ func runnerFault(format string, args ...any) error {
 	return &verdict.Failure{Reason: verdict.ReasonRunnerFault, Message: fmt.Sprintf(format, args...)}
 }
 
-// blame makes an Error with that reason of err, unless it is nil, has a reason already, or came because ctx has ended.
+// withReason wraps err in an Error with that reason, unless err is nil, has a reason already, or came because ctx has
+// ended.
 func blame(ctx context.Context, reason string, err error) error {
 	if err == nil || ctx.Err() != nil || verdict.IsFailure(err) {
 		return err

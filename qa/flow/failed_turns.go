@@ -224,7 +224,7 @@ func (f *failedTurns) isKnown(runID string) bool {
 	return f.waitedRuns[runID]
 }
 
-// diagnosticEvents are the newest of one type in the Gateway's present life. Dropped counts older ones of any type.
+// diagnosticEvents are the newest of one type since the Gateway last started. Dropped counts older ones of any type.
 type diagnosticEvents struct {
 	Dropped int
 	Events  []struct {

@@ -65,7 +65,7 @@ func isTimeout(err error) bool {
 }
 
 // waitPastFirstTurn runs a wait with the flow's limit. The default limit, for a flow that gives none, counts from the
-// first answer of the model in the Gateway's life, since loading what a turn needs can take longer than that.
+// first answer of the model since the Gateway started, since loading what a turn needs can take longer than that.
 func (s *session) waitPastFirstTurn(ctx context.Context, limit, fallback millis, wait func(time.Duration) error) error {
 	began := time.Now()
 	first := wait(limit.or(fallback))

@@ -113,7 +113,7 @@ type Exit struct {
 	Stdout, Stderr []byte
 }
 
-// Restarter ends one life of the Gateway and starts the next.
+// Restarter stops the Gateway's process and starts a new one.
 type Restarter interface {
 	// Restart stops the Gateway, calls whileStopped unless it is nil, and returns once the Gateway is ready again.
 	// It starts the Gateway even if whileStopped fails, and then returns that error.

@@ -1,5 +1,5 @@
 // Package standin holds what the tests' and the benchmarks' simulated nodes share: a runner with no Gateway,
-// its server, and the kubelet's words on a pod.
+// its server, and the kubelet's reports on a pod.
 package standin
 
 import (

@@ -17,9 +17,9 @@ import (
 
 const pluginsDir = tempRoot + "/plugins"
 
-// Own is what a user has brought of their own Gateway.
+// Own is the user's own setup of the Gateway, which the lab uses in place of its default one.
 type Own struct {
-	// Config has met the lab, so its settings hold the transport's.
+	// Config is the user's config, with the transport's settings merged in.
 	userconfig.Config
 	// Workspace holds files by their paths in the workspace, and PluginFiles by <id>/<path>.
 	Workspace, PluginFiles map[string][]byte

@@ -7,7 +7,7 @@ import (
 	"github.com/clawqa/clawqa/qa/openclaw/mergepatch"
 )
 
-// Target is what a config meets once a lab has started its transport.
+// Target describes the lab that a config is adapted to. It is known once the lab's transport has started.
 type Target struct {
 	// Channel is the transport's, and Transport the patch that turns it on.
 	Channel   string
