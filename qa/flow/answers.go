@@ -22,7 +22,7 @@ func runnerFault(format string, args ...any) error {
 
 // withReason wraps err in an Error with that reason, unless err is nil, has a reason already, or came because ctx has
 // ended.
-func blame(ctx context.Context, reason string, err error) error {
+func withReason(ctx context.Context, reason string, err error) error {
 	if err == nil || ctx.Err() != nil || verdict.IsFailure(err) {
 		return err
 	}

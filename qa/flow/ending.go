@@ -44,7 +44,7 @@ func (s *session) refuseLooseEnds() error {
 // confirmPass returns what went wrong that a flow whose checks have held did not look at, or nil.
 func (s *session) confirmPass(ctx context.Context) error {
 	if err := s.Transport.State().Err(); err != nil {
-		return blame(ctx, verdict.ReasonTransportUnavailable, err)
+		return withReason(ctx, verdict.ReasonTransportUnavailable, err)
 	}
 	s.record.reach(s.stimuli.last().line)
 	for _, step := range []func(context.Context) error{s.letGatewayFinish, s.refuseMissesInPass, s.refuseUnseenFailure} {
@@ -79,7 +79,7 @@ func (s *session) letGatewayFinish(flowCtx context.Context) error {
 		s.record.note(held.Error())
 		return nil
 	}
-	return blame(flowCtx, verdict.ReasonTurnUnfinished, err)
+	return withReason(flowCtx, verdict.ReasonTurnUnfinished, err)
 }
 
 func (s *session) approvalPending(ctx context.Context) error {
@@ -109,7 +109,7 @@ func (s *session) explain(ctx context.Context, failure error) error {
 		s.record.note("The flow ended with: " + failure.Error())
 		return ifUncaught(verdict.ReasonCallRefused, errors.New("a rule in scenario.mock gives a tool arguments that it does not take: "+m.Malformed))
 	}
-	account := s.gatewaysAccount()
+	account := s.recentMessageLog()
 	if !transport.HidesContent(s.Transport) {
 		for _, miss := range m.ofLastStimulus() {
 			account = append(account, "The mock had no answer: "+miss.Why)
@@ -135,8 +135,8 @@ var (
 	logClutter    = regexp.MustCompile(logTime.String() + `|\b(runId|sessionId|messageId)=\S+| raw_params=.*| [0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}\b`)
 )
 
-// gatewaysAccount returns the last lines of the log that say what became of the flow's latest messages.
-func (s *session) gatewaysAccount() (lines []string) {
+// recentMessageLog returns the last lines of the log that say what became of the flow's latest messages.
+func (s *session) recentMessageLog() (lines []string) {
 	sent, logs := s.stimuli.all(), s.logs()
 	if len(sent) == 0 {
 		return nil

@@ -65,14 +65,14 @@ func browse[T any](ctx context.Context, s *session, call browserCall, fields ...
 	if call.Body != nil {
 		request["body"] = call.Body
 	}
-	return despite(ctx, browserUnseen, limit, func() (T, error) {
+	return retryTransient(ctx, browserUnseen, limit, func() (T, error) {
 		return ask[T](ctx, s, limit+10*time.Second, "browser.request", request, fields...)
 	})
 }
 
-// despite repeats a call while the Gateway's refusal matches transient. After limit the browser or the tab is
+// retryTransient repeats a call while the Gateway's refusal matches transient. After limit the browser or the tab is
 // gone, which says nothing about the Gateway.
-func despite[T any](ctx context.Context, transient *regexp.Regexp, limit time.Duration, call func() (T, error)) (T, error) {
+func retryTransient[T any](ctx context.Context, transient *regexp.Regexp, limit time.Duration, call func() (T, error)) (T, error) {
 	for giveUp := time.Now().Add(limit); ; {
 		answer, err := call()
 		refusal, refused := errors.AsType[*CallError](err)
@@ -80,7 +80,7 @@ func despite[T any](ctx context.Context, transient *regexp.Regexp, limit time.Du
 			return answer, err
 		}
 		if time.Now().After(giveUp) || pause.For(ctx, 5*pollInterval) != nil {
-			return answer, blame(ctx, verdict.ReasonRunnerFault, fmt.Errorf("the lab's browser or its tab is gone: %w", err))
+			return answer, withReason(ctx, verdict.ReasonRunnerFault, fmt.Errorf("the lab's browser or its tab is gone: %w", err))
 		}
 	}
 }
@@ -169,7 +169,7 @@ func (s *session) waitForBrowser(ctx context.Context, _ unused, options browserW
 		}
 		return nil
 	})
-	return status, blame(ctx, verdict.ReasonRunnerFault, err)
+	return status, withReason(ctx, verdict.ReasonRunnerFault, err)
 }
 
 // closePages closes the flow's tabs, so that none shows in the next scenario. If the flow failed with

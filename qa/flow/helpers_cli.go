@@ -33,7 +33,7 @@ func init() {
 func (s *session) exec(ctx context.Context, limit time.Duration, what string, command Command) (exit Exit, err error) {
 	err = within(ctx, limit, what+" to exit", func(ctx context.Context) (err error) {
 		exit, err = s.Gateway.Exec(ctx, command)
-		return cmp.Or(blame(ctx, verdict.ReasonRunnerFault, err), ctx.Err())
+		return cmp.Or(withReason(ctx, verdict.ReasonRunnerFault, err), ctx.Err())
 	})
 	return exit, err
 }

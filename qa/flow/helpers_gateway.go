@@ -80,12 +80,12 @@ func (s *session) restartWith(ctx context.Context, whileStopped func(context.Con
 // cpuMs and rssBytes never give null, which JavaScript takes to be below any limit.
 func (s *session) cpuMs(ctx context.Context) (int64, error) {
 	usage, err := s.Gateway.Usage(ctx)
-	return usage.CPU.Milliseconds(), blame(ctx, verdict.ReasonRunnerFault, err)
+	return usage.CPU.Milliseconds(), withReason(ctx, verdict.ReasonRunnerFault, err)
 }
 
 func (s *session) rssBytes(ctx context.Context) (int64, error) {
 	usage, err := s.Gateway.Usage(ctx)
-	return usage.RSSBytes, blame(ctx, verdict.ReasonRunnerFault, err)
+	return usage.RSSBytes, withReason(ctx, verdict.ReasonRunnerFault, err)
 }
 
 func (s *session) waitForHealthy(ctx context.Context, _ unused, limit millis) error {

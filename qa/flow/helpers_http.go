@@ -80,7 +80,7 @@ func (s *session) isMock(address string) bool {
 // blameServer keeps the failure of a request from being charged to the Gateway, unless the server may be its own.
 func (s *session) blameServer(ctx context.Context, address string, err error) error {
 	if s.isMock(address) {
-		return blame(ctx, verdict.ReasonProviderUnavailable, err)
+		return withReason(ctx, verdict.ReasonProviderUnavailable, err)
 	}
 	if target, invalid := url.Parse(address); err != nil && invalid == nil && !isLoopback(target.Hostname()) {
 		return ifUncaught(verdict.ReasonScriptError, err)

@@ -34,7 +34,7 @@ func (s *session) target(conversation bus.Conversation) (string, error) {
 	}
 	if addresser, ok := s.Transport.(transport.Addresser); ok {
 		to, err := addresser.Target(conversation)
-		return to, blame(context.Background(), verdict.ReasonScriptError, err)
+		return to, withReason(context.Background(), verdict.ReasonScriptError, err)
 	}
 	return conversation.Target(), nil
 }
@@ -42,7 +42,7 @@ func (s *session) target(conversation bus.Conversation) (string, error) {
 func (s *session) nativeID(messageID string) (string, error) {
 	if addresser, ok := s.Transport.(transport.Addresser); ok && messageID != "" {
 		id, err := addresser.NativeID(messageID)
-		return id, blame(context.Background(), verdict.ReasonScriptError, err)
+		return id, withReason(context.Background(), verdict.ReasonScriptError, err)
 	}
 	return messageID, nil
 }

@@ -68,7 +68,7 @@ func (s *session) queryAgent(ctx context.Context, agent string, read statement) 
 	path := s.agentDatabase(agent)
 	if _, err := s.files.Lstat(path); errors.Is(err, fs.ErrNotExist) {
 		if none, err := s.hasNoSession(ctx, agent); none || err != nil {
-			return nil, blame(ctx, verdict.ReasonRunnerFault, err)
+			return nil, withReason(ctx, verdict.ReasonRunnerFault, err)
 		}
 	}
 	rows, err := query[document](ctx, s, path, read)
@@ -106,7 +106,7 @@ func (s *session) runSQL(ctx context.Context, path string, write bool, statement
 		}
 	}
 	input := params{"path": path, "write": write, "dist": filepath.Join(s.Gateway.Info().InstallDir, "dist"), "statements": statements}
-	return blame(ctx, verdict.ReasonRunnerFault, s.runNode(ctx, 30*time.Second, "query-sqlite", input, rows))
+	return withReason(ctx, verdict.ReasonRunnerFault, s.runNode(ctx, 30*time.Second, "query-sqlite", input, rows))
 }
 
 type storeOptions struct {
@@ -197,7 +197,7 @@ func (s *session) seedTranscript(ctx context.Context, _ unused, seed seededSessi
 	seed.UpdatedAt = cmp.Or(seed.UpdatedAt, time.Now().UnixMilli())
 	sdk := filepath.Join(s.Gateway.Info().InstallDir, "dist", "plugin-sdk")
 	if err := s.runNode(ctx, 2*time.Minute, "seed-transcript", params{"sdk": sdk, "agentId": s.agentID(), "session": seed}, new(any)); err != nil {
-		return blame(ctx, verdict.ReasonRunnerFault, fmt.Errorf("seed session %s: %w", seed.SessionKey, err))
+		return withReason(ctx, verdict.ReasonRunnerFault, fmt.Errorf("seed session %s: %w", seed.SessionKey, err))
 	}
 	return nil
 }

@@ -51,7 +51,7 @@ func (s *session) actDespite(ctx context.Context, transient *regexp.Regexp, page
 	}
 	limit := page.TimeoutMs.or(browserTimeout)
 	action["targetId"], action["timeoutMs"] = page.PageID, limit.Milliseconds()
-	answer, err := despite(ctx, transient, limit, func() (struct{ Result json.RawMessage }, error) {
+	answer, err := retryTransient(ctx, transient, limit, func() (struct{ Result json.RawMessage }, error) {
 		return browse[struct{ Result json.RawMessage }](ctx, s, browserCall{browserOptions{TimeoutMs: page.TimeoutMs}, http.MethodPost, "/act", nil, given(action)})
 	})
 	if refusal, refused := errors.AsType[*CallError](err); refused && badSyntax.MatchString(refusal.Message) {

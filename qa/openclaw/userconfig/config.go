@@ -46,7 +46,7 @@ type Readied struct {
 	known []string
 }
 
-// Ready takes over a parsed config.
+// Ready strips the secrets from a user's parsed config and picks the channel to test.
 func Ready(settings map[string]any, options Options) Readied {
 	s := strip(settings, options.Env)
 	r := Readied{Config: Config{Settings: s.config}, Untested: s.notes(), known: s.found}

@@ -22,8 +22,8 @@ type Target struct {
 	Workspace, Home string
 }
 
-// Meet returns the user's settings joined with the transport's, and what that leaves untested.
-func (c Config) Meet(lab Target) (settings map[string]any, untested []string) {
+// Adapt returns the user's settings joined with the transport's, and what that leaves untested.
+func (c Config) Adapt(lab Target) (settings map[string]any, untested []string) {
 	c.Settings = mergepatch.Apply(object{"channels": object{}}, c.Settings)
 	if at(c.Settings, "channels") == nil {
 		return c.Settings, nil // The Gateway says best what is wrong with it.

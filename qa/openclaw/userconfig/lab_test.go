@@ -20,7 +20,7 @@ func meet(t *testing.T, config string, options Options, change func(*Target)) (o
 	}
 	options.LaneChannel = lab.Channel
 	r := Ready(parse(t, config), options)
-	settings, untested := r.Meet(lab)
+	settings, untested := r.Adapt(lab)
 	return settings, strings.Join(append(r.Untested, untested...), "\n")
 }
 
@@ -119,7 +119,7 @@ func TestNoShapeOfConfigPanics(t *testing.T) {
 		agents agents.entries.* agents.list[] bindings[] bindings[].match plugins plugins.entries.* plugins.slots.* plugins.allow[] mcp.servers.* env`) {
 		for _, value := range []string{`null`, `1`, `"x"`, `[null]`, `{}`} {
 			r := Ready(nest(path, parse(t, `{v: `+value+`}`)["v"]), Options{})
-			if settings, _ := r.Meet(Target{Channel: "chat", Transport: parse(t, labsPatch), NativeSender: strings.ToUpper}); settings == nil {
+			if settings, _ := r.Adapt(Target{Channel: "chat", Transport: parse(t, labsPatch), NativeSender: strings.ToUpper}); settings == nil {
 				t.Errorf("%s = %s gives no settings", path, value)
 			}
 		}

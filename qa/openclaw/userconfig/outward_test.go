@@ -60,7 +60,7 @@ func TestNoPathOfTheUsersMachineSurvives(t *testing.T) {
 	} {
 		settings := nest(setting, parse(t, `{v: `+value+`}`)["v"])
 		r := Ready(settings, Options{})
-		got, untested := r.Meet(Target{Channel: "chat", Installed: []string{"other"}, Home: "/lab/home"})
+		got, untested := r.Adapt(Target{Channel: "chat", Installed: []string{"other"}, Home: "/lab/home"})
 		encoded, _ := json.Marshal(got)
 		said := strings.Join(append(r.Untested, untested...), "\n")
 		if text := string(encoded); strings.Contains(text, "real/") || strings.Contains(text, `"/real`) || strings.Contains(text, `real\\`) ||
