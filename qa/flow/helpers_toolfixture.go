@@ -50,7 +50,7 @@ func (s *session) runToolFixture(ctx context.Context, _ unused, config json.RawM
 	if s.Lane.MockURL == "" {
 		return "", skip("the tool fixture reads the mock's journal, which provider " + s.Lane.ProviderMode + " does not keep")
 	}
-	// Preparing calls no tool, and the file's own excuse is the better reason.
+	// Prepare first: it calls no tool, and the skip reason that the file gives is better than ours.
 	err := s.prepareToolFixture(ctx, fixture)
 	if _, excused := errors.AsType[skip](err); !excused && !verdict.IsFailure(err) && slices.Contains(internetTools, tool) && !s.Lane.Internet {
 		return "", skip("tool " + tool + " needs the internet, which this lane does not have")

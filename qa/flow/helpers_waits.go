@@ -63,7 +63,7 @@ type sinceOptions struct {
 
 func (o sinceOptions) index() int { return *cmp.Or(o.SinceIndex, new(0)) }
 
-// pastTheEnd returns the mistake of an index that is no place among the bot's messages, or nil.
+// pastTheEnd returns a script error if the index is outside the bot's messages, and otherwise nil.
 func (s *session) pastTheEnd(o sinceOptions) error {
 	if count := len(s.outboundSince(0)); o.index() < 0 || o.index() > count {
 		return mistake("sinceIndex is %d, and the bot had sent %d messages: the index counts only the bot's", o.index(), count)
@@ -119,7 +119,7 @@ func (s *session) findReply(ctx context.Context, since sinceOptions, matches mat
 			return reply, err
 		case found && since.SinceIndex == nil && s.stimuli.answeredEarlier(reply.ID):
 			aside = "; an earlier reply matches, but it answered an earlier message, and counts again only with sinceIndex"
-		case found && s.stands(ctx, reply):
+		case found && s.staysUnchanged(ctx, reply):
 			// The Gateway says that a turn has failed only once it has posted the notice.
 			return reply, s.refuseFailureReply([]bus.Message{reply})
 		}
@@ -133,8 +133,8 @@ func (s *session) findReply(ctx context.Context, since sinceOptions, matches mat
 	return reply, notYet(fmt.Sprintf("none of the bot's %d messages matched, and the last was: %s%s", len(messages), s.quote(reply), aside))
 }
 
-// stands reports whether a message is unchanged once its turn has ended or previewSettle has passed.
-func (s *session) stands(ctx context.Context, message bus.Message) bool {
+// staysUnchanged reports whether a message is still unchanged once its turn has ended or previewSettle has passed.
+func (s *session) staysUnchanged(ctx context.Context, message bus.Message) bool {
 	// A turn that goes on is no fault: flows also wait for progress messages.
 	_ = within(ctx, previewSettle, "the turn to end", s.Transport.WaitFinished)
 	now, err := s.Transport.State().Read(bus.MessageRef{AccountID: message.AccountID, MessageID: message.ID})
@@ -167,7 +167,7 @@ func (s *session) waitForSilence(ctx context.Context, _ unused, quiet millis, op
 		// An overflow of the bus ends the window too, and is reported below.
 		_ = s.Transport.State().Until(window, func(bus.Snapshot) bool { return len(s.outboundSince(options.index())) > 0 })
 	}()
-	err := s.sitOutWindow(window, quiet.or(1200))
+	err := s.awaitMeaningfulSilence(window, quiet.or(1200))
 	if said := s.outboundSince(options.index()); len(said) > 0 {
 		return brokenSilence(fmt.Sprintf("expected no outbound messages, saw %d; the first was to %s: %s", len(said), said[0].Conversation.ID, s.quote(said[0])))
 	}
@@ -177,8 +177,8 @@ func (s *session) waitForSilence(ctx context.Context, _ unused, quiet millis, op
 	return cmp.Or(refused(ctx, s.Transport.State().Err()), err)
 }
 
-// sitOutWindow returns once silence means something: a slow Gateway is silent too.
-func (s *session) sitOutWindow(ctx context.Context, quiet time.Duration) error {
+// awaitMeaningfulSilence waits until the lack of a reply shows that the bot chose not to reply, and not only that it is slow.
+func (s *session) awaitMeaningfulSilence(ctx context.Context, quiet time.Duration) error {
 	limit := s.turnTimeout(120_000)
 	if err := within(ctx, limit, "the Gateway to take the messages before the quiet window", s.Transport.WaitTaken); err != nil {
 		return err

@@ -20,7 +20,7 @@ type Host struct {
 	HTTP *http.Client
 	Lane LaneInfo
 	Dirs Dirs
-	// Mock is nil unless the model is a mock that keeps an account of its misses.
+	// Mock is nil unless the model is a mock that records the requests that it had no rule for.
 	Mock Mock
 	// Saboteur is nil unless the run is to show whether the scenario can fail.
 	Saboteur *Saboteur

@@ -47,7 +47,8 @@ func (s *session) readMisses(ctx context.Context) (m misses, err error) {
 			unplaced = append(unplaced, miss)
 		}
 	}
-	// A request that holds none of the flow's words, as a reminder's, is no background work once the chat shows its fallback.
+	// A request with none of the flow's text, such as a reminder's, looks like background work. It counts as the flow's
+	// once its fallback reply appears in the chat.
 	for _, event := range s.snapshot().Events {
 		if len(unplaced) > 0 && event.Kind == bus.OutboundMessage && m.isFallback(event.Message.Text) {
 			if i := lastIndex(m.stimuli, func(sent stimulus) bool { return sent.cursor < event.Cursor }); i >= 0 && m.byStimulus[i] == nil {
@@ -78,7 +79,7 @@ func (m misses) ofLastStimulus() []provider.Miss {
 	return m.byStimulus[len(m.byStimulus)-1]
 }
 
-// gap returns the first miss that the scenario or the mock is to blame for.
+// gap returns the first miss that the scenario or the mock caused, as opposed to the Gateway.
 func gap(candidates []provider.Miss) (provider.Miss, bool) {
 	i := slices.IndexFunc(candidates, func(miss provider.Miss) bool { return !miss.ByGateway })
 	if i < 0 {
@@ -87,7 +88,7 @@ func gap(candidates []provider.Miss) (provider.Miss, bool) {
 	return candidates[i], true
 }
 
-// ruleMissing is the Error of a check that rested on a miss.
+// ruleMissing returns the Error for a check whose request the mock had no rule for.
 func (s *session) ruleMissing(m misses, miss provider.Miss) error {
 	message := "a check rested on a request that the mock model has no rule for (" + miss.Why + ")"
 	if task := strings.TrimSpace(miss.Task); task != "" && !transport.HidesContent(s.Transport) {
@@ -135,7 +136,7 @@ func (s *session) refuseMissesInPass(ctx context.Context) error {
 	return nil
 }
 
-// gapBehind returns the miss that a failure may be put down to.
+// gapBehind returns the miss that may have caused a failure.
 func (m misses) gapBehind(failure error) (provider.Miss, bool) {
 	// A bot that should have kept out of a conversation has failed whatever it said.
 	if isBrokenSilence(failure) && !m.UnusedSilence {

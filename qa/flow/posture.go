@@ -15,7 +15,8 @@ var directMethods = []string{
 	"message", "send", "poll", "message.action", "tools.invoke", "agent", "chat.send", "chat.inject", "sessions.send", "wake", "cron.add", "cron.run",
 }
 
-// exchange is what a flow did to get an answer, and how long that took. Times are Unix milliseconds.
+// exchange records how a flow got an answer (through the chat or by a direct call), and how long that took. Times are
+// Unix milliseconds.
 type exchange struct {
 	mu          sync.Mutex
 	posture     verdict.Posture
@@ -23,8 +24,8 @@ type exchange struct {
 	roundTripMs int64
 }
 
-// called notes a call to the Gateway, and reports whether it is a stimulus. The posture follows from these,
-// whatever the file claims.
+// called records a call to the Gateway, and reports whether it makes the bot act. The result's posture is derived from
+// these calls, whatever the scenario file declares.
 func (e *exchange) called(method string) bool {
 	e.mu.Lock()
 	defer e.mu.Unlock()
@@ -54,8 +55,9 @@ func (e *exchange) answered(at int64) {
 	}
 }
 
-// statePosture takes a file's word for a probe that failed before its call, but never for the user's path.
-func (s *session) statePosture(result *verdict.Result) {
+// setPosture sets the result's posture. It trusts the file's declared posture for a probe that failed before making
+// its call, but never when the file declares the user's path.
+func (s *session) setPosture(result *verdict.Result) {
 	if _, states := s.Transport.(transport.Addresser); !states {
 		return
 	}

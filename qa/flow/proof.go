@@ -19,8 +19,8 @@ var laneFacts = []string{"env.mock", "env.providerMode", "env.primaryModel", "en
 // proof counts the checks that ran and those that the lane turned off. Scenario files have no skip: they
 // guard their checks and pass, which here would be a false pass.
 type proof struct {
-	// everyStep makes one step with all its checks off enough for a skip. That fits a mock lane, where what is
-	// off is the real thing; on a live one it is only the mock's extra evidence.
+	// everyStep skips the scenario as soon as one step has all its checks turned off. That fits a mock lane, where the
+	// checks that are off need the real model. On a live lane they only read the mock's journal.
 	everyStep bool
 	// laneFlags are the variables that hold the result of a test of the lane.
 	laneFlags []string
@@ -87,7 +87,7 @@ func (p *proof) assign(name, source string, value goja.Value) {
 	}
 }
 
-// branch weighs an if, given the actions that it passed over, and reports whether it was a check.
+// branch accounts for an if, given the actions of the branch that was not taken, and reports whether it was a check.
 func (p *proof) branch(condition string, passed []catalog.Action) bool {
 	throws := slices.ContainsFunc(passed, func(a catalog.Action) bool { _, ok := a.(*catalog.Throw); return ok })
 	switch {

@@ -42,7 +42,7 @@ type helper struct {
 	// It returns a result, an error or both. One that takes a context gives a promise, unless it is blocking.
 	fn       any
 	blocking bool
-	// promised makes a function that takes no context give a promise too.
+	// promised makes a function return a promise even though it takes no context.
 	promised bool
 	// value gives an object or a constant.
 	value func(*session) any

@@ -11,7 +11,7 @@ import (
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 
-// The most bytes of each text in a result.
+// Limits, in bytes, on the texts in a result.
 const (
 	maxMessage        = 4 << 10
 	maxDetails        = 64 << 10
@@ -49,7 +49,7 @@ func classify(err error) (verdict.Phase, string) {
 func (s *session) result(err error) verdict.Result {
 	var result verdict.Result
 	result.Phase, result.Reason = classify(err)
-	s.statePosture(&result)
+	s.setPosture(&result)
 	result.Trace = s.chat()
 	if err != nil {
 		status := verdict.StepFail

@@ -19,8 +19,8 @@ type callOptions struct {
 	ExpectFinal bool   `json:"expectFinal"`
 }
 
-// callGateway is a flow's own call. The flow may catch a refusal, but one of a method or of parameters that the
-// Gateway does not know only if its file says that it expects that.
+// callGateway makes an RPC call that the flow asked for. The flow may catch the Gateway's refusal. It may catch a
+// refusal for an unknown method or parameter only if its file says that it expects one.
 func (s *session) callGateway(ctx context.Context, method required, request json.RawMessage, options callOptions) (json.RawMessage, error) {
 	var sent struct{ RunID string }
 	if method == "agent.wait" && json.Unmarshal(request, &sent) == nil {

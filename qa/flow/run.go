@@ -33,12 +33,12 @@ const (
 	stuckAfter = 2 * time.Second
 )
 
-// skip is why a scenario proves nothing on this lane.
+// skip is the error that says why a scenario proves nothing on this lane.
 type skip string
 
 func (s skip) Error() string { return string(s) }
 
-// overrun is why a flow that was waiting for the Gateway ran out of time.
+// overrun is the error of a flow that ran out of time while it was waiting for the Gateway.
 type overrun string
 
 func (o overrun) Error() string { return string(o) }
@@ -221,7 +221,7 @@ func (s *session) execute(ctx, flowCtx context.Context) error {
 	return s.refuseLooseEnds()
 }
 
-// caught ends the flow on a mistake, before a catch can hide it.
+// caught ends the flow when the error is a mistake in the scenario, before a catch can hide it.
 func (s *session) caught(mistake error) {
 	if !s.explaining {
 		s.end(asMistake(mistake))

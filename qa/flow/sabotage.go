@@ -28,7 +28,7 @@ type Saboteur struct {
 
 	mu    sync.Mutex
 	trial sabotage.Trial
-	// looked says of the lines of conditional checks whether they ever had something to look at.
+	// looked records, by line, whether each conditional check ever had something to check.
 	looked map[int]bool
 }
 
@@ -40,7 +40,7 @@ func NewSaboteur(plan *sabotage.Plan) *Saboteur {
 	return &Saboteur{plan: *plan, trial: sabotage.Trial{Rounds: make([]sabotage.Round, 1), WaitsMs: map[int]int64{}}, looked: map[int]bool{}}
 }
 
-// Trial says what has happened.
+// Trial returns the record of the sabotage so far.
 func (b *Saboteur) Trial() sabotage.Trial {
 	if b == nil {
 		return sabotage.Trial{}

@@ -8,8 +8,8 @@ import (
 	"github.com/clawqa/clawqa/qa/transport/bus"
 )
 
-// closeShapes makes it a mistake to read a field that no message has. It would be undefined, and so differ from
-// whatever a check forbids.
+// closeShapes makes it a script error to read a field that messages do not have. The value would be undefined, so a
+// check that it differs from something would always pass.
 func (s *session) closeShapes(result any, value goja.Value) {
 	member := func(key string) goja.Value { return value.ToObject(s.loop.VM).Get(key) }
 	switch result.(type) {

@@ -86,8 +86,8 @@ func (l *stimuli) answeredEarlier(messageID string) bool {
 
 var mention = regexp.MustCompile(`@\S+`)
 
-// ledTo reports whether a model's task is this stimulus. The Gateway puts lines of its own around a user's words,
-// and a channel may rewrite a mention.
+// ledTo reports whether this stimulus caused the task that the model got. The match is loose, because the Gateway adds
+// lines around a user's text and a channel may rewrite a mention.
 func (t stimulus) ledTo(task string) bool {
 	plain := func(line string) string {
 		return " " + strings.Join(strings.Fields(mention.ReplaceAllString(line, "")), " ")
