@@ -3,6 +3,8 @@
 package conformance
 
 import (
+	"bytes"
+	"crypto/sha256"
 	"encoding/json"
 	"flag"
 	"fmt"
@@ -77,10 +79,12 @@ func selectFrom(t *testing.T, source catalog.Source, isolation v1alpha1.Isolatio
 }
 
 // selectUpstream takes OpenClaw's files, but for any that would have the whole run refused, which it reports.
+// It expects nothing of a file that another release has changed.
 func selectUpstream(t *testing.T, isolation v1alpha1.Isolation) selection {
 	t.Helper()
 	source := must[catalog.Source](t)(catalog.ReadPaths(upstreamtest.Path(t, "scenarios")))
-	paths := map[string]string{}
+	_, expected := readPage(t)
+	digests, paths := string(must[[]byte](t)(os.ReadFile("testdata/sample.sha256"))), map[string]string{}
 	source.Files = slices.DeleteFunc(source.Files, func(file catalog.File) bool {
 		if path.Base(file.Path) == "index.yaml" {
 			return true // It defines packs, and every file is selected.
@@ -100,10 +104,15 @@ func selectUpstream(t *testing.T, isolation v1alpha1.Isolation) selection {
 			return true
 		}
 		paths[scenario.ID] = file.Path
+		plain := bytes.ReplaceAll(bytes.TrimPrefix(file.Data, []byte("\ufeff")), []byte("\r\n"), []byte("\n"))
+		if _, listed := expected[scenario.ID]; listed && !strings.Contains(digests, fmt.Sprintf("%x", sha256.Sum256(plain))) {
+			t.Logf("%s differs from the file that the page describes", file.Path)
+			delete(expected, scenario.ID)
+		}
 		return false
 	})
 	all := selectFrom(t, source, isolation)
-	_, all.expected = readPage(t)
+	all.expected = expected
 	return all
 }
 
@@ -150,7 +159,7 @@ func (s selection) check(t *testing.T) {
 		id, got, message := entry.Test.ID, phases[entry.Result.Status], entry.Result.Failure.Reason
 		want, listed := s.expected[id]
 		if !listed && slices.Contains(s.ids(), id) {
-			t.Logf("%s is not on the page, and ended %s: %s", id, got, message)
+			t.Logf("%s is not judged, and ended %s: %s", id, got, message)
 			continue
 		}
 		if got != want.phase {
@@ -191,10 +200,11 @@ func TestEveryFileEndsAsThePageSays(t *testing.T) {
 	}
 }
 
-// A file of the sample that stopped loading would otherwise only be reported.
-func TestEveryFileOfTheSampleIsSelected(t *testing.T) {
-	want := slices.Sorted(maps.Keys(readPortable(t)))
-	if diff := cmp.Diff(want, slices.Sorted(slices.Values(selectUpstream(t, v1alpha1.IsolationAuto).ids()))); diff != "" {
-		t.Errorf("files (-sample +selected):\n%s", diff)
+// A file of the sample that stopped loading, or lost its digest, would otherwise only be reported.
+func TestEveryFileOfTheSampleIsJudged(t *testing.T) {
+	want, all := slices.Sorted(maps.Keys(readPortable(t))), selectUpstream(t, v1alpha1.IsolationAuto)
+	judged := slices.DeleteFunc(all.ids(), func(id string) bool { return all.expected[id].phase == "" })
+	if diff := cmp.Diff(want, slices.Sorted(slices.Values(judged))); diff != "" {
+		t.Errorf("files (-sample +judged):\n%s", diff)
 	}
 }
