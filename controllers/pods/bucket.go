@@ -15,7 +15,8 @@ import (
 // Bucket is the part of the pod that writes a run's artifacts to a bucket. It belongs to the run, and outlasts its labs.
 const Bucket = "bucket"
 
-// BucketPod builds that pod as the only one of an imagined lab. Nothing of a scenario's runs in it.
+// BucketPod builds the uploader's pod. The lab need not exist: it only supplies names and settings. No scenario code
+// runs in the pod.
 func BucketPod(lab *v1alpha1.QALab, location string, secret *v1alpha1.LocalReference) *corev1.Pod {
 	pod := basePod(lab, Bucket, labapi.RoleServer)
 	pod.Name, pod.Spec.TerminationGracePeriodSeconds = Name(lab.Name, Bucket), new(int64(1))

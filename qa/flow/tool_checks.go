@@ -37,7 +37,7 @@ type effect func(ctx context.Context, s *session, call toolCall) error
 
 // toolCheck judges the two calls that the mock's script makes of a tool.
 type toolCheck struct {
-	// done is what the valid call must have done, and spared what the bad one must have left alone, unless it is nil.
+	// done checks the effect of the valid call. spared, unless it is nil, checks that the bad call changed nothing.
 	done, spared effect
 	// refusal matches the failure that the bad call is meant to cause. With another, the call has tested something else.
 	refusal *regexp.Regexp
@@ -61,7 +61,8 @@ func (s *session) inWorkspace(name string) string {
 	return filepath.Join(s.Gateway.Info().WorkspaceDir, name)
 }
 
-// layToolFiles also removes what an earlier fixture wrote, which would prove a call that did nothing.
+// layToolFiles writes the files that the calls need. It also removes an earlier fixture's output, which would let a
+// call that did nothing pass.
 func (s *session) layToolFiles() error {
 	return errors.Join(
 		s.remove(s.inWorkspace(writtenFile), removeOptions{Force: true}),

@@ -54,7 +54,7 @@ func (s *server) start(id int64, spec Spec) error {
 		return fmt.Errorf("start %s: %w", spec.Argv[0], err)
 	}
 	s.send(message{ID: id, PID: c.pid})
-	go s.attend(c, spec, ours)
+	go s.relay(c, spec, ours)
 	return nil
 }
 
@@ -75,8 +75,8 @@ func (s *server) spawn(id int64, program string, argv []string, attributes *sysc
 	return c, nil
 }
 
-// attend relays a child's streams, enforces its time limit, and reports its exit after its last output.
-func (s *server) attend(c *child, spec Spec, streams [3]*os.File) {
+// relay forwards a child's streams, enforces its time limit, and reports its exit after its last output.
+func (s *server) relay(c *child, spec Spec, streams [3]*os.File) {
 	defer s.settling.Done()
 	defer closeAll(&streams)
 	go func() {

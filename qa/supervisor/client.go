@@ -79,8 +79,8 @@ func (c *Client) SetKey(ctx context.Context, key string) error {
 	return err
 }
 
-// Heartbeat has the supervisor stop everything and exit after the given time, unless another comes first.
-// One that never gets a heartbeat has no such deadline.
+// Heartbeat tells the supervisor to stop everything and exit after fenceAfter, unless another heartbeat comes first. A
+// supervisor that never gets a heartbeat has no such deadline.
 func (c *Client) Heartbeat(ctx context.Context, fenceAfter time.Duration) error {
 	_, err := c.call(ctx, request{Op: opBeat, FenceAfter: fenceAfter})
 	return err

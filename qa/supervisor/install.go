@@ -39,7 +39,7 @@ func describe(options Options) Hello {
 	var err error
 	if hello.Version, err = InstalledVersion(options.InstallDir); err != nil {
 		hello.InstallProblem = err.Error()
-		// Whoever needs it says that it is missing.
+		// A missing manifest is reported by the code that needs one.
 		hello.Manifest, _ = os.ReadFile(filepath.Join(options.InstallDir, openclaw.PluginManifest))
 	}
 	// An install without the directory bundles nothing.

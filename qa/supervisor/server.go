@@ -40,8 +40,9 @@ func Accept(ctx context.Context, socket string) (net.Conn, error) {
 	return listener.Accept()
 }
 
-// Serve obeys the runner on conn until it orders a shutdown or goes, its heartbeats cease, or ctx ends. It then stops
-// every descendant, and fails if one survives. It reaps every child of this process, so it must be the process's only job.
+// Serve carries out the runner's requests on conn until it orders a shutdown or goes, its heartbeats cease, or ctx
+// ends. It then stops every descendant, and fails if one survives. It reaps every child of this process, so it must be
+// the process's only job.
 func Serve(ctx context.Context, conn net.Conn, options Options) error {
 	defer func() { _ = conn.Close() }()
 	if err := becomeOwner(); err != nil {
@@ -61,11 +62,11 @@ func Serve(ctx context.Context, conn net.Conn, options Options) error {
 			s.reap()
 		}
 	}()
-	_ = s.encoder.Encode(describe(options)) // obey notices a runner that has gone already.
+	_ = s.encoder.Encode(describe(options)) // handleRequests notices a runner that has gone already.
 	go s.handOutKeys(keys)
 
 	last := make(chan request, 1)
-	go func() { last <- s.obey(json.NewDecoder(conn)) }()
+	go func() { last <- s.handleRequests(json.NewDecoder(conn)) }()
 	order := request{Grace: terminateGrace}
 	select {
 	case order = <-last:
@@ -99,8 +100,8 @@ type server struct {
 	settling sync.WaitGroup
 }
 
-// obey carries out requests, and returns the one that ends the supervisor.
-func (s *server) obey(decoder *json.Decoder) request {
+// handleRequests carries out requests, and returns the one that ends the supervisor.
+func (s *server) handleRequests(decoder *json.Decoder) request {
 	for {
 		var r request
 		if decoder.Decode(&r) != nil {
@@ -145,7 +146,7 @@ func (s *server) answer(id int64, err error) {
 	s.send(m)
 }
 
-// send drops what it cannot deliver: obey notices a lost runner.
+// send drops what it cannot deliver: handleRequests notices a lost runner.
 func (s *server) send(m message) {
 	s.sendMu.Lock()
 	defer s.sendMu.Unlock()

@@ -27,7 +27,7 @@ func (s *server) stopByID(id int64, grace time.Duration) error {
 
 // stop ends the child's group, and the groups that its descendants have made, such as the spawn broker's.
 func (c *child) stop(grace time.Duration) error {
-	// Once the child is gone, nothing says whose these were.
+	// List the descendants first: once the child has exited, they are reparented and cannot be traced to it.
 	family, err := descendantsOf(c.pid)
 	_ = syscall.Kill(-c.pid, syscall.SIGTERM)
 	if !c.endsWithin(grace) {
@@ -69,7 +69,7 @@ func (s *server) sweep() error {
 	}
 }
 
-// orphans lists the descendants that no running child answers for.
+// orphans lists the descendants that belong to no running child.
 func (s *server) orphans() ([]Descendant, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()

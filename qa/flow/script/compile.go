@@ -93,7 +93,7 @@ func rewrite(tree *ast.Program, use Use) error {
 	if err := guardPredicates(tree.Body); err != nil || use == AsValue {
 		return err
 	}
-	// The first such body is the wrapper's.
+	// The first expression body belongs to the function that we wrap around the source.
 	own := &jsparse.Collect[*ast.ExpressionBody](tree.Body)[1].Expression
 	if use == AsAssertion {
 		guardEquality(own)

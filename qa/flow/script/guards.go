@@ -29,7 +29,7 @@ type Hooks struct {
 	Found func(text string)
 	// Raced is called when promises compete, so that the losers may stay pending.
 	Raced func()
-	// EveryOfNone is called when every is asked of an empty list.
+	// EveryOfNone is called when Array.prototype.every runs on an empty list, where it is true whatever the predicate.
 	EveryOfNone func()
 	// MayThrow is called for each expression that has a throw statement.
 	MayThrow func()
@@ -55,7 +55,7 @@ func (l *Loop) installGuards() error {
 	return err
 }
 
-// OnAwait has awaited called whenever code awaits the promise or chains to it.
+// OnAwait calls awaited whenever code awaits the promise or chains to it.
 func (l *Loop) OnAwait(promise goja.Value, awaited func()) {
 	l.Call(l.watch, nil, promise, l.VM.ToValue(awaited))
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/dlclark/regexp2/v2"
 )
 
-// What code may use between two waits.
+// Limits on the time and memory that JavaScript may use between two waits.
 const (
 	MaxBusy       = 30 * time.Second
 	MaxHeapGrowth = 256 << 20

@@ -84,7 +84,8 @@ func Load(sources ...Source) (*Catalog, error) {
 	return c, nil
 }
 
-// checkoutAmong gives a source that has no checkout the last that there is. The built-in scenarios need their fixture tree.
+// checkoutAmong returns the source's own checkout, or else the last one among sources. Built-in scenarios get none,
+// since they need their fixture tree.
 func (s Source) checkoutAmong(sources []Source) *Checkout {
 	if s.Checkout != nil || s.Builtin {
 		return s.Checkout

@@ -177,7 +177,7 @@ func readExecution(block entry) Execution {
 	return e
 }
 
-// checkConfig holds keys such as expectedReplyAny to lists of text, where YAML would quietly make a map of "a: b".
+// checkConfig requires keys such as expectedReplyAny to be lists of text, since YAML silently reads "a: b" as a map.
 func checkConfig(config entry) {
 	for _, field := range config.fields() {
 		if !strings.HasSuffix(field.name, "Any") {

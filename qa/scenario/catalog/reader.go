@@ -71,7 +71,8 @@ func (e entry) keys() []string {
 	return keys
 }
 
-// need is get for a required key. If the map has a near miss of the key, the problem points there.
+// need is like get, but records a problem if the key is missing. If the map has a likely misspelling of the key, the
+// problem points there.
 func (e entry) need(key string) entry {
 	child := e.get(key)
 	if child.present() || e.node == nil || e.node.Kind != yamldoc.Map {
