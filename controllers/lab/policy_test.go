@@ -61,7 +61,7 @@ func TestARuntimeIsKeptOnRequestOrWhenItsTeardownOrExportFailed(t *testing.T) {
 }
 
 func TestOnlyTheThreeRuntimesThatStayLongestAreKept(t *testing.T) {
-	summary := func(name string, phase v1alpha1.LabPhase, hours time.Duration) v1alpha1.LabSummary {
+	summary := func(name string, phase v1alpha1.LabPhase, hours int) v1alpha1.LabSummary {
 		return v1alpha1.LabSummary{Name: name, Phase: phase, KeptUntil: deadlineAfter(start, hours*time.Hour)}
 	}
 	labs := []v1alpha1.LabSummary{

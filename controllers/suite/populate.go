@@ -46,13 +46,14 @@ func (r *Reconciler) populate(ctx context.Context, suite *v1alpha1.QASuite, curr
 		}
 		return nil
 	})
-	if apierrors.IsBadRequest(err) {
+	switch {
+	case apierrors.IsBadRequest(err):
 		runstatus.Stop(&status.RunStatus, verdict.ReasonAdmissionRefused, err.Error()+"; apply the CRDs of this release")
 		return nil
-	} else if apierrors.IsForbidden(err) || apierrors.IsInvalid(err) {
+	case apierrors.IsForbidden(err) || apierrors.IsInvalid(err):
 		runstatus.Stop(&status.RunStatus, verdict.ReasonAdmissionRefused, err.Error())
 		return nil
-	} else if err != nil {
+	case err != nil:
 		return err
 	}
 	status.Total = int32(prepared.Selected)

@@ -62,7 +62,7 @@ func (p Pair) Why() string {
 func (p Pair) Status() v1alpha1.Change {
 	return v1alpha1.Change{
 		ID: p.ID, Change: string(p.Change()), Why: p.Why(),
-		Baseline: v1alpha1.Phase(cmp.Or(p.Baseline.Phase, verdict.Error)), Candidate: v1alpha1.Phase(cmp.Or(p.Candidate.Phase, verdict.Error)),
+		Baseline: cmp.Or(p.Baseline.Phase, verdict.Error), Candidate: cmp.Or(p.Candidate.Phase, verdict.Error),
 	}
 }
 
