@@ -62,7 +62,7 @@ func TestARuntimeIsKeptOnRequestOrWhenItsTeardownOrExportFailed(t *testing.T) {
 
 func TestOnlyTheThreeRuntimesThatStayLongestAreKept(t *testing.T) {
 	summary := func(name string, phase v1alpha1.LabPhase, hours int) v1alpha1.LabSummary {
-		return v1alpha1.LabSummary{Name: name, Phase: phase, KeptUntil: deadlineAfter(start, hours*time.Hour)}
+		return v1alpha1.LabSummary{Name: name, Phase: phase, KeptUntil: deadlineAfter(start, time.Duration(hours)*time.Hour)}
 	}
 	labs := []v1alpha1.LabSummary{
 		summary("a", v1alpha1.LabKept, 1), summary("b", v1alpha1.LabKept, 1), summary("c", v1alpha1.LabKept, 2),
