@@ -16,6 +16,7 @@ import (
 	"github.com/clawqa/clawqa/internal/pause"
 	"github.com/clawqa/clawqa/internal/redact"
 	"github.com/clawqa/clawqa/qa/local"
+	"github.com/clawqa/clawqa/qa/openclaw/client"
 	"github.com/clawqa/clawqa/qa/openclaw/gateway"
 	"github.com/clawqa/clawqa/qa/provider"
 	"github.com/clawqa/clawqa/qa/provider/mockopenai"
@@ -135,9 +136,9 @@ func stopwatch() func() time.Duration {
 }
 
 // awaitChannel asks more often than a lab does, so that a lab's interval counts against the lab.
-func awaitChannel(ctx context.Context, call transport.CallGateway) error {
+func awaitChannel(ctx context.Context, call *client.Client) error {
 	for {
-		account, err := transport.ReadAccount[struct{ Connected bool }](ctx, call, qachannel.ID, bus.DefaultAccountID)
+		account, err := call.Account(ctx, qachannel.ID, bus.DefaultAccountID)
 		if account.Connected {
 			return nil
 		}

@@ -3,7 +3,6 @@ package flow
 import (
 	"context"
 	"errors"
-	"fmt"
 
 	"github.com/clawqa/clawqa/qa/flow/script"
 	"github.com/clawqa/clawqa/qa/transport/bus"
@@ -12,13 +11,7 @@ import (
 
 // mistake is a fault of the scenario's author. It ends the flow as an Error, and no catch sees it.
 func mistake(format string, args ...any) error {
-	return &verdict.Failure{Reason: verdict.ReasonScriptError, Message: fmt.Sprintf(format, args...)}
-}
-
-// unsupported says that the Gateway lacks a method, table, file or field that a helper relies on.
-// It ends the flow as an Error, and no catch sees it.
-func unsupported(format string, args ...any) error {
-	return &verdict.Failure{Reason: verdict.ReasonGatewayUnsupported, Message: fmt.Sprintf(format, args...)}
+	return verdict.Failuref(verdict.ReasonScriptError, format, args...)
 }
 
 // undecided is an error that a flow may catch. If it does not, the flow ends as an Error with the reason.

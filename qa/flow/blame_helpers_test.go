@@ -8,7 +8,8 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/clawqa/clawqa/qa/flow"
+	"github.com/clawqa/clawqa/qa/openclaw"
+	"github.com/clawqa/clawqa/qa/openclaw/rpc"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 
@@ -110,7 +111,9 @@ func TestATranscriptOfAnotherShapeIsNotOneWithoutToolCalls(t *testing.T) {
 	} {
 		l := newLab(t)
 		l.makeDatabase(t, "agents/qa/agent/openclaw-agent.sqlite")
-		l.exec = func(flow.Command) flow.Exit { return flow.Exit{Stdout: fmt.Appendf(nil, `[[{"json":%q}]]`, event)} }
+		l.exec = func(openclaw.Command) openclaw.Exit {
+			return openclaw.Exit{Stdout: fmt.Appendf(nil, `[[{"json":%q}]]`, event)}
+		}
 		expectError(t, l.run(t, caught("readSessionToolActivity(env, 'k')")), verdict.ReasonGatewayUnsupported, want)
 		expectError(t, l.run(t, caught("readSessionToolActivity(env, 'k', {afterEventCursor: 2})")), verdict.ReasonScriptError, "outside the 1 events")
 	}
@@ -133,7 +136,7 @@ func TestAProgramThatFailsIsBlamedOnWhoeverIsAtFault(t *testing.T) {
 		{mcp, 1, "TypeError", verdict.ReasonRunnerFault},
 	} {
 		l := newLab(t)
-		l.exec = func(flow.Command) flow.Exit { return flow.Exit{Code: test.code, Stderr: []byte(test.said)} }
+		l.exec = func(openclaw.Command) openclaw.Exit { return openclaw.Exit{Code: test.code, Stderr: []byte(test.said)} }
 		equal(t, fmt.Sprint("the reason of ", test), l.run(t, expr(test.source)).Reason, test.reason)
 	}
 }
@@ -142,7 +145,7 @@ func TestAFaultOfTheLabIsNotTheGateways(t *testing.T) {
 	l := newLab(t)
 	l.serve = func(*http.Request) (*http.Response, error) { return nil, errors.New("connection refused") }
 	l.call = func(string, map[string]any) (any, error) {
-		return nil, &flow.CallError{Message: `Browser profile "openclaw" is not running.`}
+		return nil, &rpc.Error{Message: `Browser profile "openclaw" is not running.`}
 	}
 	expect(t, l.run(t, expr("fetchJson(env.gateway.baseUrl)")), verdict.Failed, "connection refused")
 	expectError(t, l.run(t, caught("fetchJson(env.mock.baseUrl + '/debug/requests')")), verdict.ReasonProviderUnavailable, "connection refused")

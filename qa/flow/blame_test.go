@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/clawqa/clawqa/qa/flow"
+	"github.com/clawqa/clawqa/qa/openclaw/rpc"
 	"github.com/clawqa/clawqa/qa/provider"
 	"github.com/clawqa/clawqa/qa/scenario/sabotage"
 	"github.com/clawqa/clawqa/qa/transport/bus"
@@ -217,7 +218,7 @@ func TestARefusedCallIsNoFaultOfTheGateway(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			l := newLab(t)
 			l.call = func(string, map[string]any) (any, error) {
-				return nil, &flow.CallError{Code: "INVALID_REQUEST", Message: test.refusal}
+				return nil, &rpc.Error{Code: "INVALID_REQUEST", Message: test.refusal}
 			}
 			equal(t, "reason", l.run(t, test.action).Reason, test.reason)
 		})

@@ -3,7 +3,7 @@ package flow_test
 import (
 	"testing"
 
-	"github.com/clawqa/clawqa/qa/flow"
+	"github.com/clawqa/clawqa/qa/openclaw"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 
@@ -39,7 +39,7 @@ func TestDoctorRepairsOnlyAStoppedGateway(t *testing.T) {
 		"['doctor', '--fix'], {env: {OPENCLAW_STATE_DIR: '/another'}}": 0,
 	} {
 		l := newLab(t)
-		l.exec = func(flow.Command) flow.Exit { return flow.Exit{Stdout: []byte("done")} }
+		l.exec = func(openclaw.Command) openclaw.Exit { return openclaw.Exit{Stdout: []byte("done")} }
 		equal(t, args, l.got(t, expr("runQaCli(env, "+args+")")), `"done"`)
 		equal(t, "restarts of "+args, l.restarts, restarts)
 	}

@@ -2,10 +2,8 @@ package flow
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -44,7 +42,7 @@ func (s *session) refuseLooseEnds() error {
 // confirmPass returns what went wrong that a flow whose checks have held did not look at, or nil.
 func (s *session) confirmPass(ctx context.Context) error {
 	if err := s.Transport.State().Err(); err != nil {
-		return withReason(ctx, verdict.ReasonTransportUnavailable, err)
+		return verdict.WithReason(ctx, verdict.ReasonTransportUnavailable, err)
 	}
 	s.record.reach(s.stimuli.last().line)
 	for _, step := range []func(context.Context) error{s.letGatewayFinish, s.refuseMissesInPass, s.refuseUnseenFailure} {
@@ -79,14 +77,12 @@ func (s *session) letGatewayFinish(flowCtx context.Context) error {
 		s.record.note(held.Error())
 		return nil
 	}
-	return withReason(flowCtx, verdict.ReasonTurnUnfinished, err)
+	return verdict.WithReason(flowCtx, verdict.ReasonTurnUnfinished, err)
 }
 
 func (s *session) approvalPending(ctx context.Context) error {
-	for _, method := range []string{"exec.approval.list", "plugin.approval.list"} {
-		if pending, _ := ask[[]json.RawMessage](ctx, s, rpcTimeout, method, params{}); len(pending) > 0 {
-			return nil
-		}
+	if s.client(rpcTimeout).ApprovalPending(ctx) {
+		return nil
 	}
 	return notYet("")
 }
@@ -126,25 +122,16 @@ func (s *session) explain(ctx context.Context, failure error) error {
 	return fmt.Errorf("%w\n%s%s", failure, verdict.AccountOpening, strings.Join(slices.Compact(account), "\n"))
 }
 
-var (
-	// refusalLine fits the lines in which a channel or the Gateway says why a message got no answer.
-	refusalLine = regexp.MustCompile(`(?i)ignored message |message processed: .*\boutcome=skipped|` +
-		`\b(blocked|drop(ped|ping)?|skipp(ed|ing)|ignor(ed|ing)|unauthori[sz]ed)\b.*\b(sender|dm|group|channel|room|mention|allow\w*|polic\w+)\b|` +
-		`embedded run agent end: .*\bisError=true|\[source-reply/`)
-	toolErrorLine = regexp.MustCompile(`\[tools\] \S+ failed: `)
-	logClutter    = regexp.MustCompile(logTime.String() + `|\b(runId|sessionId|messageId)=\S+| raw_params=.*| [0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}\b`)
-)
-
 // recentMessageLog returns the last lines of the log that say what became of the flow's latest messages.
 func (s *session) recentMessageLog() (lines []string) {
-	sent, logs := s.stimuli.all(), s.logs()
+	sent, logs, log := s.stimuli.all(), s.logs(), s.profile().Log
 	if len(sent) == 0 {
 		return nil
 	}
 	first := lastIndex(sent[:len(sent)-1], func(earlier stimulus) bool { return earlier.checked }) + 1
 	for line := range strings.Lines(logs[min(sent[first].logLength, len(logs)):]) {
-		if refusalLine.MatchString(line) || toolErrorLine.MatchString(line) && !transport.HidesContent(s.Transport) {
-			lines = append(lines, "The Gateway logged: "+text.Ends(s.Redact(strings.Join(strings.Fields(logClutter.ReplaceAllString(line, "")), " ")), maxTranscriptLine))
+		if log.Unanswered.MatchString(line) || log.ToolError.MatchString(line) && !transport.HidesContent(s.Transport) {
+			lines = append(lines, "The Gateway logged: "+text.Ends(s.Redact(strings.Join(strings.Fields(log.Clutter.ReplaceAllString(line, "")), " ")), maxTranscriptLine))
 		}
 	}
 	return lines[max(0, len(lines)-maxAccountLines):]

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -44,14 +43,6 @@ const (
 	sameTurn = 3 * time.Second
 )
 
-var (
-	// The Gateway calls a turn successful for which it has posted an excuse of its own in place of the model's answer.
-	failedTurnLine    = regexp.MustCompile(`message processed: .*\boutcome=error\b|settled-turn finalization .*using terminal fallback reply`)
-	failedAttemptLine = regexp.MustCompile(`\brunId=(\S+) isError=true\b|incomplete turn detected: runId=(\S+)`)
-	logRunID          = regexp.MustCompile(`\brunId=(\S+)`)
-	logTime           = regexp.MustCompile(`\d{4}-\d\d-\d\dT[\d:.]+(Z|[+-]\d\d:\d\d)`)
-)
-
 func (f *failedTurns) searchedIn(text string) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
@@ -84,19 +75,20 @@ func (f *failedTurns) add(at time.Time) {
 // readFailedTurns takes in what the log and the chat have gained, and returns the failures that the flow has not looked at.
 func (s *session) readFailedTurns() (unseen []*failedTurn) {
 	f, logs, messages := &s.failedTurns, s.logs(), s.snapshot().Messages
+	log := s.profile().Log
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	fresh := logs[min(f.logLength, len(logs)):]
 	fresh = fresh[:strings.LastIndexByte(fresh, '\n')+1]
 	f.logLength += len(fresh)
 	for line := range strings.Lines(fresh) {
-		if failedTurnLine.MatchString(line) {
-			at, err := time.Parse(time.RFC3339, logTime.FindString(line))
+		if log.FailedTurn.MatchString(line) {
+			at, err := time.Parse(time.RFC3339, log.Time.FindString(line))
 			if err != nil {
 				at = time.Now()
 			}
 			turn := &failedTurn{at: at}
-			if match := logRunID.FindStringSubmatch(line); match != nil {
+			if match := log.RunID.FindStringSubmatch(line); match != nil {
 				turn.runID = match[1]
 			}
 			f.list = append(f.list, turn)
@@ -186,18 +178,18 @@ func (s *session) waitForFailedTurn(ctx context.Context, limit millis) (notice *
 // and the runs that no chat message began.
 func (s *session) askForFailedTurns(ctx context.Context) error {
 	s.readFailedTurns()
-	processed, err := s.diagnostics(ctx, "message.processed")
+	failures, err := s.client(rpcTimeout).FailedTurns(ctx)
 	if err != nil {
 		return err
 	}
-	for _, event := range processed.Events {
-		if event.Outcome == "error" && event.Ts >= s.startedAt.UnixMilli() {
-			s.failedTurns.add(time.UnixMilli(event.Ts))
+	for _, at := range failures {
+		if at.UnixMilli() >= s.startedAt.UnixMilli() {
+			s.failedTurns.add(at)
 		}
 	}
 	// An attempt that failed may have been followed by one that worked, so the run's own status decides.
 	logs, asked := s.logs(), map[string]bool{}
-	for _, match := range failedAttemptLine.FindAllStringSubmatch(logs[min(s.logAtStart, len(logs)):], -1) {
+	for _, match := range s.profile().Log.FailedAttempt.FindAllStringSubmatch(logs[min(s.logAtStart, len(logs)):], -1) {
 		if runID := cmp.Or(match[1], match[2]); !asked[runID] && !s.failedTurns.isKnown(runID) {
 			asked[runID] = true
 			if err := s.waitUnseen(ctx, runID, sameTurn); err != nil {
@@ -211,9 +203,8 @@ func (s *session) askForFailedTurns(ctx context.Context) error {
 // waitUnseen waits for a run on the engine's own behalf, and notes it if it failed.
 func (s *session) waitUnseen(ctx context.Context, runID string, limit time.Duration) error {
 	waited, err := s.waitForRun(ctx, required(runID), millis(limit.Milliseconds()))
-	if err == nil && waited.text("status") == "error" {
-		endedAt, _ := waited["endedAt"].(float64)
-		s.failedTurns.add(time.UnixMilli(cmp.Or(int64(endedAt), time.Now().UnixMilli())))
+	if at, failed := waited.FailedAt(); err == nil && failed {
+		s.failedTurns.add(at)
 	}
 	return err
 }
@@ -222,19 +213,6 @@ func (f *failedTurns) isKnown(runID string) bool {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	return f.waitedRuns[runID]
-}
-
-// diagnosticEvents are the newest of one type since the Gateway last started. Dropped counts older ones of any type.
-type diagnosticEvents struct {
-	Dropped int
-	Events  []struct {
-		Ts      int64
-		Outcome string
-	}
-}
-
-func (s *session) diagnostics(ctx context.Context, kind string) (diagnosticEvents, error) {
-	return ask[diagnosticEvents](ctx, s, rpcTimeout, "diagnostics.stability", params{"type": kind, "limit": 1000}, "events.*.ts")
 }
 
 // refuseUnseenFailure returns the first failed turn that the flow did not look at.

@@ -2,7 +2,6 @@ package flow
 
 import (
 	"errors"
-	"regexp"
 	"slices"
 
 	"github.com/clawqa/clawqa/qa/transport/bus"
@@ -20,15 +19,6 @@ func (s *session) describeFailure(turn *failedTurn) error {
 	return turnFailed("the Gateway reports that a turn failed, and the chat was told nothing")
 }
 
-// failurePhrase is what OpenClaw's files expect a wait to stop at, besides the failures that the Gateway reports.
-var failurePhrase = regexp.MustCompile(`(?i)` +
-	`\A\s*⚠️ (something went wrong|agent failed before reply:|context overflow|session history|message ordering conflict|` +
-	`model login|no api key found|missing api key)` +
-	`|\btool \S+ not found\b` +
-	`|(?m:^\s*status:\s*(blocked|failed)\b)` +
-	`|checking thread context|thread context thin|post a tight progress reply here|posting a coordination nudge` +
-	`|posted a short coordination reply|not inventing status`)
-
 // refuseFailureReply returns as an error the first of the messages in which the bot reports a failure or leaks its
 // planning. A flow that catches the error has looked at that failure.
 func (s *session) refuseFailureReply(messages []bus.Message) error {
@@ -41,7 +31,7 @@ func (s *session) refuseFailureReply(messages []bus.Message) error {
 			s.markSeen(unseen[i])
 			return s.describeFailure(unseen[i])
 		}
-		if !s.isNotice(message) && failurePhrase.MatchString(message.Text) {
+		if !s.isNotice(message) && s.profile().Replies.Failure.MatchString(message.Text) {
 			return errors.New("the bot replied with a failure: " + s.quote(message))
 		}
 	}

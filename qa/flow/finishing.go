@@ -70,13 +70,13 @@ func (s *session) waitPastFirstTurn(ctx context.Context, limit, fallback millis,
 	began := time.Now()
 	first := wait(limit.or(fallback))
 	for err := first; limit <= 0 && isTimeout(err) && time.Since(began) < replyTimeout.or(0); {
-		answers, failure := s.diagnostics(ctx, "model.call.completed")
+		answeredAt, known := s.client(rpcTimeout).FirstModelAnswer(ctx)
 		more := time.Second
 		switch {
-		case failure != nil || answers.Dropped > 0:
+		case !known:
 			return first
-		case len(answers.Events) > 0:
-			if more = time.Until(time.UnixMilli(answers.Events[0].Ts).Add(fallback.or(0))); more <= 0 {
+		case !answeredAt.IsZero():
+			if more = time.Until(answeredAt.Add(fallback.or(0))); more <= 0 {
 				return first
 			}
 		case !s.isBusy(ctx):

@@ -10,10 +10,11 @@ import (
 	"slices"
 	"time"
 
-	"github.com/google/uuid"
-
 	"github.com/clawqa/clawqa/internal/pause"
 	"github.com/clawqa/clawqa/qa/flow/script"
+	"github.com/clawqa/clawqa/qa/openclaw/client"
+	"github.com/clawqa/clawqa/qa/openclaw/rpc"
+	"github.com/clawqa/clawqa/qa/openclaw/transcript"
 )
 
 func init() {
@@ -35,73 +36,44 @@ func init() {
 const defaultRecipient = "dm:qa-operator"
 
 type prompt struct {
-	SessionKey  string          `json:"sessionKey"`
-	Message     string          `json:"message"`
-	To          string          `json:"to"`
-	ThreadID    string          `json:"threadId"`
-	Provider    string          `json:"provider"`
-	Model       string          `json:"model"`
-	Attachments json.RawMessage `json:"attachments"`
-	TimeoutMs   millis          `json:"timeoutMs"`
-}
-
-// runStatus is an answer about a run, which flows get whole.
-type runStatus params
-
-func (r runStatus) text(key string) string {
-	value, _ := r[key].(string)
-	return value
-}
-
-func (r runStatus) running() bool {
-	return slices.Contains([]string{"accepted", "in_flight", "pending"}, r.text("status")) || r.text("status") == "timeout" && r["endedAt"] == nil
+	client.Prompt
+	TimeoutMs millis `json:"timeoutMs"`
 }
 
 // followRun keeps track of the runs that a call has begun, and of those whose outcome it has given.
-func (s *session) followRun(method string, payload json.RawMessage, runID string) {
-	var run runStatus
-	if method != "agent" && method != "agent.wait" || json.Unmarshal(payload, &run) != nil {
+func (s *session) followRun(effect client.Effect, payload json.RawMessage) {
+	var run client.Run
+	if !effect.StartsRun && !effect.AwaitsRun || json.Unmarshal(payload, &run) != nil {
 		return
 	}
-	runID = cmp.Or(runID, run.text("runId"))
+	runID := cmp.Or(effect.RunID, run.ID())
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	switch {
-	case method == "agent" && runID != "" && (run.running() || run.text("status") == ""):
+	case effect.StartsRun && runID != "" && (run.Running() || run.Status() == ""):
 		s.openRuns[runID] = true
-	case !run.running():
+	case !run.Running():
 		delete(s.openRuns, runID)
 		s.failedTurns.waitedFor(runID)
 	}
 }
 
-func (s *session) startRun(ctx context.Context, _ unused, p prompt) (runStatus, error) {
-	to := cmp.Or(p.To, defaultRecipient)
-	started, err := ask[runStatus](ctx, s, p.TimeoutMs.or(30_000), "agent", given(params{
-		"idempotencyKey": uuid.NewString(), "agentId": s.agentID(), "sessionKey": p.SessionKey, "message": p.Message,
-		"deliver": true, "channel": s.channel(), "to": to, "replyChannel": s.channel(), "replyTo": to,
-		"threadId": p.ThreadID, "provider": p.Provider, "model": p.Model, "attachments": p.Attachments,
-	}))
-	if err != nil {
-		return nil, err
-	}
-	if started.text("runId") == "" {
-		return nil, unsupported("agent returned no runId: %s", compactJSON(started))
-	}
-	return started, nil
+func (s *session) startRun(ctx context.Context, _ unused, p prompt) (client.Run, error) {
+	p.To = cmp.Or(p.To, defaultRecipient)
+	return s.client(p.TimeoutMs.or(30_000)).StartRun(ctx, s.agentID(), s.channel(), p.Prompt)
 }
 
-func (s *session) askAboutRun(ctx context.Context, _ unused, runID required, limit millis) (runStatus, error) {
+func (s *session) askAboutRun(ctx context.Context, _ unused, runID required, limit millis) (client.Run, error) {
 	s.failedTurns.askedAbout(string(runID))
 	return s.waitForRun(ctx, runID, limit)
 }
 
-func (s *session) waitForRun(ctx context.Context, runID required, limit millis) (runStatus, error) {
-	var waited runStatus
+func (s *session) waitForRun(ctx context.Context, runID required, limit millis) (client.Run, error) {
+	var waited client.Run
 	running := &timeout{}
 	err := s.waitPastFirstTurn(ctx, limit, 30_000, func(wait time.Duration) (err error) {
-		waited, err = ask[runStatus](ctx, s, wait+10*time.Second, "agent.wait", params{"runId": runID, "timeoutMs": wait.Milliseconds()}, "status")
-		if err == nil && waited.running() {
+		waited, err = s.client(wait+10*time.Second).WaitForRun(ctx, string(runID), wait)
+		if err == nil && waited.Running() {
 			return running
 		}
 		return err
@@ -136,22 +108,22 @@ type provenPrompt struct {
 	RequireSuccess     bool   `json:"requireSuccessfulTranscriptToolResult"`
 }
 
-func (s *session) runPrompt(ctx context.Context, _ unused, p provenPrompt) (map[string]runStatus, error) {
+func (s *session) runPrompt(ctx context.Context, _ unused, p provenPrompt) (map[string]client.Run, error) {
 	started, err := s.startRun(ctx, unused{}, p.prompt)
 	if err != nil {
 		return nil, err
 	}
-	waited, err := s.waitForRun(ctx, required(started.text("runId")), p.TimeoutMs)
+	waited, err := s.waitForRun(ctx, required(started.ID()), p.TimeoutMs)
 	if err != nil {
 		return nil, err
 	}
-	if status := waited.text("status"); status != "ok" {
-		return nil, fmt.Errorf("agent.wait returned %s: %s", status, cmp.Or(waited.text("error"), compactJSON(waited)))
+	if !waited.Succeeded() {
+		return nil, fmt.Errorf("agent.wait returned %s: %s", waited.Status(), cmp.Or(waited.Problem(), compactJSON(waited)))
 	}
 	if p.TranscriptToolName != "" {
 		err = poll(ctx, 15*time.Second, 250*time.Millisecond, "the transcript to show a result of "+p.TranscriptToolName, func(ctx context.Context) error {
 			calls, err := s.readToolActivity(ctx, unused{}, p.SessionKey, transcriptOptions{AllowEmpty: true})
-			if err == nil && !slices.ContainsFunc(calls, func(c toolActivity) bool {
+			if err == nil && !slices.ContainsFunc(calls, func(c transcript.ToolCall) bool {
 				return c.ToolName == p.TranscriptToolName && c.Completed && (c.Successful || !p.RequireSuccess)
 			}) {
 				return notYet("")
@@ -159,28 +131,25 @@ func (s *session) runPrompt(ctx context.Context, _ unused, p provenPrompt) (map[
 			return err
 		})
 	}
-	return map[string]runStatus{"started": started, "waited": waited}, err
+	return map[string]client.Run{"started": started, "waited": waited}, err
 }
 
 func (s *session) waitForHistoryReply(ctx context.Context, _ unused, key required, predicate script.Func, limit, every millis) (params, error) {
 	var text string
-	try := func(ctx context.Context) error {
-		history, err := ask[struct{ Messages []transcriptMessage }](ctx, s, rpcTimeout, "chat.history", params{"sessionKey": key, "limit": 12}, "messages")
-		if refusal, ok := errors.AsType[*CallError](err); ok && refusal.Code == "UNAVAILABLE" {
+	try := func(ctx context.Context) (err error) {
+		text, err = s.client(rpcTimeout).LastReply(ctx, string(key))
+		switch refusal, refused := errors.AsType[*rpc.Error](err); {
+		case refused && refusal.Code == rpc.Unavailable:
 			return notYet(refusal.Message)
-		} else if err != nil {
+		case err != nil:
+			return err
+		case text == "":
+			return notYet("the session has no reply")
+		}
+		if holds, err := predicate.Holds(ctx, text); holds || err != nil {
 			return err
 		}
-		for _, message := range slices.Backward(history.Messages) {
-			if text = message.text(); message.Role != "assistant" || text == "" {
-				continue
-			}
-			if holds, err := predicate.Holds(ctx, text); holds || err != nil {
-				return err
-			}
-			return notYet("the last reply was: " + s.excerpt(text))
-		}
-		return notYet("the session has no reply")
+		return notYet("the last reply was: " + s.excerpt(text))
 	}
 	err := predicate.CheckCondition()
 	if err == nil {
@@ -195,23 +164,19 @@ func (s *session) waitForHistoryReply(ctx context.Context, _ unused, key require
 }
 
 func (s *session) waitForSessionRun(ctx context.Context, _ unused, key, agent string, after float64, limit millis) (params, error) {
-	type row struct {
-		Key, Status, LastRunError string
-		StartedAt, EndedAt        float64
-	}
 	err := poll(ctx, limit.or(30_000), 250*time.Millisecond, "a new run of "+key+" to end", func(ctx context.Context) error {
-		list, err := ask[struct{ Sessions []row }](ctx, s, rpcTimeout, "sessions.list", params{"agentId": cmp.Or(agent, s.agentID())}, "sessions.*.key")
+		sessions, err := s.client(rpcTimeout).Sessions(ctx, cmp.Or(agent, s.agentID()))
 		if err != nil {
 			return err
 		}
-		i := slices.IndexFunc(list.Sessions, func(r row) bool { return r.Key == key })
+		i := slices.IndexFunc(sessions, func(r client.Session) bool { return r.Key == key })
 		if i < 0 {
 			return notYet("there is no such session")
 		}
-		switch run := list.Sessions[i]; {
-		case run.StartedAt < after || run.EndedAt < run.StartedAt || slices.Contains([]string{"", "queued", "running"}, run.Status):
+		switch run := sessions[i]; {
+		case run.StartedAt < after || !run.Ended():
 			return notYet("its last run is " + compactJSON(run))
-		case run.Status != "done":
+		case !run.Succeeded():
 			return fmt.Errorf("session run %s: %s", run.Status, run.LastRunError)
 		}
 		return nil

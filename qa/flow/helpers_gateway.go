@@ -1,17 +1,13 @@
 package flow
 
 import (
-	"cmp"
 	"context"
-	"encoding/json"
-	"fmt"
-	"net/http"
 	"time"
 
 	"github.com/dop251/goja"
 
 	"github.com/clawqa/clawqa/qa/flow/script"
-	"github.com/clawqa/clawqa/qa/openclaw/rpc"
+	"github.com/clawqa/clawqa/qa/openclaw/client"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 
@@ -37,8 +33,7 @@ func init() {
 	)
 }
 
-// agentID is the default agent of the user's config, or the one that the format assumes.
-func (s *session) agentID() string { return cmp.Or(s.Gateway.Info().AgentID, "qa") }
+func (s *session) agentID() string { return s.Gateway.Info().AgentID }
 
 func (s *session) newGateway() any {
 	info := s.Gateway.Info()
@@ -80,38 +75,30 @@ func (s *session) restartWith(ctx context.Context, whileStopped func(context.Con
 // cpuMs and rssBytes never give null, which JavaScript takes to be below any limit.
 func (s *session) cpuMs(ctx context.Context) (int64, error) {
 	usage, err := s.Gateway.Usage(ctx)
-	return usage.CPU.Milliseconds(), withReason(ctx, verdict.ReasonRunnerFault, err)
+	return usage.CPU.Milliseconds(), verdict.WithReason(ctx, verdict.ReasonRunnerFault, err)
 }
 
 func (s *session) rssBytes(ctx context.Context) (int64, error) {
 	usage, err := s.Gateway.Usage(ctx)
-	return usage.RSSBytes, withReason(ctx, verdict.ReasonRunnerFault, err)
+	return usage.RSSBytes, verdict.WithReason(ctx, verdict.ReasonRunnerFault, err)
 }
 
 func (s *session) waitForHealthy(ctx context.Context, _ unused, limit millis) error {
 	return poll(ctx, limit.or(45_000), 250*time.Millisecond, "the Gateway to be ready", func(ctx context.Context) error {
-		answer, err := s.send(ctx, 2*time.Second, request{url: s.Gateway.Info().BaseURL + "/readyz"})
+		answer, err := s.send(ctx, 2*time.Second, request{url: s.Gateway.Info().BaseURL + s.profile().Ready.Path})
 		if err != nil {
 			return keepWaiting(err)
 		}
-		var probe struct{ Ready bool }
-		if answer.status == http.StatusOK {
-			if err := rpc.Decode("/readyz", answer.body, &probe, "ready"); err != nil {
-				return err
-			}
+		if err = client.CheckProbe(s.profile().Ready, answer.status, answer.body); err != nil && !verdict.IsFailure(err) {
+			return notYet(s.excerpt(err.Error()))
 		}
-		if !probe.Ready {
-			return notYet(fmt.Sprintf("/readyz answered %d: %s", answer.status, s.excerpt(string(answer.body))))
-		}
-		return nil
+		return err
 	})
 }
 
 func (s *session) waitForChannel(ctx context.Context, _ unused, limit millis) error {
 	return within(ctx, limit.or(45_000), "channel "+s.channel()+" to be ready", func(ctx context.Context) error {
-		err := s.Transport.WaitReady(ctx, func(ctx context.Context, method string, request any) (json.RawMessage, error) {
-			return ask[json.RawMessage](ctx, s, 10*time.Second, method, request)
-		})
+		err := s.Transport.WaitReady(ctx, s.client(10*time.Second))
 		if err != nil && ctx.Err() != nil {
 			return notYet(err.Error())
 		}

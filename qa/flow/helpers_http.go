@@ -80,7 +80,7 @@ func (s *session) isMock(address string) bool {
 // blameServer keeps the failure of a request from being charged to the Gateway, unless the server may be its own.
 func (s *session) blameServer(ctx context.Context, address string, err error) error {
 	if s.isMock(address) {
-		return withReason(ctx, verdict.ReasonProviderUnavailable, err)
+		return verdict.WithReason(ctx, verdict.ReasonProviderUnavailable, err)
 	}
 	if target, invalid := url.Parse(address); err != nil && invalid == nil && !isLoopback(target.Hostname()) {
 		return ifUncaught(verdict.ReasonScriptError, err)
@@ -120,7 +120,7 @@ func (s *session) serveLab(path string) (response, error) {
 	var content any
 	switch info := s.Gateway.Info(); path {
 	case "api/bootstrap":
-		content = params{"baseUrl": labURL, "controlUiUrl": info.BaseURL + "/", "controlUiEmbeddedUrl": info.BaseURL + "/#token=" + url.QueryEscape(info.Token)}
+		content = params{"baseUrl": labURL, "controlUiUrl": info.BaseURL + "/", "controlUiEmbeddedUrl": info.ControlUIURL()}
 	case "api/state":
 		content = s.snapshot()
 	default:

@@ -2,10 +2,12 @@ package flow
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf16"
+
+	"github.com/clawqa/clawqa/qa/openclaw"
+	"github.com/clawqa/clawqa/qa/openclaw/rpc"
 )
 
 func init() {
@@ -14,38 +16,16 @@ func init() {
 		helper{name: "markGatewayLogCursor", signature: "()", doc: "Its length, to pass as `since` or to `slice`.",
 			fn: func(s *session) int { return len(utf16.Encode([]rune(s.logs()))) }},
 		helper{name: "scanGatewayLogSentinels", signature: "(options)", fn: (*session).scanLogs,
-			doc: "The log lines that show a known fault, as `{kind, verdict, line, text}`. Kinds: " + sentinelKinds("`") + "."},
+			doc: "The log lines that show a known fault, as `{kind, verdict, line, text}`. Kinds: " + sentinelKinds(openclaw.Newest().Log.Sentinels, "`") + "."},
 		helper{name: "assertNoGatewayLogSentinels", signature: "(options)", check: true, fn: (*session).assertCleanLogs,
 			doc: "Fails if there are any. `allowEnvironmentBlocked` tolerates quota and subscription lines."},
 	)
 }
 
-const environmentBlocked = "environment-blocked"
-
-// sentinel finds the lines that match both its subject and its fault.
-type sentinel struct {
-	kind, verdict  string
-	subject, fault *regexp.Regexp
-}
-
-func newSentinel(kind, verdict, subject, fault string) sentinel {
-	return sentinel{kind, verdict, regexp.MustCompile("(?i)" + subject), regexp.MustCompile("(?i)" + fault)}
-}
-
-var sentinels = []sentinel{
-	newSentinel("plugin-hook-failure", "qa-harness-bug", `before_prompt_build|before_tool_call`, `\b(crash(ed)?|exception|failed|failure|error)\b`),
-	newSentinel("plugin-contract-error", "qa-harness-bug", `contracts\.tools`, `\b(missing|invalid|regist\w+|manifest|undeclared|must declare|error|failed)\b`),
-	newSentinel("codex-app-server-timeout", "product-bug", `\bapp-server\b`, `\b(timed out|timeout)\b`),
-	newSentinel("stalled-agent-run", "product-bug", `\b(agent|run|turn|session)\b`, `\b(stalled|no progress)\b`),
-	newSentinel("cron-model-allowlist", "product-bug", `\bcron\b.*\bmodel\b|\bmodel\b.*\bcron\b`, `allowlist|not allowed`),
-	newSentinel("live-quota-or-subscription", environmentBlocked, `quota|subscription|billing|credit balance`,
-		`exceeded|exhausted|insufficient|too low|expired|hard limit`),
-}
-
-func sentinelKinds(quote string) string {
+func sentinelKinds(sentinels []openclaw.Sentinel, quote string) string {
 	kinds := make([]string, len(sentinels))
 	for i, s := range sentinels {
-		kinds[i] = quote + s.kind + quote
+		kinds[i] = quote + s.Kind + quote
 	}
 	return strings.Join(kinds, ", ")
 }
@@ -76,14 +56,14 @@ type finding struct {
 }
 
 // chosen refuses a choice with which a scan could never fail.
-func (o scanOptions) chosen() ([]sentinel, error) {
+func (o scanOptions) chosen(sentinels []openclaw.Sentinel) ([]openclaw.Sentinel, error) {
 	for _, kind := range slices.Concat(o.Kinds, o.IgnoreKinds) {
-		if !slices.ContainsFunc(sentinels, func(s sentinel) bool { return s.kind == kind }) {
-			return nil, mistake("there is no log sentinel %q: use %s", kind, sentinelKinds(""))
+		if !slices.ContainsFunc(sentinels, func(s openclaw.Sentinel) bool { return s.Kind == kind }) {
+			return nil, mistake("there is no log sentinel %q: use %s", kind, sentinelKinds(sentinels, ""))
 		}
 	}
-	chosen := slices.DeleteFunc(slices.Clone(sentinels), func(s sentinel) bool {
-		return len(o.Kinds) > 0 && !slices.Contains(o.Kinds, s.kind) || slices.Contains(o.IgnoreKinds, s.kind)
+	chosen := slices.DeleteFunc(slices.Clone(sentinels), func(s openclaw.Sentinel) bool {
+		return len(o.Kinds) > 0 && !slices.Contains(o.Kinds, s.Kind) || slices.Contains(o.IgnoreKinds, s.Kind)
 	})
 	if len(chosen) == 0 {
 		return nil, mistake("ignoreKinds leaves no log sentinel to look for")
@@ -92,7 +72,7 @@ func (o scanOptions) chosen() ([]sentinel, error) {
 }
 
 func (s *session) scanLogs(options scanOptions) ([]finding, error) {
-	rules, err := options.chosen()
+	rules, err := options.chosen(s.profile().Log.Sentinels)
 	if err != nil {
 		return nil, err
 	}
@@ -102,15 +82,15 @@ func (s *session) scanLogs(options scanOptions) ([]finding, error) {
 	}
 	whole := utf16.Encode([]rune(s.logs()))
 	if len(whole) == 0 {
-		return nil, unsupported("the Gateway has printed nothing, not even at its start, so its log cannot show a fault: check logging.consoleLevel")
+		return nil, rpc.Unsupported("the Gateway has printed nothing, not even at its start, so its log cannot show a fault: check %s", s.profile().Log.LevelSetting)
 	}
 	number := strings.Count(string(utf16.Decode(whole[:options.Since])), "\n")
 	findings := []finding{}
 	for line := range strings.Lines(text) {
 		number++
 		for _, rule := range rules {
-			if rule.subject.MatchString(line) && rule.fault.MatchString(line) {
-				findings = append(findings, finding{rule.kind, rule.verdict, number, s.excerpt(line)})
+			if rule.Subject.MatchString(line) && rule.Fault.MatchString(line) {
+				findings = append(findings, finding{rule.Kind, rule.Verdict, number, s.excerpt(line)})
 			}
 		}
 	}
@@ -121,7 +101,7 @@ func (s *session) assertCleanLogs(options scanOptions) ([]finding, error) {
 	findings, err := s.scanLogs(options)
 	var faults []string
 	for _, f := range findings {
-		if !options.AllowEnvironmentBlocked || f.Verdict != environmentBlocked {
+		if !options.AllowEnvironmentBlocked || f.Verdict != openclaw.EnvironmentBlocked {
 			faults = append(faults, fmt.Sprintf("%s at line %d: %s", f.Kind, f.Line, f.Text))
 		}
 	}

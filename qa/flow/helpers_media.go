@@ -10,11 +10,11 @@ import (
 	"image/png"
 	"io/fs"
 	"path/filepath"
-	"regexp"
-	"slices"
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/clawqa/clawqa/qa/openclaw"
 )
 
 func init() {
@@ -28,8 +28,8 @@ func init() {
 		helper{name: "resolveGeneratedImagePath", signature: "(image)", check: true, fn: (*session).findGeneratedImage,
 			doc: "Waits for the path of an image that was generated since `startedAtMs`."},
 		helper{name: "extractMediaPathFromText", signature: "(text)", doc: "The media path in a tool's output, or undefined.",
-			fn: func(text string) any {
-				if path := mediaPath(text); path != "" {
+			fn: func(s *session, text string) any {
+				if path := s.mediaPath(text); path != "" {
 					return path
 				}
 				return nil
@@ -59,26 +59,16 @@ const (
 )
 
 func (s *session) configureImages(ctx context.Context, _ unused) error {
-	snapshot, err := s.readConfig(ctx, unused{})
+	snapshot, err := s.client(rpcTimeout).Config(ctx)
 	if err != nil {
 		return err
 	}
-	plugins := params{"entries": params{imagePlugin: params{"enabled": true}}}
-	current, _ := snapshot.Config["plugins"].(params)
-	if allowed, _ := current["allow"].([]any); len(allowed) > 0 && !slices.Contains(allowed, imagePlugin) {
-		plugins["allow"] = append(allowed, imagePlugin)
-	}
-	_, err = s.patchConfig(ctx, configPatch{Patch: params{
-		"plugins": plugins,
-		"agents":  params{"defaults": params{"mediaModels": params{"image": params{"primary": imageModel}}}},
-	}})
+	_, err = s.patchConfig(ctx, configPatch{Patch: openclaw.ImageGenerationPatch(snapshot.Config, imagePlugin, imageModel)})
 	return err
 }
 
-var mediaPathPattern = regexp.MustCompile(`MEDIA:\s*([^\n"]+)|"(?:mediaUrl|path|filePath)"\s*:\s*"([^"]+)"|"(?:mediaUrls|paths)"\s*:\s*\[\s*"([^"]+)"`)
-
-func mediaPath(text string) string {
-	match := mediaPathPattern.FindStringSubmatch(text)
+func (s *session) mediaPath(text string) string {
+	match := s.profile().Replies.MediaPath.FindStringSubmatch(text)
 	if match == nil {
 		return ""
 	}
@@ -96,7 +86,7 @@ func (s *session) findGeneratedImage(ctx context.Context, want generatedImage) (
 	if want.StartedAtMs == nil {
 		return "", mistake("resolveGeneratedImagePath needs startedAtMs, or any earlier image would do")
 	}
-	dir := filepath.Join(s.Gateway.Info().StateDir, "media", "tool-image-generation")
+	dir := s.Gateway.Info().GeneratedImagesDir()
 	earliest := time.UnixMilli(int64(*want.StartedAtMs) - 1000)
 	err = poll(ctx, want.TimeoutMs.or(45_000), 250*time.Millisecond, "a generated image in "+dir, func(ctx context.Context) error {
 		requests, err := s.modelRequests(ctx)
@@ -106,7 +96,7 @@ func (s *session) findGeneratedImage(ctx context.Context, want generatedImage) (
 		var named, stored []string
 		for _, request := range requests {
 			if want.PromptSnippet != "" && strings.Contains(request.AllInputText, want.PromptSnippet) {
-				named = append(named, mediaPath(request.ToolOutput))
+				named = append(named, s.mediaPath(request.ToolOutput))
 			}
 		}
 		// The directory is made with the first image.

@@ -16,6 +16,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/clawqa/clawqa/qa/flow/script"
+	"github.com/clawqa/clawqa/qa/openclaw"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 
@@ -101,11 +102,11 @@ type spawnOptions struct {
 	Timeout  millis            `json:"timeout"`
 }
 
-func (s *session) runChild(ctx context.Context, program string, args []string, options spawnOptions) (Exit, error) {
+func (s *session) runChild(ctx context.Context, program string, args []string, options spawnOptions) (openclaw.Exit, error) {
 	if program == "" {
-		return Exit{}, mistake("the name of a program is needed")
+		return openclaw.Exit{}, mistake("the name of a program is needed")
 	}
-	command := Command{Argv: append([]string{program}, args...), Env: options.Env, Dir: s.resolve(options.Cwd), Stdin: options.Input}
+	command := openclaw.Command{Argv: append([]string{program}, args...), Env: options.Env, Dir: s.resolve(options.Cwd), Stdin: options.Input}
 	return s.exec(ctx, options.Timeout.or(300_000), program, command)
 }
 

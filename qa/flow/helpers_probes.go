@@ -5,12 +5,12 @@ import (
 	"context"
 	"encoding/base64"
 	"encoding/json"
-	"fmt"
 	"maps"
 	"path/filepath"
 
 	"github.com/google/uuid"
 
+	"github.com/clawqa/clawqa/qa/openclaw/client"
 	"github.com/clawqa/clawqa/qa/transport"
 	"github.com/clawqa/clawqa/qa/transport/bus"
 	"github.com/clawqa/clawqa/qa/verdict"
@@ -28,28 +28,23 @@ func init() {
 	)
 }
 
-func (s *session) target(conversation bus.Conversation) (string, error) {
+func (s *session) address(conversation bus.Conversation) (at client.Address, err error) {
 	if conversation.ID == "" {
-		return "", mistake("a conversation with an id is needed")
+		return at, mistake("a conversation with an id is needed")
 	}
+	at = client.Address{Channel: s.channel(), AccountID: s.Transport.AccountID(), To: conversation.Target()}
 	if addresser, ok := s.Transport.(transport.Addresser); ok {
-		to, err := addresser.Target(conversation)
-		return to, withReason(context.Background(), verdict.ReasonScriptError, err)
+		at.To, err = addresser.Target(conversation)
 	}
-	return conversation.Target(), nil
+	return at, verdict.WithReason(context.Background(), verdict.ReasonScriptError, err)
 }
 
 func (s *session) nativeID(messageID string) (string, error) {
 	if addresser, ok := s.Transport.(transport.Addresser); ok && messageID != "" {
 		id, err := addresser.NativeID(messageID)
-		return id, withReason(context.Background(), verdict.ReasonScriptError, err)
+		return id, verdict.WithReason(context.Background(), verdict.ReasonScriptError, err)
 	}
 	return messageID, nil
-}
-
-func (s *session) probe(ctx context.Context, method string, request params) (json.RawMessage, error) {
-	maps.Copy(request, params{"channel": s.channel(), "accountId": s.Transport.AccountID(), "idempotencyKey": uuid.NewString()})
-	return ask[json.RawMessage](ctx, s, rpcTimeout, method, given(request))
 }
 
 type directMessage struct {
@@ -65,19 +60,13 @@ func (s *session) gatewaySend(ctx context.Context, message directMessage) (json.
 	if message.Text == "" && len(message.Attachments) == 0 {
 		return nil, mistake("gatewaySend needs a text or an attachment")
 	}
-	to, err := s.target(message.Conversation)
+	at, err := s.address(message.Conversation)
 	if err != nil {
 		return nil, err
 	}
 	replyTo, err := s.nativeID(message.ReplyToID)
 	if err != nil {
 		return nil, err
-	}
-	request := params{"to": to, "agentId": s.agentID(), "message": message.Text, "replyToId": replyTo}
-	for name, set := range map[string]bool{"asVoice": message.AsVoice, "forceDocument": message.ForceDocument} {
-		if set {
-			request[name] = true
-		}
 	}
 	var paths []string
 	for _, file := range message.Attachments {
@@ -87,12 +76,9 @@ func (s *session) gatewaySend(ctx context.Context, message directMessage) (json.
 		}
 		paths = append(paths, path)
 	}
-	if len(paths) == 1 {
-		request["mediaUrl"] = paths[0]
-	} else if len(paths) > 1 {
-		request["mediaUrls"] = paths
-	}
-	return s.probe(ctx, "send", request)
+	return s.client(rpcTimeout).Send(ctx, at, client.Message{
+		Agent: s.agentID(), Text: message.Text, ReplyToID: replyTo, Files: paths, AsVoice: message.AsVoice, ForceDocument: message.ForceDocument,
+	})
 }
 
 // stageAttachment puts a file where the Gateway lets its agent's media come from.
@@ -114,11 +100,11 @@ type directPoll struct {
 }
 
 func (s *session) gatewayPoll(ctx context.Context, poll directPoll) (json.RawMessage, error) {
-	to, err := s.target(poll.Conversation)
+	at, err := s.address(poll.Conversation)
 	if err != nil {
 		return nil, err
 	}
-	return s.probe(ctx, "poll", params{"to": to, "question": poll.Question, "options": poll.Options})
+	return s.client(rpcTimeout).SendPoll(ctx, at, poll.Question, poll.Options)
 }
 
 type directAction struct {
@@ -127,10 +113,11 @@ type directAction struct {
 	Params       params           `json:"params"`
 }
 
-func (s *session) gatewayAction(ctx context.Context, call directAction) (_ json.RawMessage, err error) {
+func (s *session) gatewayAction(ctx context.Context, call directAction) (json.RawMessage, error) {
 	arguments := params{}
 	maps.Copy(arguments, call.Params)
-	if arguments["to"], err = s.target(call.Conversation); err != nil {
+	at, err := s.address(call.Conversation)
+	if err != nil {
 		return nil, err
 	}
 	if messageID, named := arguments["messageId"].(string); named {
@@ -138,7 +125,7 @@ func (s *session) gatewayAction(ctx context.Context, call directAction) (_ json.
 			return nil, err
 		}
 	}
-	return s.probe(ctx, "message.action", params{"action": call.Action, "params": arguments, "conversationReadOrigin": "direct-operator"})
+	return s.client(rpcTimeout).MessageAction(ctx, at, call.Action, arguments)
 }
 
 type approvalRequest struct {
@@ -151,33 +138,15 @@ func (s *session) requestApproval(ctx context.Context, approval approvalRequest)
 	if approval.Marker == "" {
 		return "", mistake("requestApproval needs a marker")
 	}
-	to, err := s.target(approval.Conversation)
+	at, err := s.address(approval.Conversation)
 	if err != nil {
 		return "", err
-	}
-	request := params{
-		"twoPhase": true, "timeoutMs": 60_000,
-		"turnSourceChannel": s.channel(), "turnSourceAccountId": s.Transport.AccountID(), "turnSourceTo": to,
 	}
 	switch approval.Kind {
 	case "exec":
-		maps.Copy(request, params{
-			"id": "qa-exec-" + uuid.NewString(), "command": "printf " + approval.Marker, "host": "gateway", "security": "full", "ask": "always",
-		})
+		return s.client(rpcTimeout).RequestExecApproval(ctx, at, approval.Marker)
 	case "plugin":
-		maps.Copy(request, params{
-			"pluginId": "qa-plugin", "toolName": "qa_tool", "agentId": s.agentID(), "severity": "warning",
-			"title": "QA check " + approval.Marker, "description": "A check of plugin approvals: " + approval.Marker,
-		})
-	default:
-		return "", mistake("requestApproval: kind is %q: use exec or plugin", approval.Kind)
+		return s.client(rpcTimeout).RequestPluginApproval(ctx, at, s.agentID(), approval.Marker)
 	}
-	answer, err := ask[struct{ ID, Status string }](ctx, s, rpcTimeout, approval.Kind+".approval.request", request, "id")
-	if err != nil {
-		return "", err
-	}
-	if asked, chosen := request["id"]; answer.Status != "accepted" || answer.ID == "" || chosen && asked != answer.ID {
-		return "", fmt.Errorf("expected the approval request to be accepted under its id, got status %q and id %q", answer.Status, answer.ID)
-	}
-	return answer.ID, nil
+	return "", mistake("requestApproval: kind is %q: use exec or plugin", approval.Kind)
 }

@@ -8,9 +8,10 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/clawqa/clawqa/qa/flow"
+	"github.com/clawqa/clawqa/qa/openclaw"
+	"github.com/clawqa/clawqa/qa/openclaw/rpc"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 
@@ -73,11 +74,11 @@ func TestLogSentinels(t *testing.T) {
 
 func TestCommands(t *testing.T) {
 	l := newLab(t)
-	l.exec = func(command flow.Command) flow.Exit {
+	l.exec = func(command openclaw.Command) openclaw.Exit {
 		if slices.Contains(command.Argv, "bad") {
-			return flow.Exit{Code: 2, Stderr: []byte("no such command")}
+			return openclaw.Exit{Code: 2, Stderr: []byte("no such command")}
 		}
-		return flow.Exit{Stdout: fmt.Appendf(nil, "[plugins] loaded\n\x1b[32m{\n\"argv\": %q}\x1b[0m\n[1] done\n", strings.Join(command.Argv, " "))}
+		return openclaw.Exit{Stdout: fmt.Appendf(nil, "[plugins] loaded\n\x1b[32m{\n\"argv\": %q}\x1b[0m\n[1] done\n", strings.Join(command.Argv, " "))}
 	}
 	equal(t, "json", l.got(t, expr("runQaCli(env, ['audit', 5], {json: true})")), `{"argv":"node /app/openclaw.mjs audit 5"}`)
 	expect(t, l.run(t, expr("runQaCli(env, ['bad'])")), verdict.Failed, "qa cli failed (2): no such command")
@@ -92,9 +93,9 @@ func TestPatchConfig(t *testing.T) {
 		want     string
 	}{
 		"no change":     {"{a: 1}", nil, `{"noop":true,"ok":true}`},
-		"stale hash":    {"{a: 2}", []error{&flow.CallError{Message: "config changed since last load"}}, `true`},
-		"rate limit":    {"{a: 2}", []error{&flow.CallError{RetryAfter: time.Millisecond}}, `true`},
-		"refusal":       {"{a: 2}", []error{&flow.CallError{Code: "INVALID_REQUEST"}}, `"INVALID_REQUEST"`},
+		"stale hash":    {"{a: 2}", []error{&rpc.Error{Message: "config changed since last load"}}, `true`},
+		"rate limit":    {"{a: 2}", []error{&rpc.Error{RetryAfterMs: 1}}, `true`},
+		"refusal":       {"{a: 2}", []error{&rpc.Error{Code: "INVALID_REQUEST"}}, `"INVALID_REQUEST"`},
 		"lost response": {"{a: 2}", []error{errors.New("closed")}, `{"ok":true,"restarted":true}`},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -138,7 +139,7 @@ func TestBrowserRequestOutlastsAMissedProbe(t *testing.T) {
 	l, calls := newLab(t), 0
 	l.call = func(string, map[string]any) (any, error) {
 		if calls++; calls == 1 {
-			return nil, &flow.CallError{Message: `Browser profile "openclaw" is not running.`}
+			return nil, &rpc.Error{Message: `Browser profile "openclaw" is not running.`}
 		}
 		return `{"result":7}`, nil
 	}

@@ -2,7 +2,6 @@ package flow
 
 import (
 	"context"
-	"encoding/json"
 	"regexp"
 	"slices"
 	"strings"
@@ -12,6 +11,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/clawqa/clawqa/qa/flow/script"
+	"github.com/clawqa/clawqa/qa/openclaw/transcript"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 
@@ -27,7 +27,7 @@ func init() {
 				provider, model, _ := strings.Cut(string(ref), "/")
 				return splitModel(fold(provider) + "/" + strings.TrimSpace(model))
 			}},
-		helper{name: "extractQaToolPayload", signature: "(result)", fn: toolPayload, doc: "A tool result's `details`, else its first text, parsed if it is JSON."},
+		helper{name: "extractQaToolPayload", signature: "(result)", fn: transcript.ToolPayload, doc: "A tool result's `details`, else its first text, parsed if it is JSON."},
 		helper{name: "hasModelSwitchContinuitySignal", signature: "(text)", fn: ofText(showsContinuity),
 			doc: "Whether a paragraph of up to 280 characters names a handoff or switch, and the kickoff task or QA mission."},
 		helper{name: "hasDiscoveryLabels", signature: "(text)", fn: ofText(hasDiscoveryLabels), doc: "Whether it has worked, failed, blocked and follow-up."},
@@ -70,28 +70,6 @@ func splitModel(ref string) *modelRef {
 		return nil
 	}
 	return &modelRef{provider, model}
-}
-
-func toolPayload(raw json.RawMessage) any {
-	var result transcriptMessage
-	switch {
-	case raw == nil:
-		return nil
-	case json.Unmarshal(raw, &result) != nil:
-		return raw
-	case result.Details != nil:
-		return result.Details
-	case result.Content == nil:
-		return raw
-	}
-	for _, block := range result.blocks() {
-		if block.Type == "text" && json.Valid([]byte(block.Text)) {
-			return json.RawMessage(block.Text)
-		} else if block.Type == "text" {
-			return block.Text
-		}
-	}
-	return result.Content
 }
 
 func showsContinuity(text string) bool {

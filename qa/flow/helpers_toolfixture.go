@@ -11,12 +11,15 @@ import (
 	"strings"
 	"time"
 
+	"github.com/clawqa/clawqa/qa/openclaw"
+	"github.com/clawqa/clawqa/qa/openclaw/client"
+	"github.com/clawqa/clawqa/qa/openclaw/rpc"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 
 func init() {
 	register("Sessions, tools and skills", helper{name: "runRuntimeToolFixture", signature: "(env, config)", check: true, fn: (*session).runToolFixture,
-		doc: "Has the mock call `toolName` once well and once badly, and checks [what each call did](mock-openai.md#tool-fixtures). Skips the scenario if the Gateway " +
+		doc: "Has the mock call `toolName` once well and once badly, and checks [what each call did](providers.md#tool-fixtures). Skips the scenario if the Gateway " +
 			"does not offer the tool and the file excuses that with `knownHarnessGap`, `knownBroken` or `expectedAvailable: false`, or if the tool needs the internet."})
 }
 
@@ -64,7 +67,7 @@ func (s *session) runToolFixture(ctx context.Context, _ unused, config json.RawM
 func isSet(marker any) bool { return marker != nil && marker != false && marker != "" }
 
 func (s *session) fixtureKey(f toolFixture, path string) string {
-	return "agent:" + s.agentID() + ":runtime-tool:" + f.ToolName + ":" + path
+	return openclaw.SessionKey(s.agentID(), "runtime-tool", f.ToolName, path)
 }
 
 func (s *session) prepareToolFixture(ctx context.Context, fixture toolFixture) error {
@@ -78,7 +81,7 @@ func (s *session) prepareToolFixture(ctx context.Context, fixture toolFixture) e
 			return err
 		}
 	}
-	tools, err := s.effectiveTools(ctx, s.fixtureKey(fixture, "happy"))
+	tools, err := s.client(2*rpcTimeout).Tools(ctx, s.fixtureKey(fixture, "happy"))
 	if err != nil || slices.Contains(tools, fixture.ToolName) {
 		return err
 	}
@@ -151,10 +154,12 @@ func (s *session) judgeBadCall(ctx context.Context, call toolCall) error {
 			return err
 		}
 	}
+	// With another refusal, the call has tested something else.
+	refusal := s.profile().Replies.ToolRefusals[call.planned.PlannedToolName]
 	switch failed := call.ToolOutputStructuredError || hardFailure.MatchString(call.ToolOutput); {
-	case scripted && check.refusal.MatchString(call.ToolOutput):
+	case scripted && refusal.MatchString(call.ToolOutput):
 	case scripted && failed:
-		return unsupported("it failed for another reason than %q, so that refusal is untested", check.refusal)
+		return rpc.Unsupported("it failed for another reason than %q, so that refusal is untested", refusal)
 	case scripted || !failed && !anyFailure.MatchString(call.ToolOutput):
 		return errors.New("it did not fail")
 	}
@@ -171,7 +176,7 @@ func (s *session) callThroughModel(ctx context.Context, f toolFixture, path, mes
 	if err != nil {
 		return call, err
 	}
-	run := prompt{SessionKey: call.sessionKey, Message: message, TimeoutMs: 90_000}
+	run := prompt{Prompt: client.Prompt{SessionKey: call.sessionKey, Message: message}, TimeoutMs: 90_000}
 	if _, err := s.runPrompt(ctx, unused{}, provenPrompt{prompt: run}); err != nil {
 		return call, err
 	}

@@ -4,8 +4,8 @@ import (
 	"context"
 	"encoding/json"
 	"net/http"
-	"time"
 
+	"github.com/clawqa/clawqa/qa/openclaw"
 	"github.com/clawqa/clawqa/qa/provider"
 	"github.com/clawqa/clawqa/qa/scenario/catalog"
 	"github.com/clawqa/clawqa/qa/scenario/sabotage"
@@ -74,43 +74,14 @@ type Gateway interface {
 type Caller interface {
 	// Call returns the payload of the first answer, or with expectFinal that of the answer after "accepted".
 	// It waits for a restarting Gateway until ctx ends, and never repeats a request that it has sent.
-	// A refusal is a *CallError; any other error means that no answer came.
+	// A refusal is a *rpc.Error; any other error means that no answer came.
 	Call(ctx context.Context, method string, params json.RawMessage, expectFinal bool) (json.RawMessage, error)
 }
-
-// CallError is the Gateway's refusal of a call.
-type CallError struct {
-	Code       string
-	Message    string
-	RetryAfter time.Duration
-}
-
-func (e *CallError) Error() string { return e.Message }
-
-// ErrorCode gives the error that a flow catches its code.
-func (e *CallError) ErrorCode() string { return e.Code }
 
 // Commander runs programs beside the Gateway, also while it is stopped.
 type Commander interface {
 	// Exec runs a program to its end, and kills it when ctx ends. A non-zero exit is no error.
-	Exec(ctx context.Context, command Command) (Exit, error)
-}
-
-// Command is a program to run where the Gateway runs.
-type Command struct {
-	// Argv is the program and its arguments. The program is looked up in the supervisor's PATH.
-	Argv []string
-	// Env is laid over the Gateway's own environment.
-	Env map[string]string
-	// Dir defaults to the Gateway's TempRoot.
-	Dir   string
-	Stdin []byte
-}
-
-// Exit is how a program ended. Code is negative if a signal ended it.
-type Exit struct {
-	Code           int
-	Stdout, Stderr []byte
+	Exec(ctx context.Context, command openclaw.Command) (openclaw.Exit, error)
 }
 
 // Restarter stops the Gateway's process and starts a new one.
@@ -122,38 +93,11 @@ type Restarter interface {
 
 // Observer reads the Gateway without changing it. Its methods return promptly.
 type Observer interface {
-	Info() GatewayInfo
+	Info() openclaw.Info
 	// Logs returns the Gateway's output so far, across restarts. Flows keep offsets into it, so it only grows.
 	Logs() string
 	// ActiveWork says what the Gateway is busy with, queued turns included, or "" if it is idle.
 	ActiveWork(ctx context.Context) (string, error)
 	// Usage measures the Gateway's processes.
-	Usage(ctx context.Context) (Usage, error)
-}
-
-// GatewayInfo says where the Gateway is. Paths are the same for the runner and the Gateway.
-type GatewayInfo struct {
-	TempRoot     string
-	StateDir     string
-	WorkspaceDir string
-	ConfigPath   string
-	// InstallDir holds openclaw.mjs, and Node is the program that runs it.
-	InstallDir string
-	Node       string
-	BaseURL    string
-	WSURL      string
-	Token      string
-	PID        int
-	// AgentID names the default agent.
-	AgentID string
-	// Config is openclaw.json as the Gateway was first started with it.
-	Config json.RawMessage
-	// Env is what the lab sets in the Gateway's environment.
-	Env map[string]string
-}
-
-// Usage is what the Gateway's processes consume.
-type Usage struct {
-	CPU      time.Duration
-	RSSBytes int64
+	Usage(ctx context.Context) (openclaw.Usage, error)
 }

@@ -4,7 +4,7 @@ import (
 	"context"
 	"testing"
 
-	"github.com/clawqa/clawqa/qa/flow"
+	"github.com/clawqa/clawqa/qa/openclaw"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 
@@ -19,14 +19,14 @@ func TestAMessageInTheIngressQueueIsNotYetIgnored(t *testing.T) {
 	const silence = "{waitForNoOutbound: {quietMs: 1}}"
 	expectError(t, l.run(t, ask, silence), verdict.ReasonGatewayUnsupported, "no database")
 	l.makeDatabase(t, "state/openclaw.sqlite")
-	l.exec = func(flow.Command) flow.Exit { return flow.Exit{Stdout: []byte(`[[{"status": "queued"}]]`)} }
+	l.exec = func(openclaw.Command) openclaw.Exit { return openclaw.Exit{Stdout: []byte(`[[{"status": "queued"}]]`)} }
 	expectError(t, l.run(t, ask, silence), verdict.ReasonGatewayUnsupported, `"queued"`)
-	l.exec = func(flow.Command) flow.Exit {
+	l.exec = func(openclaw.Command) openclaw.Exit {
 		if queries++; queries == 1 {
-			return flow.Exit{Stdout: []byte(`[[{"status": "pending"}]]`)}
+			return openclaw.Exit{Stdout: []byte(`[[{"status": "pending"}]]`)}
 		}
 		l.say("late")
-		return flow.Exit{Stdout: []byte(`[[]]`)}
+		return openclaw.Exit{Stdout: []byte(`[[]]`)}
 	}
 	expect(t, l.run(t, ask, silence), verdict.Failed, "late")
 }

@@ -16,6 +16,8 @@ import (
 	"time"
 
 	"github.com/clawqa/clawqa/qa/flow"
+	"github.com/clawqa/clawqa/qa/openclaw"
+	"github.com/clawqa/clawqa/qa/openclaw/client"
 	"github.com/clawqa/clawqa/qa/scenario/catalog"
 	"github.com/clawqa/clawqa/qa/transport"
 	"github.com/clawqa/clawqa/qa/transport/bus"
@@ -23,6 +25,8 @@ import (
 )
 
 const secret = "hunter2-canary"
+
+var profile = openclaw.Newest()
 
 // lab is a fake Gateway and transport around a real bus and real directories.
 type lab struct {
@@ -38,7 +42,7 @@ type lab struct {
 	taken    func(context.Context) error
 	finished func(context.Context) error
 	call     func(method string, params map[string]any) (any, error)
-	exec     func(flow.Command) flow.Exit
+	exec     func(openclaw.Command) openclaw.Exit
 	serve    func(*http.Request) (*http.Response, error)
 	work     func() (string, error)
 	restarts int
@@ -74,13 +78,13 @@ func must(t *testing.T, err error) {
 	}
 }
 
-func (l *lab) AccountID() string                                      { return bus.DefaultAccountID }
-func (l *lab) State() *bus.Bus                                        { return l.bus }
-func (l *lab) WaitReady(context.Context, transport.CallGateway) error { return nil }
-func (l *lab) WaitTaken(ctx context.Context) error                    { return l.taken(ctx) }
-func (l *lab) WaitFinished(ctx context.Context) error                 { return l.finished(ctx) }
-func (l *lab) Reset(context.Context) error                            { l.bus.Reset(); return nil }
-func (l *lab) RoundTrip(r *http.Request) (*http.Response, error)      { return l.serve(r) }
+func (l *lab) AccountID() string                                 { return bus.DefaultAccountID }
+func (l *lab) State() *bus.Bus                                   { return l.bus }
+func (l *lab) WaitReady(context.Context, *client.Client) error   { return nil }
+func (l *lab) WaitTaken(ctx context.Context) error               { return l.taken(ctx) }
+func (l *lab) WaitFinished(ctx context.Context) error            { return l.finished(ctx) }
+func (l *lab) Reset(context.Context) error                       { l.bus.Reset(); return nil }
+func (l *lab) RoundTrip(r *http.Request) (*http.Response, error) { return l.serve(r) }
 
 func (l *lab) Logs() string { return l.logs + *cmp.Or(l.loggedLater.Load(), new("")) }
 
@@ -122,7 +126,7 @@ func (l *lab) Call(_ context.Context, method string, raw json.RawMessage, _ bool
 	return json.Marshal(payload)
 }
 
-func (l *lab) Exec(_ context.Context, command flow.Command) (flow.Exit, error) {
+func (l *lab) Exec(_ context.Context, command openclaw.Command) (openclaw.Exit, error) {
 	return l.exec(command), nil
 }
 
@@ -141,12 +145,14 @@ func (l *lab) ActiveWork(context.Context) (string, error) {
 	return l.work()
 }
 
-func (l *lab) Usage(context.Context) (flow.Usage, error) { return flow.Usage{}, errors.ErrUnsupported }
+func (l *lab) Usage(context.Context) (openclaw.Usage, error) {
+	return openclaw.Usage{}, errors.ErrUnsupported
+}
 
-func (l *lab) Info() flow.GatewayInfo {
+func (l *lab) Info() openclaw.Info {
 	root := l.dirs.State
-	return flow.GatewayInfo{
-		TempRoot: root, StateDir: filepath.Join(root, "state"), WorkspaceDir: filepath.Join(root, "workspace"),
+	return openclaw.Info{
+		Profile: profile, AgentID: "qa", TempRoot: root, StateDir: filepath.Join(root, "state"), WorkspaceDir: filepath.Join(root, "workspace"),
 		ConfigPath: filepath.Join(root, "openclaw.json"), InstallDir: "/app", Node: "node", BaseURL: "http://127.0.0.1:2",
 		Token: secret, PID: 100 + l.restarts, Config: json.RawMessage(`{"agents":{"entries":{"qa":{}}}}`), Env: map[string]string{},
 	}

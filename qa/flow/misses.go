@@ -36,7 +36,7 @@ func (s *session) readMisses(ctx context.Context) (m misses, err error) {
 	limited, cancel := context.WithTimeout(ctx, mockTimeout)
 	defer cancel()
 	if m.Misses, err = s.Mock.Misses(limited, said); err != nil {
-		return m, withReason(ctx, verdict.ReasonProviderUnavailable, fmt.Errorf("ask the mock what it had no rule for: %w", err))
+		return m, verdict.WithReason(ctx, verdict.ReasonProviderUnavailable, fmt.Errorf("ask the mock what it had no rule for: %w", err))
 	}
 	m.byStimulus = make([][]provider.Miss, len(m.stimuli))
 	var unplaced []provider.Miss

@@ -1,19 +1,13 @@
 package flow
 
 import (
-	"slices"
-	"strings"
 	"sync"
 	"time"
 
+	"github.com/clawqa/clawqa/qa/openclaw/client"
 	"github.com/clawqa/clawqa/qa/transport"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
-
-// directMethods are the RPC methods and commands that make the Gateway speak or act with no chat user asking.
-var directMethods = []string{
-	"message", "send", "poll", "message.action", "tools.invoke", "agent", "chat.send", "chat.inject", "sessions.send", "wake", "cron.add", "cron.run",
-}
 
 // exchange records how a flow got an answer (through the chat or by a direct call), and how long that took. Times are
 // Unix milliseconds.
@@ -26,13 +20,13 @@ type exchange struct {
 
 // called records a call to the Gateway, and reports whether it makes the bot act. The result's posture is derived from
 // these calls, whatever the scenario file declares.
-func (e *exchange) called(method string) bool {
+func (e *exchange) called(effect client.Effect) bool {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	switch {
-	case strings.HasSuffix(method, ".approval.request"):
+	case effect.Approval:
 		e.posture, e.stimulusAt = verdict.NativeApproval, time.Now().UnixMilli()
-	case slices.Contains(directMethods, method):
+	case effect.Direct:
 		e.posture, e.stimulusAt = verdict.DirectGateway, time.Now().UnixMilli()
 	default:
 		return false

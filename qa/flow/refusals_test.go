@@ -3,7 +3,7 @@ package flow_test
 import (
 	"testing"
 
-	"github.com/clawqa/clawqa/qa/flow"
+	"github.com/clawqa/clawqa/qa/openclaw/rpc"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 
@@ -19,7 +19,7 @@ func TestARefusalCanBeCaughtAndIsOtherwiseAnError(t *testing.T) {
 				if method == "config.get" {
 					return `{"hash":"h","config":{}}`, nil
 				}
-				return nil, &flow.CallError{Code: "INVALID_REQUEST", Message: want}
+				return nil, &rpc.Error{Code: "INVALID_REQUEST", Message: want}
 			}
 			expect(t, l.run(t, expr(source)), verdict.Error, want)
 			equal(t, "caught", l.got(t, expr(source+".catch(e => e.message.includes('"+want+"'))")), "true")

@@ -5,10 +5,13 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"regexp"
 	"time"
 
+	"github.com/clawqa/clawqa/qa/openclaw"
+	"github.com/clawqa/clawqa/qa/openclaw/client"
+	"github.com/clawqa/clawqa/qa/openclaw/programs"
 	"github.com/clawqa/clawqa/qa/openclaw/rpc"
+	"github.com/clawqa/clawqa/qa/openclaw/store"
 )
 
 // params is a JSON object on its way to the Gateway.
@@ -22,30 +25,23 @@ type callOptions struct {
 // callGateway makes an RPC call that the flow asked for. The flow may catch the Gateway's refusal. It may catch a
 // refusal for an unknown method or parameter only if its file says that it expects one.
 func (s *session) callGateway(ctx context.Context, method required, request json.RawMessage, options callOptions) (json.RawMessage, error) {
-	var sent struct{ RunID string }
-	if method == "agent.wait" && json.Unmarshal(request, &sent) == nil {
-		s.failedTurns.askedAbout(sent.RunID)
+	if effect := client.EffectOf(string(method), request); effect.AwaitsRun {
+		s.failedTurns.askedAbout(effect.RunID)
 	}
 	payload, err := s.exchangeWithGateway(ctx, string(method), request, options)
-	if refusal, ok := errors.AsType[*CallError](err); ok && unknownCall.MatchString(refusal.Message) && !expectsRefusal.MatchString(s.scenario.Text) {
+	if refusal, ok := errors.AsType[*rpc.Error](err); ok && refusal.IsUnknownCall() && !rpc.MentionsUnknownCall(s.scenario.Text) {
 		return nil, mistake("the Gateway does not know this call: %s", refusal.Message)
 	}
 	return payload, err
 }
 
-var (
-	unknownCall    = regexp.MustCompile(`unknown method|invalid \S+ params`)
-	expectsRefusal = regexp.MustCompile(`(?i)` + unknownCall.String() + `|INVALID_REQUEST`)
-)
-
 func (s *session) exchangeWithGateway(ctx context.Context, method string, request json.RawMessage, options callOptions) (payload json.RawMessage, err error) {
 	if request == nil {
 		request = json.RawMessage("{}")
 	}
-	var sent struct{ Message, To, RunID string }
-	_ = json.Unmarshal(request, &sent) // What has another shape is the Gateway's to refuse.
-	if s.exchange.called(method) {
-		if err := s.stimulate(ctx, stimulus{text: sent.Message, to: sent.To, byCall: true}); err != nil {
+	effect := client.EffectOf(method, request)
+	if s.exchange.called(effect) {
+		if err := s.stimulate(ctx, stimulus{text: effect.Message, to: effect.To, byCall: true}); err != nil {
 			return nil, err
 		}
 	}
@@ -53,12 +49,12 @@ func (s *session) exchangeWithGateway(ctx context.Context, method string, reques
 		payload, err = s.Gateway.Call(ctx, method, request, options.ExpectFinal)
 		return err
 	})
-	s.followRun(method, payload, sent.RunID)
+	s.followRun(effect, payload)
 	if err == nil || ctx.Err() != nil {
 		return payload, err
 	}
 	err = fmt.Errorf("%s: %w\nGateway logs:\n%s", method, err, s.ending(s.logs()))
-	if refusal, ok := errors.AsType[*CallError](err); ok && refusal.Code == "INVALID_REQUEST" {
+	if refusal, ok := errors.AsType[*rpc.Error](err); ok && refusal.Code == rpc.InvalidRequest {
 		return nil, refused(ctx, err)
 	}
 	return nil, err
@@ -67,35 +63,23 @@ func (s *session) exchangeWithGateway(ctx context.Context, method string, reques
 // rpcTimeout is for the calls that helpers make for themselves. A Gateway that has just started is slow.
 const rpcTimeout = 60 * time.Second
 
-// ask makes a call and decodes its payload, which must have the fields, as rpc.Decode describes.
-func ask[T any](ctx context.Context, s *session, limit time.Duration, method string, request any, fields ...string) (answer T, err error) {
-	encoded, err := json.Marshal(request)
-	if err != nil {
-		return answer, fmt.Errorf("encode %s: %w", method, err)
-	}
-	payload, err := s.exchangeWithGateway(ctx, method, encoded, callOptions{TimeoutMs: millis(limit.Milliseconds())})
-	if refusal, ok := errors.AsType[*CallError](err); ok && unknownCall.MatchString(refusal.Message) {
-		return answer, unsupported("this Gateway does not know clawqa's call: %s", refusal.Message)
-	} else if err != nil {
-		return answer, err
-	}
-	err = rpc.Decode(method, payload, &answer, fields...)
-	return answer, err
+// client makes a helper's calls, each within limit. They count as the flow's own do.
+func (s *session) client(limit time.Duration) *client.Client {
+	return client.New(func(ctx context.Context, method string, request any) (json.RawMessage, error) {
+		encoded, err := json.Marshal(request)
+		if err != nil {
+			return nil, fmt.Errorf("encode %s: %w", method, err)
+		}
+		return s.exchangeWithGateway(ctx, method, encoded, callOptions{TimeoutMs: millis(limit.Milliseconds())})
+	})
 }
 
-// given leaves out the members that the flow did not give, since the Gateway refuses empty ones.
-func given(request params) params {
-	for key, value := range request {
-		switch v := value.(type) {
-		case string:
-			if v == "" {
-				delete(request, key)
-			}
-		case json.RawMessage:
-			if v == nil {
-				delete(request, key)
-			}
-		}
-	}
-	return request
+func (s *session) profile() *openclaw.Profile { return s.Gateway.Info().Profile }
+
+func (s *session) programs() programs.Runner {
+	return programs.Runner{Info: s.Gateway.Info(), Exec: s.exec, Quote: s.ending}
+}
+
+func (s *session) stored() store.Store {
+	return store.Store{Programs: s.programs(), Client: s.client(rpcTimeout), Files: s.files}
 }

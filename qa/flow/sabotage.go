@@ -92,7 +92,7 @@ func (s *session) armMock(ctx context.Context, round int) error {
 	}
 	done, err := s.Mock.Sabotage(ctx, due)
 	s.Saboteur.inRound(func(round *sabotage.Round) { round.Model = done })
-	return withReason(ctx, verdict.ReasonProviderUnavailable, err)
+	return verdict.WithReason(ctx, verdict.ReasonProviderUnavailable, err)
 }
 
 // beginSabotage returns the function that ends it.

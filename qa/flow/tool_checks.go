@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -39,22 +38,20 @@ type effect func(ctx context.Context, s *session, call toolCall) error
 type toolCheck struct {
 	// done checks the effect of the valid call. spared, unless it is nil, checks that the bad call changed nothing.
 	done, spared effect
-	// refusal matches the failure that the bad call is meant to cause. With another, the call has tested something else.
-	refusal *regexp.Regexp
 }
 
 var toolChecks = map[string]toolCheck{
-	"exec":           {done: says("runtime-tool-fixture-42"), refusal: regexp.MustCompile(`exited with code 3\b`)},
-	"read":           {done: quotesKickoff, refusal: regexp.MustCompile(`ENOENT|File not found`)},
-	"ls":             {done: says(editedFile), refusal: regexp.MustCompile(`ENOENT`)},
-	"write":          {holds(writtenFile, "written by the tool fixture\n"), holds(editedFile, "before edit\n"), regexp.MustCompile(`EEXIST|ENOTDIR|not a directory`)},
-	"edit":           {holds(editedFile, "after edit\n"), holds(editedFile, "after edit\n"), regexp.MustCompile(`Could not find`)},
-	"apply_patch":    {holds(patchedFile, "runtime patch\n"), holds(deniedFile, deniedText), regexp.MustCompile(`(?i)(escapes|outside)( the)? (sandbox|workspace) root`)},
-	"web_fetch":      {done: says("Example Domain"), refusal: regexp.MustCompile(`Invalid URL`)},
-	"web_search":     {done: says("http"), refusal: regexp.MustCompile(`query required`)},
-	"session_status": {done: namesOwnSession, refusal: regexp.MustCompile(`Unknown session`)},
-	"sessions_spawn": {done: childRuns, refusal: regexp.MustCompile(`task required`)},
-	"image_generate": {done: imageAppears, refusal: regexp.MustCompile(`prompt required`)},
+	"exec":           {done: says("runtime-tool-fixture-42")},
+	"read":           {done: quotesKickoff},
+	"ls":             {done: says(editedFile)},
+	"write":          {holds(writtenFile, "written by the tool fixture\n"), holds(editedFile, "before edit\n")},
+	"edit":           {holds(editedFile, "after edit\n"), holds(editedFile, "after edit\n")},
+	"apply_patch":    {holds(patchedFile, "runtime patch\n"), holds(deniedFile, deniedText)},
+	"web_fetch":      {done: says("Example Domain")},
+	"web_search":     {done: says("http")},
+	"session_status": {done: namesOwnSession},
+	"sessions_spawn": {done: childRuns},
+	"image_generate": {done: imageAppears},
 }
 
 func (s *session) inWorkspace(name string) string {

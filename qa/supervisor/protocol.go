@@ -94,3 +94,7 @@ type message struct {
 	Exit        *Exit        `json:"exit,omitempty"`
 	Descendants []Descendant `json:"descendants,omitempty"`
 }
+
+// KeySocketEnv is the Gateway's environment variable that names Hello.KeySocket. A plugin connects to that
+// and reads its key as one line. It may do so more than once.
+const KeySocketEnv = "CLAWQA_KEY_SOCKET"

@@ -3,13 +3,14 @@ package transport
 import (
 	"context"
 
+	"github.com/clawqa/clawqa/qa/openclaw/client"
 	"github.com/clawqa/clawqa/qa/scenario/catalog"
 )
 
 // FlowSetup is what Factory.PrepareFlow is given.
 type FlowSetup struct {
 	Scenario *catalog.Scenario
-	Call     CallGateway
+	Gateway  *client.Client
 	// Configure makes the Gateway's config the one that it booted with plus a merge patch, so that no earlier patch
 	// lasts, and returns once that is live and the adapter's WaitReady has returned. The same patch again costs nothing.
 	Configure func(ctx context.Context, patch map[string]any) error

@@ -4,9 +4,9 @@ package transport
 
 import (
 	"context"
-	"encoding/json"
 
 	"github.com/clawqa/clawqa/qa/credential"
+	"github.com/clawqa/clawqa/qa/openclaw/client"
 	"github.com/clawqa/clawqa/qa/transport/bus"
 )
 
@@ -16,7 +16,7 @@ type Options struct {
 	// RunnerToken is the bearer token for the adapter's routes that serve the runner. The Gateway must never see it.
 	RunnerToken string
 	// PluginKey is the bearer token for the routes that serve the Gateway's plugin. The lab gives it only to the
-	// Gateway's process, through KeySocketEnv.
+	// Gateway's process, through supervisor.KeySocketEnv.
 	PluginKey string
 	// Credential is what the lab has leased, or the zero value. The lab closes the adapter if the lease is lost.
 	Credential credential.Credential
@@ -37,10 +37,6 @@ type Options struct {
 	GatewayWork func(ctx context.Context) (string, error)
 }
 
-// KeySocketEnv is the Gateway's environment variable that names a unix socket. A plugin connects to it
-// and reads Options.PluginKey as one line. It may do so more than once.
-const KeySocketEnv = "CLAWQA_KEY_SOCKET"
-
 // Policy is a scenario's execution.transportPolicy.
 type Policy struct {
 	// RequireGroupMention makes the Gateway ignore room messages that do not mention the bot.
@@ -51,9 +47,6 @@ type Policy struct {
 	TopLevelReplies bool `json:"topLevelReplies,omitempty"`
 }
 
-// CallGateway makes one Gateway RPC and returns its payload.
-type CallGateway func(ctx context.Context, method string, params any) (json.RawMessage, error)
-
 // Adapter is one lab's end of a channel. Its methods are safe for concurrent use.
 type Adapter interface {
 	// AccountID is the channel account that the Gateway runs.
@@ -63,7 +56,7 @@ type Adapter interface {
 	GatewayConfig() map[string]any
 	// WaitReady returns once the Gateway has the channel connected. It rides out a restart. If the channel cannot
 	// start it returns a *verdict.Failure at once; if ctx ends, an error with the last state that it saw.
-	WaitReady(ctx context.Context, call CallGateway) error
+	WaitReady(ctx context.Context, gateway *client.Client) error
 	// State is the normalised record of the conversation: observe, read, search and wait there.
 	State() *bus.Bus
 	// Inject says something as a chat user.

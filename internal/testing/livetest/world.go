@@ -17,6 +17,7 @@ import (
 	"github.com/clawqa/clawqa/internal/testing/credentialtest"
 	"github.com/clawqa/clawqa/qa/credential"
 	_ "github.com/clawqa/clawqa/qa/lanes" // Describes the channels.
+	"github.com/clawqa/clawqa/qa/openclaw/client"
 	"github.com/clawqa/clawqa/qa/transport"
 	"github.com/clawqa/clawqa/qa/transport/bus"
 	"github.com/clawqa/clawqa/qa/transport/live"
@@ -69,9 +70,9 @@ func (w *World) Open() (err error) {
 		return err
 	}
 	w.t.Cleanup(func() { w.Must(w.Adapter.Close()) })
-	return w.Adapter.WaitReady(w.t.Context(), func(context.Context, string, any) (json.RawMessage, error) {
+	return w.Adapter.WaitReady(w.t.Context(), client.New(func(context.Context, string, any) (json.RawMessage, error) {
 		return fmt.Appendf(nil, `{"channelAccounts": {%q: [{"accountId": "default", "running": true, "connected": true}]}}`, w.Lane.Channel), nil
-	})
+	}))
 }
 
 // Start is Open for a test in which that must work.

@@ -12,8 +12,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/clawqa/clawqa/qa/flow"
 	"github.com/clawqa/clawqa/qa/labapi"
+	"github.com/clawqa/clawqa/qa/openclaw"
 )
 
 func filesIn(t *testing.T, dir string) map[string]string {
@@ -119,10 +119,10 @@ func TestEachDirectoryIsWipedWhateverBecomesOfTheOther(t *testing.T) {
 // The runner opens no database itself: a flow's reader is a process of the lab.
 func TestReadersAndTheAdapterCloseBeforeTheRuntimeIsRemoved(t *testing.T) {
 	l, h := hookedLab(t)
-	ended := make(chan flow.Exit, 1)
+	ended := make(chan openclaw.Exit, 1)
 	go func() {
 		const reader = `exec 3<openclaw.json; trap 'test -e openclaw.json && echo closed first; exit' TERM; touch open; while :; do sleep 0.01; done`
-		exit, _ := l.lab.gateway.Exec(t.Context(), flow.Command{Argv: []string{"sh", "-c", reader}})
+		exit, _ := l.lab.gateway.Exec(t.Context(), openclaw.Command{Argv: []string{"sh", "-c", reader}})
 		ended <- exit
 	}()
 	eventually(t, "the reader opened its file", func() bool { _, err := os.Stat(l.gatewayFile("open")); return err == nil })

@@ -8,13 +8,13 @@ import (
 	"testing"
 	"time"
 
-	"github.com/clawqa/clawqa/qa/flow"
 	"github.com/clawqa/clawqa/qa/labapi"
+	"github.com/clawqa/clawqa/qa/openclaw"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 
 func (l *testLab) shell(ctx context.Context, script string) error {
-	_, err := l.lab.gateway.Exec(ctx, flow.Command{Argv: []string{"sh", "-c", script}})
+	_, err := l.lab.gateway.Exec(ctx, openclaw.Command{Argv: []string{"sh", "-c", script}})
 	return err
 }
 

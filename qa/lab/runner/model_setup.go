@@ -8,8 +8,8 @@ import (
 	"unicode"
 
 	"github.com/clawqa/clawqa/qa/labapi"
+	"github.com/clawqa/clawqa/qa/openclaw/client"
 	"github.com/clawqa/clawqa/qa/provider"
-	"github.com/clawqa/clawqa/qa/transport"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 
@@ -57,11 +57,11 @@ func (r *Runner) readKey(name string) (string, error) {
 
 // stagingKeys wraps channelReady so that its first call saves the API keys in the Gateway as auth profiles, which
 // survive a restart.
-func (m *modelLink) stagingKeys(channelReady func(context.Context, transport.CallGateway) error) func(context.Context, transport.CallGateway) error {
+func (m *modelLink) stagingKeys(channelReady func(context.Context, *client.Client) error) func(context.Context, *client.Client) error {
 	pending := m.stagedKeys
-	return func(ctx context.Context, call transport.CallGateway) error {
+	return func(ctx context.Context, call *client.Client) error {
 		for vendor, key := range pending {
-			if _, err := call(ctx, "models.authSetApiKey", map[string]any{"provider": vendor, "apiKey": key}); err != nil {
+			if err := call.SetModelKey(ctx, vendor, key); err != nil {
 				return fmt.Errorf("the Gateway did not take the key of %s as an auth profile: %w", vendor, err)
 			}
 		}

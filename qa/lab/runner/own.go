@@ -39,7 +39,7 @@ func (r *Runner) ownSetup() (gateway.Own, error) {
 	if policy := l.setup.TransportPolicy; policy != nil {
 		lab.Senders = policy.SenderAllowlist
 	}
-	settings, unmet := own.Adapt(lab)
-	own.Settings, untested = settings, append(untested, unmet...)
+	settings, lost := own.Adapt(lab)
+	own.Settings, untested = settings, append(untested, lost...)
 	return own, nil
 }

@@ -2,7 +2,6 @@ package runner
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"time"
 
@@ -32,13 +31,7 @@ func (r *Runner) prepare(ctx context.Context, scenario *catalog.Scenario, onStep
 	onStep(prepareStep)
 	prepared, err := l.factory.PrepareFlow(ctx, l.adapter, transport.FlowSetup{
 		Scenario: scenario, Configure: l.gateway.Reconfigure,
-		Call: func(ctx context.Context, method string, params any) (json.RawMessage, error) {
-			encoded, err := json.Marshal(params)
-			if err != nil {
-				return nil, err
-			}
-			return l.gateway.Call(ctx, method, encoded, false)
-		},
+		Gateway: l.gateway.Client(),
 	})
 	if err != nil {
 		return prepared, failureOf(fmt.Errorf("%s: %w", prepareStep, err), verdict.ReasonTransportUnavailable)

@@ -8,11 +8,13 @@ import (
 	"net/http/httptest"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/coder/websocket"
 	"github.com/coder/websocket/wsjson"
 
-	"github.com/clawqa/clawqa/qa/flow"
+	"github.com/clawqa/clawqa/qa/openclaw"
+	"github.com/clawqa/clawqa/qa/openclaw/client"
 	"github.com/clawqa/clawqa/qa/openclaw/rpc"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
@@ -40,7 +42,7 @@ func answering(t *testing.T, payloads map[string][]string) *Gateway {
 			}
 		}
 	}))
-	g := &Gateway{rpc: rpc.New("ws"+strings.TrimPrefix(server.URL, "http"), "token"), probes: server.Client(), info: flow.GatewayInfo{BaseURL: server.URL}}
+	g := &Gateway{rpc: rpc.New("ws"+strings.TrimPrefix(server.URL, "http"), "token", openclaw.Newest()), probes: server.Client(), info: openclaw.Info{BaseURL: server.URL}}
 	t.Cleanup(server.Close)
 	t.Cleanup(g.rpc.Disconnect)
 	return g
@@ -49,6 +51,9 @@ func answering(t *testing.T, payloads map[string][]string) *Gateway {
 func TestAnAnswerOfAnotherShapeIsNeverIdleLiveOrReady(t *testing.T) {
 	const preflight, safe = "gateway.restart.preflight", `{"safe":true}`
 	idle := func(g *Gateway, ctx context.Context) error { _, err := g.ActiveWork(ctx); return err }
+	settle := func(g *Gateway, ctx context.Context) error {
+		return g.Client().AwaitRestart(ctx, client.Settling{Limit: time.Minute})
+	}
 	for want, test := range map[string]struct {
 		call     func(*Gateway, context.Context) error
 		payloads map[string][]string
@@ -56,10 +61,10 @@ func TestAnAnswerOfAnotherShapeIsNeverIdleLiveOrReady(t *testing.T) {
 		"has no safe":                   {idle, map[string][]string{preflight: {`{}`}}},
 		"has no sessions":               {idle, map[string][]string{preflight: {safe}, "sessions.list": {`{"items":[{"key":"a"}]}`}}},
 		"unknown method: sessions.list": {idle, map[string][]string{preflight: {safe}}},
-		"has no configRevisionHash": {(*Gateway).awaitApplied, map[string][]string{
+		"has no configRevisionHash": {settle, map[string][]string{
 			"config.get": {`{"configRevisionHash":"","appliedConfigHash":null}`, `{"hash":"h"}`},
 		}},
-		"answer to /startupz": {func(g *Gateway, ctx context.Context) error { return g.await(ctx, started) }, map[string][]string{}},
+		"answer to /startupz": {func(g *Gateway, ctx context.Context) error { return g.await(ctx, openclaw.Newest().Boot[0]) }, map[string][]string{}},
 	} {
 		if err := test.call(answering(t, test.payloads), t.Context()); !verdict.IsFailure(err) || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want a Failure that says %q", err, want)

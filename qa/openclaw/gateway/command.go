@@ -9,7 +9,7 @@ import (
 	"maps"
 	"time"
 
-	"github.com/clawqa/clawqa/qa/flow"
+	"github.com/clawqa/clawqa/qa/openclaw"
 	"github.com/clawqa/clawqa/qa/supervisor"
 )
 
@@ -23,11 +23,11 @@ const (
 
 var errTooMuchOutput = fmt.Errorf("it printed more than %d MiB", maxOutputBytes>>20)
 
-// Exec runs a program beside the Gateway, as flow.Commander describes. A program that is ended early gives
-// an error with the redacted end of its output.
-func (g *Gateway) Exec(ctx context.Context, command flow.Command) (flow.Exit, error) {
+// Exec runs a program beside the Gateway to its end, and kills it when ctx ends. A non-zero exit is no error.
+// A program that is ended early gives an error with the redacted end of its output.
+func (g *Gateway) Exec(ctx context.Context, command openclaw.Command) (openclaw.Exit, error) {
 	if ctx.Err() != nil {
-		return flow.Exit{}, context.Cause(ctx)
+		return openclaw.Exit{}, context.Cause(ctx)
 	}
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
@@ -44,14 +44,14 @@ func (g *Gateway) Exec(ctx context.Context, command flow.Command) (flow.Exit, er
 		Argv: command.Argv, Env: env, Dir: cmp.Or(command.Dir, g.info.TempRoot), Stdin: command.Stdin, Timeout: commandLimit,
 	}, io.MultiWriter(stdout, stdoutEnd), io.MultiWriter(stderr, stderrEnd))
 	if err != nil {
-		return flow.Exit{}, err
+		return openclaw.Exit{}, err
 	}
 	exit, err := process.Wait(ctx)
 	if err != nil {
 		stopping, cancel := context.WithTimeout(context.WithoutCancel(ctx), stopLimit)
 		defer cancel()
 		if _, stopErr := process.Stop(stopping, supervisor.ShortGrace); stopErr != nil {
-			return flow.Exit{}, ended(errors.Join(err, stopErr))
+			return openclaw.Exit{}, ended(errors.Join(err, stopErr))
 		}
 	}
 	switch {
@@ -61,9 +61,9 @@ func (g *Gateway) Exec(ctx context.Context, command flow.Command) (flow.Exit, er
 		err = fmt.Errorf("timed out after %s", commandLimit)
 	}
 	if err != nil {
-		return flow.Exit{}, ended(err)
+		return openclaw.Exit{}, ended(err)
 	}
-	return flow.Exit{Code: exit.Code, Stdout: stdout.data, Stderr: stderr.data}, nil
+	return openclaw.Exit{Code: exit.Code, Stdout: stdout.data, Stderr: stderr.data}, nil
 }
 
 // limitedBuffer never fails a write, because the supervisor's one stream must keep flowing.
@@ -84,12 +84,12 @@ func (b *limitedBuffer) Write(data []byte) (int, error) {
 }
 
 // Usage measures the Gateway's process and its descendants.
-func (g *Gateway) Usage(ctx context.Context) (flow.Usage, error) {
+func (g *Gateway) Usage(ctx context.Context) (openclaw.Usage, error) {
 	all, err := g.options.Supervisor.Descendants(ctx)
 	if err != nil {
-		return flow.Usage{}, err
+		return openclaw.Usage{}, err
 	}
-	var usage flow.Usage
+	var usage openclaw.Usage
 	family := map[int]bool{g.Info().PID: true}
 	for _, process := range all {
 		if family[process.PID] || family[process.Parent] {

@@ -11,7 +11,6 @@ import (
 	"github.com/clawqa/clawqa/qa/openclaw/mergepatch"
 	"github.com/clawqa/clawqa/qa/openclaw/userconfig"
 	"github.com/clawqa/clawqa/qa/supervisor"
-	"github.com/clawqa/clawqa/qa/transport"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 
@@ -209,7 +208,7 @@ func (g *Gateway) environment() map[string]string {
 		openclaw.StateDirEnv:     g.info.StateDir,
 		"OPENCLAW_GATEWAY_TOKEN": g.info.Token,
 		"OPENCLAW_NO_RESPAWN":    "1",
-		transport.KeySocketEnv:   g.options.Supervisor.Hello.KeySocket,
+		supervisor.KeySocketEnv:  g.options.Supervisor.Hello.KeySocket,
 	})
 	return env
 }

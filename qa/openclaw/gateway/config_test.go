@@ -6,12 +6,12 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/clawqa/clawqa/qa/flow"
+	"github.com/clawqa/clawqa/qa/openclaw"
 	"github.com/clawqa/clawqa/qa/scenario/catalog"
 )
 
 func TestLaterLayersWinExceptOverWhatTheLabNeeds(t *testing.T) {
-	g := &Gateway{info: flow.GatewayInfo{Token: "ours"}, options: Options{Layers: Layers{
+	g := &Gateway{info: openclaw.Info{Token: "ours"}, options: Options{Layers: Layers{
 		Provider:  object{"x": object{"a": "provider", "b": "provider", "c": "provider", "d": "provider", "gone": 1}},
 		Transport: object{"x": object{"b": "transport", "c": "transport", "d": "transport"}},
 		User: object{

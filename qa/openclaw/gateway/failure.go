@@ -4,24 +4,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
 	"syscall"
 
+	"github.com/clawqa/clawqa/qa/openclaw"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 
-const (
-	// exitConfig is EX_CONFIG. The Gateway also exits with it when a migration of its state fails.
-	exitConfig = 78
-	// starvedAtBoot is in the output of a Gateway whose own start-up timer ran out.
-	starvedAtBoot = "state lease heartbeat did not become ready"
-)
-
-var (
-	invalidConfig = regexp.MustCompile(`(?i)invalid config|config (is |still )?invalid|config validation failed|unrecognized key`)
-	progressLine  = regexp.MustCompile(`(?m)^\S+ \[gateway\] (loading|resolving|starting|shutdown budget|spawn broker).*\n`)
-)
+// exitConfig is EX_CONFIG. The Gateway also exits with it when a migration of its state fails.
+const exitConfig = 78
 
 // failure is nil while the process runs.
 func (l *life) failure() *verdict.Failure {
@@ -44,7 +35,7 @@ func (l *life) explain(err error) *verdict.Failure {
 }
 
 // bootFailure says why a process with this output never became ready.
-func (l *life) bootFailure(err error, output string) *verdict.Failure {
+func (l *life) bootFailure(err error, log openclaw.LogPatterns, output string) *verdict.Failure {
 	failure := &verdict.Failure{Reason: verdict.ReasonGatewayStartFailed}
 	switch exit := l.failure(); {
 	case exit == nil:
@@ -52,10 +43,10 @@ func (l *life) bootFailure(err error, output string) *verdict.Failure {
 			failure.Reason = known.Reason
 		}
 		failure.Message = fmt.Sprintf("%v. The Gateway's log ends:\n%s", err, l.words())
-	case l.exit.Code == exitConfig && invalidConfig.MatchString(output):
+	case l.exit.Code == exitConfig && log.InvalidConfig.MatchString(output):
 		// A status shows only the start of a message, so the boot's progress lines must not come first.
 		failure.Reason = verdict.ReasonConfigRejected
-		failure.Message = "the Gateway rejected its config: " + progressLine.ReplaceAllString(l.words(), "")
+		failure.Message = "the Gateway rejected its config: " + log.BootProgress.ReplaceAllString(l.words(), "")
 	default:
 		failure.Message = "before it was ready, " + exit.Message
 	}

@@ -16,15 +16,14 @@ import (
 	"strconv"
 	"sync"
 	"sync/atomic"
-	"time"
 
 	"github.com/clawqa/clawqa/internal/redact"
 	"github.com/clawqa/clawqa/internal/safefs"
-	"github.com/clawqa/clawqa/qa/flow"
+	"github.com/clawqa/clawqa/qa/openclaw"
+	"github.com/clawqa/clawqa/qa/openclaw/client"
 	"github.com/clawqa/clawqa/qa/openclaw/rpc"
 	"github.com/clawqa/clawqa/qa/scenario/catalog"
 	"github.com/clawqa/clawqa/qa/supervisor"
-	"github.com/clawqa/clawqa/qa/transport"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 
@@ -45,7 +44,7 @@ type Options struct {
 	// TransportEnv is what the channel needs in the Gateway's environment.
 	TransportEnv map[string]string
 	// ChannelReady returns once the Gateway has the lab's channel connected.
-	ChannelReady func(context.Context, transport.CallGateway) error
+	ChannelReady func(context.Context, *client.Client) error
 	// OnExit is called if a Gateway that was ready ends unasked.
 	OnExit func(*verdict.Failure)
 }
@@ -64,10 +63,10 @@ type Layers struct {
 	BrowserCDP string
 }
 
-// Gateway is the Gateway under test. It implements flow.Gateway.
+// Gateway is the Gateway under test.
 type Gateway struct {
 	options     Options
-	info        flow.GatewayInfo
+	info        openclaw.Info
 	files       *safefs.Dir
 	reservation net.PacketConn
 	rpc         *rpc.Client
@@ -95,13 +94,14 @@ func New(ctx context.Context, options Options) (*Gateway, error) {
 	}
 	address := net.JoinHostPort(loopback, strconv.Itoa(port))
 	g := &Gateway{options: options, reservation: reservation, output: newOutput(options.Redactor, options.Log)}
-	g.info = flow.GatewayInfo{
+	g.info = openclaw.Info{
+		Profile:  openclaw.Newest(),
 		TempRoot: g.path(tempRoot), StateDir: g.path(stateDir), WorkspaceDir: g.path(workspaceDir), ConfigPath: g.path(configFile),
 		InstallDir: hello.InstallDir, Node: "node", BaseURL: "http://" + address, WSURL: "ws://" + address, Token: rand.Text(),
 	}
 	g.info.Env, g.info.AgentID = g.environment(), g.agentID()
 	maps.Copy(g.info.Env, options.TransportEnv)
-	g.rpc = rpc.New(g.info.WSURL, g.info.Token)
+	g.rpc = rpc.New(g.info.WSURL, g.info.Token, g.info.Profile)
 	g.probes = &http.Client{
 		Transport:     &http.Transport{DisableKeepAlives: true},
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
@@ -136,7 +136,7 @@ func (g *Gateway) path(name string) string { return filepath.Join(g.options.Stat
 func (g *Gateway) RepoDir() string { return g.path(repoDir) }
 
 // Info says where the Gateway is.
-func (g *Gateway) Info() flow.GatewayInfo {
+func (g *Gateway) Info() openclaw.Info {
 	info := g.info
 	if l := g.life.Load(); l != nil {
 		info.PID = l.process.PID
@@ -144,28 +144,21 @@ func (g *Gateway) Info() flow.GatewayInfo {
 	return info
 }
 
-// Call makes an RPC call, as flow.Caller describes.
+// Call makes any RPC call, as rpc.Client does.
 func (g *Gateway) Call(ctx context.Context, method string, params json.RawMessage, expectFinal bool) (json.RawMessage, error) {
 	if len(params) == 0 {
 		params = json.RawMessage("{}")
 	}
-	payload, err := g.rpc.Call(ctx, method, params, expectFinal)
-	if refusal, ok := errors.AsType[*rpc.Error](err); ok {
-		retryAfter := time.Duration(refusal.RetryAfterMs) * time.Millisecond
-		return nil, &flow.CallError{Code: refusal.Code, Message: err.Error(), RetryAfter: retryAfter}
-	}
-	return payload, err
+	return g.rpc.Call(ctx, method, params, expectFinal)
 }
 
-// ask makes a call of the lab's own, and decodes its payload into answer unless that is nil.
-// The payload must have the fields, as rpc.Decode describes.
-func (g *Gateway) ask(ctx context.Context, method string, params map[string]any, answer any, fields ...string) error {
-	payload, err := g.rpc.Call(ctx, method, params, false)
-	if err == nil && answer != nil {
-		err = rpc.Decode(method, payload, answer, fields...)
-	}
-	if err != nil {
-		return fmt.Errorf("call %s: %w", method, rpc.NotKnown(method, err))
-	}
-	return nil
+// Client makes the lab's own calls.
+func (g *Gateway) Client() *client.Client {
+	return client.New(func(ctx context.Context, method string, params any) (json.RawMessage, error) {
+		payload, err := g.rpc.Call(ctx, method, params, false)
+		if err != nil {
+			return nil, fmt.Errorf("call %s: %w", method, err)
+		}
+		return payload, nil
+	})
 }

@@ -2,17 +2,13 @@ package gateway
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"path/filepath"
-	"strings"
 	"sync/atomic"
 	"time"
 
 	"github.com/clawqa/clawqa/internal/redact"
-	"github.com/clawqa/clawqa/qa/openclaw"
 	"github.com/clawqa/clawqa/qa/supervisor"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
@@ -46,7 +42,7 @@ func (l *life) isSettled() bool { return l != nil && l.settled.Load() }
 // Start boots the Gateway for the first time and notes what a reset goes back to. Its errors are *verdict.Failure.
 func (g *Gateway) Start(ctx context.Context) error {
 	err := g.boot(ctx)
-	if err != nil && g.life.Load().isSettled() && strings.Contains(g.Logs(), asksForRepair) {
+	if err != nil && g.life.Load().isSettled() && g.info.Profile.Log.AsksForRepair.MatchString(g.Logs()) {
 		if err = g.repairPlugins(ctx); err == nil {
 			err = g.boot(ctx)
 		}
@@ -61,7 +57,8 @@ func (g *Gateway) Start(ctx context.Context) error {
 	return g.checkMigration()
 }
 
-// Restart replaces the Gateway's process, as flow.Restarter describes.
+// Restart stops the Gateway, calls whileStopped unless it is nil, and returns once the Gateway is ready again.
+// It starts the Gateway even if whileStopped fails, and then returns that error.
 func (g *Gateway) Restart(ctx context.Context, whileStopped func(context.Context) error) error {
 	if !g.restarting.TryLock() {
 		return errors.New("the Gateway is being restarted already")
@@ -106,7 +103,7 @@ func (g *Gateway) stop(ctx context.Context, grace time.Duration) error {
 func (g *Gateway) boot(ctx context.Context) error {
 	logStart := len(g.Logs())
 	err := g.bootOnce(ctx)
-	if err != nil && g.life.Load().isSettled() && strings.Contains(g.Logs()[logStart:], starvedAtBoot) {
+	if err != nil && g.life.Load().isSettled() && g.info.Profile.Log.StarvedAtBoot.MatchString(g.Logs()[logStart:]) {
 		return g.bootOnce(ctx)
 	}
 	return err
@@ -120,7 +117,7 @@ func (g *Gateway) bootOnce(ctx context.Context) error {
 	l := &life{lastWords: g.options.Redactor.Tail(lastWordsBytes)}
 	var err error
 	l.process, err = g.options.Supervisor.Start(supervisor.Spec{
-		Argv: []string{g.info.Node, filepath.Join(g.info.InstallDir, openclaw.Launcher), "gateway", "run"},
+		Argv: g.info.Argv("gateway", "run"),
 		Env:  g.info.Env, Dir: g.info.TempRoot, MergeOutput: true,
 	}, io.MultiWriter(g.output, l.lastWords), io.Discard)
 	if err != nil {
@@ -136,7 +133,7 @@ func (g *Gateway) bootOnce(ctx context.Context) error {
 	g.life.Store(l)
 
 	if err := g.awaitReady(ctx, l); err != nil {
-		failure := l.bootFailure(err, g.Logs()[logStart:])
+		failure := l.bootFailure(err, g.info.Profile.Log, g.Logs()[logStart:])
 		// What this leaves is reported by the teardown.
 		_ = g.stop(ctx, supervisor.ShortGrace)
 		return failure
@@ -153,16 +150,14 @@ func (g *Gateway) bootOnce(ctx context.Context) error {
 func (g *Gateway) awaitReady(ctx context.Context, l *life) error {
 	ctx, cancel := l.within(ctx, bootLimit)
 	defer cancel()
-	for _, p := range []probe{started, ready} {
+	for _, p := range g.info.Profile.Boot {
 		if err := g.await(ctx, p); err != nil {
 			return err
 		}
 	}
 	ctx, cancel = l.within(ctx, channelLimit)
 	defer cancel()
-	return g.options.ChannelReady(ctx, func(ctx context.Context, method string, params any) (json.RawMessage, error) {
-		return g.rpc.Call(ctx, method, params, false)
-	})
+	return g.options.ChannelReady(ctx, g.Client())
 }
 
 // within returns a context that also ends with the process, and after limit.
@@ -178,7 +173,7 @@ func (g *Gateway) Alive(ctx context.Context, limit time.Duration) error {
 	l := g.life.Load()
 	ctx, cancel := l.within(ctx, limit)
 	defer cancel()
-	err := g.await(ctx, live)
+	err := g.await(ctx, g.info.Profile.Live)
 	if failure := l.failure(); failure != nil {
 		return failure
 	}

@@ -113,7 +113,7 @@ func (g *Gateway) checkOwnPlugins(ctx context.Context) error {
 			Errors []struct{ ID, Error, FailurePhase string }
 		}
 	}
-	if err := g.ask(ctx, "health", object{}, &health); err != nil {
+	if err := g.Client().AskByName(ctx, "health", object{}, &health); err != nil {
 		return &verdict.Failure{Reason: verdict.ReasonRunnerFault, Message: "ask which plugins have loaded: " + err.Error()}
 	}
 	for _, problem := range health.Plugins.Errors {

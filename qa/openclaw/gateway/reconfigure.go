@@ -4,26 +4,14 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
-	"time"
 
-	"github.com/clawqa/clawqa/internal/pause"
+	"github.com/clawqa/clawqa/qa/openclaw/client"
 	"github.com/clawqa/clawqa/qa/openclaw/mergepatch"
 	"github.com/clawqa/clawqa/qa/openclaw/needs"
-	"github.com/clawqa/clawqa/qa/openclaw/rpc"
-	"github.com/clawqa/clawqa/qa/verdict"
 )
-
-const appliedInterval = 100 * time.Millisecond
-
-type configHashes struct {
-	Hash               string `json:"hash"`
-	ConfigRevisionHash string `json:"configRevisionHash"`
-	AppliedConfigHash  string `json:"appliedConfigHash"`
-}
 
 // Reconfigure makes the config that of the first boot plus a patch, and returns once it is live and the channel ready.
 // A reset then keeps that config. Call it only between scenarios.
@@ -92,8 +80,8 @@ func withSections(text []byte, source object, keys []string) ([]byte, error) {
 
 // reloadOrRestart restarts a Gateway that does not say which config it runs, since a flow could pass on the old one.
 func (g *Gateway) reloadOrRestart(ctx context.Context, config []byte) error {
-	var hashes configHashes
-	if err := g.ask(ctx, "config.get", object{}, &hashes); err != nil {
+	var hashes struct{ AppliedConfigHash string }
+	if err := g.Client().AskByName(ctx, "config.get", object{}, &hashes); err != nil {
 		return err
 	}
 	if hashes.AppliedConfigHash != "" {
@@ -109,58 +97,13 @@ func (g *Gateway) reloadOrRestart(ctx context.Context, config []byte) error {
 
 // reload returns once the config is live and the channel ready.
 func (g *Gateway) reload(ctx context.Context, config []byte) error {
-	ctx, cancel := g.life.Load().within(ctx, bootLimit)
+	change := client.Change{SoleWriter: true}
+	if err := json.Unmarshal(config, &change.Whole); err != nil {
+		return fmt.Errorf("read the Gateway's new config: %w", err)
+	}
+	l := g.life.Load()
+	ctx, cancel := l.within(ctx, bootLimit)
 	defer cancel()
-	if err := g.apply(ctx, config); err != nil {
-		return err
-	}
-	if err := g.awaitApplied(ctx); err != nil {
-		return err
-	}
-	return g.awaitReady(ctx, g.life.Load())
-}
-
-// apply waits out the Gateway's limit on config writes.
-func (g *Gateway) apply(ctx context.Context, config []byte) error {
-	for {
-		var current configHashes
-		if err := g.ask(ctx, "config.get", object{}, &current, "hash"); err != nil {
-			return err
-		}
-		err := g.ask(ctx, "config.apply", object{"raw": string(config), "baseHash": current.Hash, "restartDelayMs": 0}, nil)
-		refusal, refused := errors.AsType[*rpc.Error](err)
-		switch {
-		case err == nil:
-			return nil
-		case verdict.IsFailure(err):
-			return err
-		case !refused:
-			// A restart can take the socket before the answer is out.
-			var after configHashes
-			if g.ask(ctx, "config.get", object{}, &after, "hash") == nil && after.Hash != current.Hash {
-				return nil
-			}
-			return err
-		case refusal.RetryAfterMs == 0:
-			return err
-		}
-		if err := pause.For(ctx, time.Duration(refusal.RetryAfterMs)*time.Millisecond); err != nil {
-			return err
-		}
-	}
-}
-
-// awaitApplied is needed because a Gateway whose restart is still to come looks healthy.
-func (g *Gateway) awaitApplied(ctx context.Context) error {
-	for {
-		var hashes configHashes
-		// The applied hash is null until a Gateway that restarts has loaded its config.
-		err := g.ask(ctx, "config.get", object{}, &hashes, "configRevisionHash")
-		if verdict.IsFailure(err) || err == nil && hashes.AppliedConfigHash != "" && hashes.ConfigRevisionHash == hashes.AppliedConfigHash {
-			return err
-		}
-		if err := pause.For(ctx, appliedInterval); err != nil {
-			return fmt.Errorf("the Gateway still runs the old config: %w", err)
-		}
-	}
+	_, err := g.Client().Apply(ctx, change, client.Settling{Limit: bootLimit, Ready: func(ctx context.Context) error { return g.awaitReady(ctx, l) }})
+	return err
 }

@@ -4,20 +4,14 @@ import (
 	"bytes"
 	"context"
 	"fmt"
-	"path/filepath"
 	"strings"
 
-	"github.com/clawqa/clawqa/qa/flow"
 	"github.com/clawqa/clawqa/qa/openclaw"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 
-const (
-	// asksForRepair is in the output of a Gateway whose installed plugins do not match its config.
-	asksForRepair = "openclaw update repair"
-	// consentFlag is unknown to older versions, which refuse it.
-	consentFlag = "--accept-capabilities"
-)
+// consentFlag is unknown to older versions, which refuse it.
+const consentFlag = "--accept-capabilities"
 
 // repairPlugins runs OpenClaw's own repair. It costs as much as a boot, so only a Gateway that asks gets it.
 func (g *Gateway) repairPlugins(ctx context.Context) error {
@@ -34,8 +28,7 @@ func (g *Gateway) repairPlugins(ctx context.Context) error {
 }
 
 func (g *Gateway) setUp(ctx context.Context, reason string, args ...string) (stdout []byte, err error) {
-	launcher := []string{g.info.Node, filepath.Join(g.info.InstallDir, openclaw.Launcher)}
-	exit, err := g.Exec(ctx, flow.Command{Argv: append(launcher, args...)})
+	exit, err := g.Exec(ctx, openclaw.Command{Argv: g.info.Argv(args...)})
 	if err == nil && exit.Code != 0 {
 		err = fmt.Errorf("it exited with code %d\nstderr: %s\nstdout: %s", exit.Code, g.excerpt(exit.Stderr), g.excerpt(exit.Stdout))
 	}

@@ -114,7 +114,7 @@ func (g *Gateway) ActiveWork(ctx context.Context) (string, error) {
 		Safe    bool   `json:"safe"`
 		Summary string `json:"summary"`
 	}
-	if err := g.ask(ctx, "gateway.restart.preflight", object{}, &preflight, "safe"); err != nil || !preflight.Safe {
+	if err := g.Client().AskByName(ctx, "gateway.restart.preflight", object{}, &preflight, "safe"); err != nil || !preflight.Safe {
 		return cmp.Or(preflight.Summary, "it does not say why"), err
 	}
 	// The preflight leaves out turns that are queued.

@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-)
 
-const pageSize = 200
+	"github.com/clawqa/clawqa/qa/openclaw/rpc"
+)
 
 // jobOwners are the parts of the Gateway that declare cron jobs of their own, some only after it is ready.
 var jobOwners = []string{"heartbeat", "skill-collection-review", memoryPlugin}
@@ -29,17 +29,16 @@ func (j cronJob) definition() string {
 }
 
 func (g *Gateway) cronJobs(ctx context.Context) (map[string]cronJob, error) {
-	var list struct {
-		Jobs []cronJob `json:"jobs"`
-	}
-	if err := g.ask(ctx, "cron.list", object{"includeDisabled": true, "limit": pageSize}, &list, "jobs.*.id"); err != nil {
+	list, err := g.Client().CronJobs(ctx)
+	if err != nil {
 		return nil, err
 	}
-	if len(list.Jobs) >= pageSize {
-		return nil, fmt.Errorf("the Gateway has %d cron jobs or more", pageSize)
-	}
 	jobs := map[string]cronJob{}
-	for _, job := range list.Jobs {
+	for _, raw := range list {
+		var job cronJob
+		if err := rpc.Decode("cron.list", raw, &job); err != nil {
+			return nil, err
+		}
 		jobs[job.ID] = job
 	}
 	return jobs, nil
@@ -60,7 +59,7 @@ func (g *Gateway) resetCron(ctx context.Context) error {
 	for id, job := range jobs {
 		if owner, _, _ := strings.Cut(job.DeclarationKey, ":"); slices.Contains(jobOwners, owner) {
 			g.baseline.jobs[id] = job
-		} else if err := g.ask(ctx, "cron.remove", object{"id": id}, nil); err != nil {
+		} else if err := g.Client().AskByName(ctx, "cron.remove", object{"id": id}, nil); err != nil {
 			return err
 		}
 	}

@@ -5,10 +5,13 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+
+	"github.com/clawqa/clawqa/qa/openclaw"
+	"github.com/clawqa/clawqa/qa/openclaw/client"
 )
 
 // mainSession holds every direct message by default. The Gateway refuses to delete it.
-func (g *Gateway) mainSession() string { return "agent:" + g.agentID() + ":main" }
+func (g *Gateway) mainSession() string { return openclaw.MainSession(g.agentID()) }
 
 // The Gateway's own reset of a session keeps these choices. sessions.patch clears the first kind by name, and
 // the second with the model.
@@ -28,12 +31,12 @@ func (g *Gateway) sessionKeys(ctx context.Context, activeOnly bool) (keys []stri
 			Key string `json:"key"`
 		} `json:"sessions"`
 	}
-	filter := object{"activeOnly": activeOnly, "includeGlobal": true, "includeUnknown": true, "archived": "all", "limit": pageSize}
-	if err := g.ask(ctx, "sessions.list", filter, &list, "sessions.*.key"); err != nil {
+	filter := object{"activeOnly": activeOnly, "includeGlobal": true, "includeUnknown": true, "archived": "all", "limit": client.PageSize}
+	if err := g.Client().AskByName(ctx, "sessions.list", filter, &list, "sessions.*.key"); err != nil {
 		return nil, err
 	}
-	if len(list.Sessions) >= pageSize {
-		return nil, fmt.Errorf("the Gateway has %d sessions or more", pageSize)
+	if len(list.Sessions) >= client.PageSize {
+		return nil, fmt.Errorf("the Gateway has %d sessions or more", client.PageSize)
 	}
 	for _, session := range list.Sessions {
 		keys = append(keys, session.Key)
@@ -66,7 +69,7 @@ func (g *Gateway) forgetSession(ctx context.Context, key string) error {
 		OK     bool   `json:"ok"`
 		Reason string `json:"reason"`
 	}
-	if err := g.ask(ctx, "sessions.compact", object{"key": key, "maxLines": 1}, &cut, "ok"); err != nil {
+	if err := g.Client().AskByName(ctx, "sessions.compact", object{"key": key, "maxLines": 1}, &cut, "ok"); err != nil {
 		return err
 	}
 	if !cut.OK {
@@ -75,14 +78,14 @@ func (g *Gateway) forgetSession(ctx context.Context, key string) error {
 	if key == g.mainSession() {
 		return g.resetMainSession(ctx)
 	}
-	return g.ask(ctx, "sessions.delete", object{"key": key, "deleteTranscript": false, "emitLifecycleHooks": false}, nil)
+	return g.Client().AskByName(ctx, "sessions.delete", object{"key": key, "deleteTranscript": false, "emitLifecycleHooks": false}, nil)
 }
 
 func (g *Gateway) resetMainSession(ctx context.Context) error {
 	var reset struct {
 		Entry object `json:"entry"`
 	}
-	if err := g.ask(ctx, "sessions.reset", object{"key": g.mainSession()}, &reset, "entry"); err != nil {
+	if err := g.Client().AskByName(ctx, "sessions.reset", object{"key": g.mainSession()}, &reset, "entry"); err != nil {
 		return err
 	}
 	patch := object{}
@@ -101,5 +104,5 @@ func (g *Gateway) resetMainSession(ctx context.Context) error {
 		return nil
 	}
 	patch["key"] = g.mainSession()
-	return g.ask(ctx, "sessions.patch", patch, nil)
+	return g.Client().AskByName(ctx, "sessions.patch", patch, nil)
 }

@@ -14,7 +14,7 @@ import (
 
 	"github.com/clawqa/clawqa/internal/pause"
 	"github.com/clawqa/clawqa/internal/safefs"
-	"github.com/clawqa/clawqa/qa/flow"
+	"github.com/clawqa/clawqa/qa/openclaw"
 )
 
 const (
@@ -66,7 +66,7 @@ func (g *Gateway) readTables(ctx context.Context, databases []string, into state
 	if err != nil {
 		return err
 	}
-	exit, err := g.Exec(ctx, flow.Command{
+	exit, err := g.Exec(ctx, openclaw.Command{
 		Argv:  []string{g.info.Node, "--no-warnings", "--input-type=module", "--eval", digestTables},
 		Stdin: input, Env: map[string]string{"NODE_OPTIONS": ""},
 	})

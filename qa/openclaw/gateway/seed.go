@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/clawqa/clawqa/qa/openclaw"
 	"github.com/clawqa/clawqa/qa/openclaw/mergepatch"
 	"github.com/clawqa/clawqa/qa/scenario/builtin"
 	"github.com/clawqa/clawqa/qa/scenario/catalog"
@@ -17,7 +18,7 @@ import (
 const (
 	repoDir      = "repo"
 	tempRoot     = "gateway"
-	configFile   = tempRoot + "/openclaw.json"
+	configFile   = tempRoot + "/" + openclaw.ConfigFile
 	stateDir     = tempRoot + "/state"
 	homeDir      = tempRoot + "/home"
 	workspaceDir = tempRoot + "/workspace"

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/clawqa/clawqa/internal/pause"
+	"github.com/clawqa/clawqa/qa/openclaw"
 )
 
 const redialInterval = 50 * time.Millisecond
@@ -26,16 +27,20 @@ type Error struct {
 
 func (e *Error) Error() string { return e.Message }
 
+// ErrorCode gives the error that a flow catches its code.
+func (e *Error) ErrorCode() string { return e.Code }
+
 // Client calls one Gateway, across its restarts. It is safe for concurrent use.
 type Client struct {
 	url, token string
+	profile    *openclaw.Profile
 	// current holds the connection, which may be nil. Taking it out is the right to dial.
 	current chan *connection
 }
 
 // New returns a client that connects when it is first used.
-func New(url, token string) *Client {
-	c := &Client{url: url, token: token, current: make(chan *connection, 1)}
+func New(url, token string, profile *openclaw.Profile) *Client {
+	c := &Client{url: url, token: token, profile: profile, current: make(chan *connection, 1)}
 	c.current <- nil
 	return c
 }
@@ -73,10 +78,10 @@ func (c *Client) connect(ctx context.Context) (conn *connection, err error) {
 		return conn, nil
 	}
 	for {
-		if conn, err = dial(ctx, c.url, c.token); err == nil {
+		if conn, err = dial(ctx, c.url, c.token, c.profile); err == nil {
 			return conn, nil
 		}
-		if refusal, ok := errors.AsType[*Error](err); ok && !refusal.Retryable && refusal.Code != "UNAVAILABLE" {
+		if refusal, ok := errors.AsType[*Error](err); ok && !refusal.Retryable && refusal.Code != Unavailable {
 			return nil, fmt.Errorf("the Gateway refused the connection: %w", err)
 		}
 		if ended := pause.For(ctx, redialInterval); ended != nil {

@@ -13,6 +13,7 @@ import (
 	"github.com/coder/websocket"
 	"github.com/coder/websocket/wsjson"
 
+	"github.com/clawqa/clawqa/qa/openclaw"
 	"github.com/clawqa/clawqa/qa/openclaw/rpc"
 )
 
@@ -28,7 +29,7 @@ type gateway struct {
 func (g *gateway) client(t *testing.T, token string) *rpc.Client {
 	t.Helper()
 	server := httptest.NewServer(g)
-	client := rpc.New("ws"+strings.TrimPrefix(server.URL, "http"), token)
+	client := rpc.New("ws"+strings.TrimPrefix(server.URL, "http"), token, openclaw.Newest())
 	t.Cleanup(server.Close)
 	t.Cleanup(client.Disconnect)
 	return client

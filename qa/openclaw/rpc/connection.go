@@ -14,14 +14,15 @@ import (
 
 	"github.com/coder/websocket"
 	"github.com/coder/websocket/wsjson"
+
+	"github.com/clawqa/clawqa/qa/openclaw"
 )
 
 const (
-	protocolVersion = 4
-	adminScope      = "operator.admin"
-	maxFrameBytes   = 32 << 20
-	handshakeLimit  = 20 * time.Second
-	writeLimit      = 20 * time.Second
+	adminScope     = "operator.admin"
+	maxFrameBytes  = 32 << 20
+	handshakeLimit = 20 * time.Second
+	writeLimit     = 20 * time.Second
 )
 
 type frame struct {
@@ -49,7 +50,7 @@ type connection struct {
 	waiters map[string]waiter
 }
 
-func dial(ctx context.Context, url, token string) (*connection, error) {
+func dial(ctx context.Context, url, token string, profile *openclaw.Profile) (*connection, error) {
 	ctx, cancel := context.WithTimeout(ctx, handshakeLimit)
 	defer cancel()
 	direct := &http.Client{Transport: &http.Transport{DisableKeepAlives: true}}
@@ -59,14 +60,14 @@ func dial(ctx context.Context, url, token string) (*connection, error) {
 	}
 	socket.SetReadLimit(maxFrameBytes)
 	c := &connection{socket: socket, lost: make(chan struct{}), waiters: map[string]waiter{}}
-	if err := c.handshake(ctx, token); err != nil {
+	if err := c.handshake(ctx, token, profile); err != nil {
 		c.close()
 		return nil, err
 	}
 	return c, nil
 }
 
-func (c *connection) handshake(ctx context.Context, token string) error {
+func (c *connection) handshake(ctx context.Context, token string, profile *openclaw.Profile) error {
 	for f := (frame{}); f.Event != "connect.challenge"; {
 		if err := wsjson.Read(ctx, c.socket, &f); err != nil {
 			return err
@@ -74,7 +75,7 @@ func (c *connection) handshake(ctx context.Context, token string) error {
 	}
 	go c.receive()
 	payload, err := c.call(ctx, "connect", map[string]any{
-		"minProtocol": protocolVersion, "maxProtocol": protocolVersion,
+		"minProtocol": profile.MinProtocol, "maxProtocol": profile.MaxProtocol,
 		"client": map[string]any{"id": "gateway-client", "mode": "backend", "version": "clawqa", "platform": runtime.GOOS},
 		"role":   "operator", "scopes": []string{adminScope}, "auth": map[string]any{"token": token},
 	}, false)

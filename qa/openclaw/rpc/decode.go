@@ -3,7 +3,6 @@ package rpc
 import (
 	"encoding/json"
 	"errors"
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -18,12 +17,12 @@ func Decode(method string, payload json.RawMessage, into any, fields ...string) 
 	if len(fields) > 0 && json.Unmarshal(payload, &tree) == nil {
 		for _, field := range fields {
 			if !has(tree, strings.Split(field, ".")) {
-				return unsupported("the Gateway's answer to %s has no %s", method, field)
+				return Unsupported("the Gateway's answer to %s has no %s", method, field)
 			}
 		}
 	}
 	if err := json.Unmarshal(payload, into); err != nil {
-		return unsupported("the Gateway's answer to %s has a shape that clawqa does not know: %v", method, err)
+		return Unsupported("the Gateway's answer to %s has a shape that clawqa does not know: %v", method, err)
 	}
 	return nil
 }
@@ -39,17 +38,35 @@ func has(value any, path []string) bool {
 	return has(object[path[0]], path[1:])
 }
 
-var unknownCall = regexp.MustCompile(`^(unknown method|invalid \S+ params)`)
+// The codes of the refusals that a caller tells from others.
+const (
+	InvalidRequest = "INVALID_REQUEST"
+	Unavailable    = "UNAVAILABLE"
+)
+
+const unknownCallWording = `unknown method|invalid \S+ params`
+
+var (
+	unknownCall      = regexp.MustCompile(unknownCallWording)
+	namesUnknownCall = regexp.MustCompile(`(?i)` + unknownCallWording + `|` + InvalidRequest)
+)
+
+// IsUnknownCall reports whether the Gateway does not know the method or its parameters.
+func (e *Error) IsUnknownCall() bool { return unknownCall.MatchString(e.Message) }
+
+// MentionsUnknownCall reports whether a text, such as a scenario's, has the words or the code of that refusal.
+func MentionsUnknownCall(text string) bool { return namesUnknownCall.MatchString(text) }
 
 // NotKnown returns a *verdict.Failure if err says that the Gateway does not know a method or its parameters, and
 // otherwise err. It is for calls that clawqa makes itself, which no retry can mend.
 func NotKnown(method string, err error) error {
-	if refusal, refused := errors.AsType[*Error](err); refused && unknownCall.MatchString(refusal.Message) {
-		return unsupported("this Gateway does not know clawqa's call of %s: %s", method, refusal.Message)
+	if refusal, refused := errors.AsType[*Error](err); refused && refusal.IsUnknownCall() {
+		return Unsupported("this Gateway does not know clawqa's call of %s: %s", method, refusal.Message)
 	}
 	return err
 }
 
-func unsupported(format string, args ...any) error {
-	return &verdict.Failure{Reason: verdict.ReasonGatewayUnsupported, Message: fmt.Sprintf(format, args...)}
+// Unsupported says that the Gateway lacks a method, table, file or field that clawqa relies on.
+func Unsupported(format string, args ...any) error {
+	return verdict.Failuref(verdict.ReasonGatewayUnsupported, format, args...)
 }

@@ -17,8 +17,8 @@ var (
 	senderKeys = []string{"allowFrom", "groupAllowFrom", "users"}
 	// connectionKey names a setting of a channel that says how it reaches its service.
 	connectionKey = regexp.MustCompile(`(?i)(url|root|proxy|host|port|path|file|dir)$|^webhook|^(network|mode|relay|enabled|name)$`)
-	// cast are the senders of the built-in scenarios whom a bot is expected to answer.
-	cast = []string{"alice", "bob", "driver"}
+	// builtinSenders are the senders of the built-in scenarios whom a bot is expected to answer.
+	builtinSenders = []string{"alice", "bob", "driver"}
 )
 
 // Channels returns the channels that the config turns on.
@@ -132,14 +132,14 @@ func keep(policies, labs object) (block object, overridden []string) {
 	return mergepatch.Apply(policies, labs), overridden
 }
 
-// meetChannel puts the lab's channel in the settings, with the user's policies if the transport can keep them.
-func (c Config) meetChannel(lab Target) (untested []string) {
+// mergeChannel puts the lab's channel in the settings, with the user's policies if the transport can keep them.
+func (c Config) mergeChannel(lab Target) (untested []string) {
 	channels, labs := at(c.Settings, "channels"), at(lab.Transport, "channels", lab.Channel)
 	maps := c.Channel != lab.Channel && lab.MapPolicies != nil
 	tested := c.Channel != "" && lab.NativeSender != nil && (maps || c.Channel == lab.Channel)
 	if tested {
 		var senders []any
-		for _, label := range cast {
+		for _, label := range builtinSenders {
 			if len(lab.Senders) == 0 {
 				senders = append(senders, lab.NativeSender(label))
 			}

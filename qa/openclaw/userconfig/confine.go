@@ -59,8 +59,8 @@ func (c Config) confine() (untested []string) {
 	return append(untested, note(agents, "built-in scenarios talk to agent %s", c.Agent)...)
 }
 
-// house gives the default agent the lab's workspace, and the others one each in the lab's home.
-func (c Config) house(workspace string) {
+// assignWorkspaces gives the default agent the lab's workspace, and the others one each in the lab's home.
+func (c Config) assignWorkspaces(workspace string) {
 	for id, agent := range c.agents() {
 		if agent == nil {
 			continue

@@ -32,8 +32,8 @@ func (c Config) Adapt(lab Target) (settings map[string]any, untested []string) {
 		lab.Installed = append(slices.Clip(lab.Installed), plugin.ID)
 	}
 	untested = slices.Concat(c.dropAbsentPlugins(lab.Installed), c.movePaths(lab.Home))
-	c.house(lab.Workspace)
-	untested = append(c.meetChannel(lab), untested...)
+	c.assignWorkspaces(lab.Workspace)
+	untested = append(c.mergeChannel(lab), untested...)
 
 	for i, line := range untested {
 		untested[i] = redact.PersonalIDs(line)

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/clawqa/clawqa/internal/nodepkg"
+	"github.com/clawqa/clawqa/qa/openclaw"
 	"github.com/clawqa/clawqa/qa/provider"
 	"github.com/clawqa/clawqa/qa/provider/upstream"
 )
@@ -78,15 +79,15 @@ func (aimock) Packages() []nodepkg.Package { return []nodepkg.Package{npmPackage
 func (aimock) IsModelPath(path string) bool { return slices.Contains(modelPaths, path) }
 
 func (a aimock) GatewayConfig(baseURL string) map[string]any {
-	endpoints := map[string]any{}
+	endpoints := map[string]openclaw.Endpoint{}
 	for name, vendor := range a.service.Vendors {
 		endpoints[name] = vendor.Endpoint(baseURL, provider.PlaceholderKey)
 	}
 	models := a.service.Models
 	if models.Alternate == models.Primary {
-		return provider.GatewayConfig(endpoints, models.Primary)
+		return openclaw.ModelsConfig(endpoints, models.Primary)
 	}
-	return provider.GatewayConfig(endpoints, models.Primary, models.Alternate)
+	return openclaw.ModelsConfig(endpoints, models.Primary, models.Alternate)
 }
 
 func (aimock) NewServer(packages nodepkg.Store) provider.Server {

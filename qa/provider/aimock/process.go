@@ -14,6 +14,7 @@ import (
 
 	"github.com/clawqa/clawqa/internal/nodepkg"
 	"github.com/clawqa/clawqa/internal/redact"
+	"github.com/clawqa/clawqa/qa/openclaw/wording"
 	"github.com/clawqa/clawqa/qa/provider"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
@@ -61,8 +62,9 @@ func startProcess(ctx context.Context, packages nodepkg.Store, dir string, optio
 	err = json.NewEncoder(input).Encode(map[string]any{
 		"entry": filepath.Join(installed, "dist", "index.js"), "options": options, "files": files, "defaultAnswer": DefaultAnswer,
 		"wording": map[string]string{
-			"recap": provider.RecapOpening, "recapAnswer": provider.RecapAnswer, "retry": provider.RetryWording,
-			"contextOpening": provider.ContextOpening, "contextBegin": provider.ContextBegin, "contextEnd": provider.ContextEnd,
+			"recap": wording.RecapOpening, "recapAnswer": provider.RecapAnswer, "retry": wording.RetryPattern,
+			"contextOpening": wording.ContextOpening, "contextBegin": wording.ContextBegin, "contextEnd": wording.ContextEnd,
+			"timestamp": wording.TimestampPattern, "sender": wording.SenderPattern,
 		},
 	})
 	if err == nil {

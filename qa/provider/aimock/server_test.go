@@ -17,6 +17,7 @@ import (
 	"github.com/clawqa/clawqa/api/v1alpha1"
 	"github.com/clawqa/clawqa/internal/testing/vendortest"
 	"github.com/clawqa/clawqa/qa/local"
+	"github.com/clawqa/clawqa/qa/openclaw/wording"
 	"github.com/clawqa/clawqa/qa/provider"
 	"github.com/clawqa/clawqa/qa/provider/aimock"
 	"github.com/clawqa/clawqa/qa/provider/upstream"
@@ -54,7 +55,7 @@ func must(t *testing.T, errs ...error) {
 func user(text string) any { return map[string]any{"role": "user", "content": text} }
 
 var (
-	runtimeContext = user(provider.ContextOpening + "\n" + provider.ContextBegin + "\nsession 7\n" + provider.ContextEnd)
+	runtimeContext = user(wording.ContextOpening + "\n" + wording.ContextBegin + "\nsession 7\n" + wording.ContextEnd)
 	toolCall       = map[string]any{"type": "function_call", "call_id": "call_1", "name": "read", "arguments": `{"path":"a"}`}
 	toolResult     = map[string]any{"type": "function_call_output", "call_id": "call_1", "output": "cargo: 12"}
 )

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/clawqa/clawqa/internal/nodepkg"
+	"github.com/clawqa/clawqa/qa/openclaw"
 	"github.com/clawqa/clawqa/qa/provider"
 	"github.com/clawqa/clawqa/qa/provider/upstream"
 )
@@ -50,18 +51,13 @@ func (frontier) IsModelPath(path string) bool { return strings.HasPrefix(path, u
 
 // GatewayConfig gives the primary model no fallback, since the evidence names it as the one that answered.
 func (f frontier) GatewayConfig(baseURL string) map[string]any {
-	endpoints, profiles := map[string]any{}, map[string]any{}
+	endpoints := map[string]openclaw.Endpoint{}
 	for name, vendor := range f.service.Vendors {
-		// These are what the Gateway writes when it is given a key, so that staging one changes no config.
-		profile := name + ":manual"
-		profiles[profile] = map[string]any{"provider": name, "mode": "api_key"}
-		endpoint := vendor.Endpoint(baseURL+upstream.Prefix+name, profile)
-		endpoint["timeoutSeconds"] = int((f.service.Silence + gatewayGrace).Seconds())
+		endpoint := vendor.Endpoint(baseURL+upstream.Prefix+name, "")
+		endpoint.TimeoutSeconds = int((f.service.Silence + gatewayGrace).Seconds())
 		endpoints[name] = endpoint
 	}
-	config := provider.GatewayConfig(endpoints, f.service.Models.Primary)
-	config["auth"] = map[string]any{"profiles": profiles}
-	return config
+	return openclaw.ModelsConfig(endpoints, f.service.Models.Primary)
 }
 
 func (frontier) NewServer(nodepkg.Store) provider.Server { return provider.Managed(start) }

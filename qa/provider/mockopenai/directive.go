@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/clawqa/clawqa/qa/openclaw/wording"
 )
 
 const (
@@ -15,8 +17,6 @@ const (
 var (
 	replyDirective  = regexp.MustCompile(`(?im)reply(?: with)? exactly(?:\s+` + backticked + `|:\s*` + backticked + `\.?\s*$|:\s*([^\n]+)|\s+with\b|\s+` + token + `)`)
 	markerDirective = regexp.MustCompile(`(?i)exact marker\b[^:\n]{0,120}:\s*(?:` + backticked + `|` + token + `)`)
-
-	silenceRule = regexp.MustCompile(`(?i)reply(?: with)? exactly\W+(NO_REPLY|HEARTBEAT_OK)`)
 
 	// pathForms are tried in order.
 	pathForms = []*regexp.Regexp{
@@ -41,7 +41,7 @@ func lastDirective(directive *regexp.Regexp, text string) string {
 }
 
 // withoutSilenceRules removes the Gateway's own instructions on how to stay silent, which would match replyDirective.
-func withoutSilenceRules(input string) string { return silenceRule.ReplaceAllString(input, "") }
+func withoutSilenceRules(input string) string { return wording.SilenceRule.ReplaceAllString(input, "") }
 
 // namedPath returns the file that a prompt names, or "".
 func namedPath(prompt string) string {

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/clawqa/clawqa/qa/openclaw/wording"
 	"github.com/clawqa/clawqa/qa/provider"
 )
 
@@ -42,7 +43,7 @@ func TestAnEarlierTurnsResultDoesNotStandInForACall(t *testing.T) {
 }
 
 func TestACallIsMadeOnceWhateverItReturns(t *testing.T) {
-	for _, declared := range [][]string{{"read"}, {toolSearchCaller}} {
+	for _, declared := range [][]string{{"read"}, {wording.ToolSearchCaller}} {
 		for output, want := range map[string]string{"code: 7": "The code is 7.", toolError: provider.Fallback, "": provider.Fallback} {
 			c := newChat(t, noteRule)
 			c.declared, c.outputs = declared, map[string]string{"read": output}
@@ -132,15 +133,15 @@ func TestARecapTriggersNothingAndLeavesNoTrace(t *testing.T) {
 	c := newChat(t, noteRule)
 	const quoted = `"{\"messages\":[\"the code in n.md\"]}"`
 	for _, test := range []struct{ path, body string }{
-		{"/v1/responses", `{"instructions":"` + provider.RecapOpening + `: x","input":` + quoted + `}`},
-		{"/v1/responses", `{"input":[{"role":"developer","content":"` + provider.RecapOpening + `"},{"role":"user","content":` + quoted + `}]}`},
-		{"/v1/messages", `{"system":[{"type":"text","text":"` + provider.RecapOpening + `"}],"messages":[{"role":"user","content":` + quoted + `}]}`},
+		{"/v1/responses", `{"instructions":"` + wording.RecapOpening + `: x","input":` + quoted + `}`},
+		{"/v1/responses", `{"input":[{"role":"developer","content":"` + wording.RecapOpening + `"},{"role":"user","content":` + quoted + `}]}`},
+		{"/v1/messages", `{"system":[{"type":"text","text":"` + wording.RecapOpening + `"}],"messages":[{"role":"user","content":` + quoted + `}]}`},
 	} {
 		contains(t, post(c.server, test.path, test.body).Body.String(), provider.RecapAnswer)
 	}
 	equal(t, "journal", "[]", send(c.server, http.MethodGet, "/debug/requests", nil).Body.String())
 	equal(t, "notes", []string{`The scenario's mock rule "note" matched no request.`}, get[[]string](t, c.server, "/debug/notes"))
-	equal(t, "the same words from a user", "X", c.say(provider.RecapOpening+". Reply exactly X").Reply)
+	equal(t, "the same words from a user", "X", c.say(wording.RecapOpening+". Reply exactly X").Reply)
 }
 
 func TestASummaryRequestDoesNotTriggerTheRulesThatItQuotes(t *testing.T) {
@@ -153,12 +154,12 @@ func TestASummaryRequestDoesNotTriggerTheRulesThatItQuotes(t *testing.T) {
 
 func TestContextCarriersAreNotPrompts(t *testing.T) {
 	for text, isCarrier := range map[string]bool{
-		carrier:                                      true,
-		"Header\n" + carrier + "\n":                  true,
-		provider.ContextOpening + " nothing new":     true,
-		carrier + "\nand my own words":               false,
-		carrier + " words " + carrier:                false,
-		"only the end marker " + provider.ContextEnd: false,
+		carrier:                                     true,
+		"Header\n" + carrier + "\n":                 true,
+		wording.ContextOpening + " nothing new":     true,
+		carrier + "\nand my own words":              false,
+		carrier + " words " + carrier:               false,
+		"only the end marker " + wording.ContextEnd: false,
 	} {
 		equal(t, text, isCarrier, newChat(t, "").say("the prompt", text).Prompt == "the prompt")
 	}
@@ -166,9 +167,9 @@ func TestContextCarriersAreNotPrompts(t *testing.T) {
 
 func TestToolSearch(t *testing.T) {
 	c := newChat(t, noteRule)
-	c.declared, c.outputs = []string{"exec", toolSearchCaller}, map[string]string{"read": "code: 7"}
+	c.declared, c.outputs = []string{"exec", wording.ToolSearchCaller}, map[string]string{"read": "code: 7"}
 	planned := c.add("the code in n.md").step()
-	equal(t, "names", []string{"read", toolSearchCaller}, []string{planned.PlannedToolName, planned.PlannedWireToolName})
+	equal(t, "names", []string{"read", wording.ToolSearchCaller}, []string{planned.PlannedToolName, planned.PlannedWireToolName})
 	equal(t, "wire arguments", any(`{"args":{"path":"n.md"},"id":"read"}`), c.input[1]["arguments"])
 	answered := c.step()
 	equal(t, "result", []string{"code: 7", planned.PlannedToolCallID}, []string{answered.ToolOutput, answered.ToolOutputCallID})

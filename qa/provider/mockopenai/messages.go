@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+
+	"github.com/clawqa/clawqa/qa/openclaw/wording"
 )
 
 // messagesDialect is Anthropic's Messages API.
@@ -55,7 +57,7 @@ func parseMessages(data []byte) (*request, error) {
 
 // addUserBlocks takes a message apart, because this API lets a prompt, context carriers and tool results share one.
 func addUserBlocks(r *request, blocks content) {
-	isCarrier := func(block part) bool { return isContextCarrier(block.Text) }
+	isCarrier := func(block part) bool { return wording.IsContext(block.Text) }
 	if said := slices.DeleteFunc(slices.Clone(blocks), isCarrier); said.text() != "" || said.images() > 0 {
 		r.addUserMessage(said.text(), said.images())
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/clawqa/clawqa/internal/text"
+	"github.com/clawqa/clawqa/qa/openclaw/wording"
 	"github.com/clawqa/clawqa/qa/provider"
 )
 
@@ -38,25 +39,21 @@ func (r *rule) fitsWords(text string) bool {
 }
 
 func (r *rule) canBeSilent() bool {
-	return slices.ContainsFunc(r.replies, func(reply reply) bool { return reply.failure == "" && isSilent(reply.text) })
-}
-
-func isSilent(text string) bool {
-	return slices.Contains([]string{"", "NO_REPLY", "HEARTBEAT_OK"}, strings.TrimSpace(text))
+	return slices.ContainsFunc(r.replies, func(reply reply) bool { return reply.failure == "" && wording.IsSilent(reply.text) })
 }
 
 // noteMiss records a turn that no rule answered. If the turn's input contains the fallback text, it marks the previous
 // miss as Spread.
 func (j *journal) noteMiss(t *turn, d decision) {
 	handed := slices.ContainsFunc(t.items[max(t.taskAt, 0):], func(it item) bool {
-		return (it.kind == toolResult || followUpWording.MatchString(it.text)) && strings.Contains(it.text, provider.Fallback)
+		return (it.kind == toolResult || wording.FollowUp.MatchString(it.text)) && strings.Contains(it.text, provider.Fallback)
 	})
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	if handed && len(j.missed) > 0 {
 		j.missed[len(j.missed)-1].Spread = true
 	}
-	if results := t.resultsAfter(t.taskAt); d.own && len(results) > 0 && strings.Contains(results[len(results)-1].text, provider.BadArgumentsWording) {
+	if results := t.resultsAfter(t.taskAt); d.own && len(results) > 0 && strings.Contains(results[len(results)-1].text, wording.BadArguments) {
 		j.malformed = excerpt(results[len(results)-1].text)
 	}
 	if d.unanswered != "" {

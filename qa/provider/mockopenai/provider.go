@@ -5,6 +5,7 @@ package mockopenai
 import (
 	"github.com/clawqa/clawqa/internal/nodepkg"
 	"github.com/clawqa/clawqa/internal/pattern"
+	"github.com/clawqa/clawqa/qa/openclaw"
 	"github.com/clawqa/clawqa/qa/provider"
 )
 
@@ -59,17 +60,17 @@ func (mock) IsModelPath(path string) bool {
 }
 
 func (m mock) GatewayConfig(baseURL string) map[string]any {
-	return provider.GatewayConfig(map[string]any{
+	return openclaw.ModelsConfig(map[string]openclaw.Endpoint{
 		Mode:        endpointConfig(baseURL+"/v1", "openai-responses", openAIModels),
 		"openai":    endpointConfig(baseURL+"/v1", "openai-responses", openAIModels),
 		"anthropic": endpointConfig(baseURL, "anthropic-messages", anthropicModels),
 	}, m.Models().Primary, m.Models().Alternate)
 }
 
-func endpointConfig(baseURL, api string, ids []string) map[string]any {
-	var models []provider.Model
+func endpointConfig(baseURL, api string, ids []string) openclaw.Endpoint {
+	var models []openclaw.Model
 	for _, id := range ids {
-		models = append(models, provider.Model{ID: id, Reasoning: id != imageModel, ContextWindow: 128000, MaxTokens: 4096})
+		models = append(models, openclaw.Model{ID: id, Reasoning: id != imageModel, ContextWindow: 128000, MaxTokens: 4096})
 	}
-	return provider.Endpoint(baseURL, api, provider.PlaceholderKey, models)
+	return openclaw.Endpoint{BaseURL: baseURL, API: api, Key: provider.PlaceholderKey, Models: models}
 }

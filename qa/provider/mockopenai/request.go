@@ -2,11 +2,9 @@ package mockopenai
 
 import (
 	"encoding/json"
-	"regexp"
-	"slices"
 	"strings"
 
-	"github.com/clawqa/clawqa/qa/provider"
+	"github.com/clawqa/clawqa/qa/openclaw/wording"
 )
 
 // request is a model request in either wire format, reduced to what rules and the journal read.
@@ -42,7 +40,7 @@ type item struct {
 
 const compactionOpening = "You are a context summarization assistant"
 
-func (r *request) isRecap() bool { return strings.HasPrefix(r.instructions, provider.RecapOpening) }
+func (r *request) isRecap() bool { return strings.HasPrefix(r.instructions, wording.RecapOpening) }
 
 func (r *request) isCompaction() bool { return strings.HasPrefix(r.instructions, compactionOpening) }
 
@@ -53,39 +51,25 @@ func (r *request) addInstructions(text string) {
 func (r *request) addUserMessage(text string, images int) {
 	text = strings.TrimSpace(text)
 	kind := userMessage
-	if isContextCarrier(text) {
+	if wording.IsContext(text) {
 		kind = contextCarrier
 	}
 	r.items = append(r.items, item{kind: kind, text: text, images: images})
 }
 
-func isContextCarrier(text string) bool {
-	_, rest, closed := strings.Cut(text, provider.ContextEnd)
-	return strings.HasPrefix(text, provider.ContextOpening) || closed && rest == "" && strings.Contains(text, provider.ContextBegin)
-}
-
 // addToolResult adds the answer to a call, which is the zero value if the request no longer holds it.
 func (r *request) addToolResult(callID string, call wireCall, text string, images int, flagged bool) {
 	tool := call.name
-	if tool == toolSearchCaller {
+	if tool == wording.ToolSearchCaller {
 		var wrapped bool
-		tool = wrappedTool(call.args)
+		tool = wording.WrappedTool(call.args)
 		text, wrapped = unwrapResult(text)
 		flagged = flagged || wrapped
 	}
 	r.items = append(r.items, item{
-		kind: toolResult, text: text, images: images, callID: callID, tool: tool, failed: flagged || reportsError(text),
+		kind: toolResult, text: text, images: images, callID: callID, tool: tool, failed: flagged || wording.ReportsError(text),
 	})
 }
-
-// reportsError recognises how the Gateway words a tool's failure, since Responses has no flag for it.
-func reportsError(output string) bool {
-	var structured struct{ Status string }
-	return json.Unmarshal([]byte(output), &structured) == nil && slices.Contains([]string{"error", "failed", "forbidden"}, structured.Status) ||
-		errorOpening.MatchString(output)
-}
-
-var errorOpening = regexp.MustCompile(`^(Error:|ENOENT|Validation failed for tool|Tool \S+ not found)`)
 
 // allInputText is the instructions, the user items and the tool results.
 func (r *request) allInputText() string {

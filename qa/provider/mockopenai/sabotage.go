@@ -2,9 +2,9 @@ package mockopenai
 
 import (
 	"net/http"
-	"regexp"
 	"sync"
 
+	"github.com/clawqa/clawqa/qa/openclaw/wording"
 	"github.com/clawqa/clawqa/qa/scenario/sabotage"
 )
 
@@ -45,7 +45,7 @@ func (s *saboteur) spoil(t *turn, d *decision) {
 		if s.done.ToolCalls++; s.kind == sabotage.FailingTools {
 			s.spoilt[d.callID], d.wire = true, wrapCall(t.tools, d.tool, unusable(d.args))
 		}
-	case d.failure == "" && d.unanswered == "" && !isSilent(d.text):
+	case d.failure == "" && d.unanswered == "" && !wording.IsSilent(d.text):
 		if s.done.Answers++; s.kind == sabotage.WrongReply {
 			d.text = sabotage.WrongText
 		}
@@ -74,6 +74,4 @@ func (s *Server) putSabotage(w http.ResponseWriter, r *http.Request) {
 	writeJSON(w, http.StatusOK, done)
 }
 
-var errorEnvelope = regexp.MustCompile(`^\s*\{\s*"status":\s*"(error|forbidden)"`)
-
-func (it item) looksFailed() bool { return it.failed || errorEnvelope.MatchString(it.text) }
+func (it item) looksFailed() bool { return it.failed || wording.ErrorEnvelope.MatchString(it.text) }

@@ -4,9 +4,12 @@ import (
 	"embed"
 	"fmt"
 	"sync"
+
+	"github.com/clawqa/clawqa/qa/openclaw/wording"
 )
 
-// scripts are tried in the order of their file names.
+// scripts are tried in the order of their file names, after the rules for the Gateway's own requests. They answer the
+// prompts of scenario files, and are to the mock what a raw call is to a flow.
 //
 //go:embed scripts/*.yaml
 var scripts embed.FS
@@ -17,7 +20,10 @@ var builtinRules = sync.OnceValue(func() []*rule {
 	if err != nil {
 		panic(err)
 	}
-	var all []*rule
+	all, problems := compileRules(wording.HousekeepingRules)
+	if len(problems) > 0 {
+		panic(fmt.Sprintf("the housekeeping rules: %v", problems))
+	}
 	for _, file := range files {
 		data, err := scripts.ReadFile("scripts/" + file.Name())
 		if err != nil {

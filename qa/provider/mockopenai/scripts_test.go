@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/clawqa/clawqa/qa/openclaw/wording"
 	"github.com/clawqa/clawqa/qa/provider"
 )
 
@@ -266,7 +267,7 @@ func (test scriptCase) play(c *chat) record {
 func TestBuiltinScripts(t *testing.T) {
 	exercised := map[*rule]bool{}
 	for _, test := range scriptCases {
-		for _, declared := range [][]string{nil, {toolSearchCaller}} {
+		for _, declared := range [][]string{nil, {wording.ToolSearchCaller}} {
 			t.Run(test.prompt, func(t *testing.T) {
 				c := newChat(t, "")
 				c.declared = declared

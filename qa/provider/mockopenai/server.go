@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"errors"
 	"net/http"
-	"regexp"
 	"sync/atomic"
 
 	"github.com/clawqa/clawqa/internal/pause"
+	"github.com/clawqa/clawqa/qa/openclaw/wording"
 	"github.com/clawqa/clawqa/qa/provider"
 )
 
@@ -113,11 +113,9 @@ func (d dialect) respond(w http.ResponseWriter, asked *request, a answer) {
 	}
 }
 
-var sessionInRuntimeLine = regexp.MustCompile(`(?m)^Runtime: .*\bsessionId=([^\s|]+)`)
-
 // sessionOf reads the session from the system prompt, since the Gateway sends a cache key only to endpoints that it knows.
 func sessionOf(asked *request) string {
-	if groups := sessionInRuntimeLine.FindStringSubmatch(asked.instructions); groups != nil {
+	if groups := wording.SessionID.FindStringSubmatch(asked.instructions); groups != nil {
 		return groups[1]
 	}
 	return asked.session

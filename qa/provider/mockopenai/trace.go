@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"encoding/json"
 	"net/http"
-	"regexp"
 	"strings"
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
+	"github.com/clawqa/clawqa/qa/openclaw/wording"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 
@@ -18,11 +18,8 @@ const (
 	tracedBytes = 64 << 10
 )
 
-// gatewayPreamble is what the Gateway puts before a user's words.
-var gatewayPreamble = regexp.MustCompile("(Conversation info|Sender)\\b.*\n```json\n(?s:.*?)\n```\n*")
-
 func (e record) moments() verdict.Trace {
-	told := v1alpha1.Moment{Kind: v1alpha1.MomentPrompt, Who: e.Model, Text: gatewayPreamble.ReplaceAllString(e.Prompt, "")}
+	told := v1alpha1.Moment{Kind: v1alpha1.MomentPrompt, Who: e.Model, Text: wording.Sender.ReplaceAllString(e.Prompt, "")}
 	if e.RequestKind == "tool-continuation" {
 		told.Kind, told.Text = v1alpha1.MomentResult, e.ToolOutput
 	}

@@ -3,21 +3,10 @@ package mockopenai
 import (
 	"regexp"
 	"slices"
-	"strings"
 	"sync"
 
-	"github.com/clawqa/clawqa/qa/provider"
+	"github.com/clawqa/clawqa/qa/openclaw/wording"
 )
-
-// followUpWording is how the Gateway opens the user messages that it writes to carry a turn on.
-var followUpWording = regexp.MustCompile(`(?m)^(\[[^\]\n]*\] )?(` + strings.Join([]string{
-	provider.RetryWording,
-	`Continue the OpenClaw runtime event`,
-	`\[Internal task completion event\]`,
-	`\[Context: The previous turn ended intentionally via sessions_yield`,
-	`A background task completed\.`,
-	`\[Subagent Context\] (Every subagent spawned|Your prior run ended)`,
-}, "|") + `)`)
 
 // turn is the latest exchange in a request, which rules are matched against. A rule sees earlier turns only through
 // history.
@@ -35,7 +24,7 @@ func newTurn(r *request) *turn {
 			continue
 		}
 		t.promptAt, t.taskAt = max(t.promptAt, i), i
-		if !followUpWording.MatchString(it.text) {
+		if !wording.FollowUp.MatchString(it.text) {
 			break
 		}
 	}
@@ -60,7 +49,7 @@ func (t *turn) history() string {
 // followUp includes the task itself if the Gateway appended its words to that message.
 func (t *turn) followUp() string {
 	return joinText(t.items[max(t.taskAt, 0):], func(it item) bool {
-		return it.kind != toolResult && followUpWording.MatchString(it.text)
+		return it.kind != toolResult && wording.FollowUp.MatchString(it.text)
 	})
 }
 

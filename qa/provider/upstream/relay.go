@@ -13,7 +13,7 @@ import (
 
 	"github.com/clawqa/clawqa/internal/httpx"
 	"github.com/clawqa/clawqa/internal/redact"
-	"github.com/clawqa/clawqa/qa/provider"
+	"github.com/clawqa/clawqa/qa/openclaw/wording"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 
@@ -130,7 +130,7 @@ func turnOf(route string, body []byte) (model string, isTurn bool) {
 		Tools []json.RawMessage
 	}
 	_ = json.Unmarshal(body, &asked) // The vendor refuses what does not parse.
-	isRecap := len(asked.Tools) == 0 && bytes.Contains(body, []byte(`"`+provider.RecapOpening))
+	isRecap := len(asked.Tools) == 0 && bytes.Contains(body, []byte(`"`+wording.RecapOpening))
 	return asked.Model, slices.Contains(turnRoutes, route) && !isRecap
 }
 

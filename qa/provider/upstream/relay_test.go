@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/clawqa/clawqa/internal/testing/vendortest"
+	"github.com/clawqa/clawqa/qa/openclaw/wording"
 	"github.com/clawqa/clawqa/qa/provider"
 	"github.com/clawqa/clawqa/qa/provider/upstream"
 	"github.com/clawqa/clawqa/qa/verdict"
@@ -101,7 +102,7 @@ func TestOnlyTheSameModelsTurnMakesAFailureGood(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	recap := `{"model":"big","instructions":"` + provider.RecapOpening + `","input":"hi"}`
+	recap := `{"model":"big","instructions":"` + wording.RecapOpening + `","input":"hi"}`
 	vendor.Break(status(404))
 	ask(t.Context(), relay, "embeddings", `{"model":"small"}`)
 	ask(t.Context(), relay, "responses", recap)

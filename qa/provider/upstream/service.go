@@ -16,6 +16,7 @@ import (
 
 	"golang.org/x/net/publicsuffix"
 
+	"github.com/clawqa/clawqa/qa/openclaw"
 	"github.com/clawqa/clawqa/qa/provider"
 )
 
@@ -50,7 +51,7 @@ type Service struct {
 // Vendor serves some of the models.
 type Vendor struct {
 	API    string
-	Models []provider.Model
+	Models []openclaw.Model
 	// Root is what /models and the other routes follow. It is nil if nothing says where the vendor is.
 	Root *url.URL
 }
@@ -93,9 +94,9 @@ func (s Service) add(name, model string, settings provider.Settings) (err error)
 		s.Vendors[name] = vendor
 	}
 	// A server refuses a request for more than its model has, so an unknown one is asked for little.
-	entry := provider.Model{ID: model, ContextWindow: 128000, MaxTokens: 4096}
+	entry := openclaw.Model{ID: model, ContextWindow: 128000, MaxTokens: 4096}
 	if isKnown {
-		entry = provider.Model{ID: model, Reasoning: true, ContextWindow: 200000, MaxTokens: 16384}
+		entry = openclaw.Model{ID: model, Reasoning: true, ContextWindow: 200000, MaxTokens: 16384}
 	}
 	vendor.Models = append(vendor.Models, entry)
 	if baseURL := cmp.Or(settings.BaseURL, known.baseURL); baseURL != "" {
@@ -162,11 +163,11 @@ func (s Service) Keys(staged bool) (keys []provider.Key) {
 }
 
 // Endpoint returns the Gateway's entry for the vendor, whose /v1 routes it finds under root.
-func (v *Vendor) Endpoint(root, apiKey string) map[string]any {
+func (v *Vendor) Endpoint(root, apiKey string) openclaw.Endpoint {
 	if v.API != Messages {
 		root += "/v1"
 	}
-	return provider.Endpoint(root, v.API, apiKey, v.Models)
+	return openclaw.Endpoint{BaseURL: root, API: v.API, Key: apiKey, Models: v.Models}
 }
 
 // Sign makes key a request's only credential.

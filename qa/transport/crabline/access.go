@@ -1,16 +1,16 @@
 package crabline
 
-import "github.com/clawqa/clawqa/qa/transport/bus"
+import (
+	"github.com/clawqa/clawqa/qa/openclaw"
+	"github.com/clawqa/clawqa/qa/transport/bus"
+)
 
 func (a *adapter) GatewayConfig() map[string]any {
-	groupChat := object{"visibleReplies": "automatic"}
+	channel := openclaw.Channel{ID: a.channel.id, Settings: with(object{"enabled": true}, a.channel.config(a))}
 	if a.channel.mentionsInText {
-		groupChat["mentionPatterns"] = []any{`\b@?` + bus.BotID + `\b`}
+		channel.MentionPattern = `\b@?` + bus.BotID + `\b`
 	}
-	return object{
-		"channels": object{a.channel.id: with(object{"enabled": true}, a.channel.config(a))},
-		"messages": object{"visibleReplies": "automatic", "groupChat": groupChat},
-	}
+	return channel.Config()
 }
 
 // NativeSender returns the id under which a scenario's sender appears in the channel's allowlists.

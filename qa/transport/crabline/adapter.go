@@ -11,6 +11,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/clawqa/clawqa/qa/openclaw/client"
 	"github.com/clawqa/clawqa/qa/transport"
 	"github.com/clawqa/clawqa/qa/transport/bus"
 	"github.com/clawqa/clawqa/qa/transport/crabline/server"
@@ -34,7 +35,7 @@ type adapter struct {
 	forwarder *transport.Loopback
 	env       map[string]string
 	// call is set once the Gateway has started.
-	call atomic.Pointer[transport.CallGateway]
+	gateway atomic.Pointer[client.Client]
 	// parents has the id of the chat that a thread or a message is in, where the protocol names them without it.
 	parents sync.Map
 	// webhooks holds those that the Gateway has yet to accept.
@@ -99,12 +100,12 @@ func (a *adapter) field(path string) string { return a.manifest.Get(path).String
 
 func (a *adapter) GatewayEnv() map[string]string { return a.env }
 
-func (a *adapter) ready(ctx context.Context, call transport.CallGateway) error {
-	a.call.Store(&call)
+func (a *adapter) ready(ctx context.Context, gateway *client.Client) error {
+	a.gateway.Store(gateway)
 	if a.channel.connectsLate {
-		return transport.WaitForRunningAccount(ctx, call, a.channel.id, a.AccountID())
+		return gateway.WaitForRunningAccount(ctx, a.channel.id, a.AccountID())
 	}
-	return transport.WaitForAccount(ctx, call, a.channel.id, a.AccountID())
+	return gateway.WaitForAccount(ctx, a.channel.id, a.AccountID())
 }
 
 func (a *adapter) Inject(ctx context.Context, message bus.Inbound) (bus.Message, error) {

@@ -7,9 +7,8 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"strconv"
 	"time"
-
-	"github.com/tidwall/gjson"
 
 	"github.com/clawqa/clawqa/internal/pause"
 )
@@ -74,15 +73,15 @@ func (a *adapter) deliver(ctx context.Context, hook webhook) error {
 }
 
 func (a *adapter) post(ctx context.Context, hook webhook) error {
-	call := a.call.Load()
-	if call == nil {
+	gateway := a.gateway.Load()
+	if gateway == nil {
 		return errors.New("it has not started")
 	}
-	snapshot, err := (*call)(ctx, "config.get", object{})
+	port, err := gateway.Port(ctx)
 	if err != nil {
 		return err
 	}
-	address := net.JoinHostPort("127.0.0.1", gjson.GetBytes(snapshot, "config.gateway.port").String())
+	address := net.JoinHostPort("127.0.0.1", strconv.Itoa(port))
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, "http://"+address+hook.path, bytes.NewReader(hook.Signed))
 	if err != nil {
 		return err

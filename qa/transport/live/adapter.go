@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/clawqa/clawqa/qa/openclaw"
 	"github.com/clawqa/clawqa/qa/scenario/catalog"
 	"github.com/clawqa/clawqa/qa/transport"
 	"github.com/clawqa/clawqa/qa/transport/bus"
@@ -75,14 +76,7 @@ func (a *adapter) GatewayConfig() map[string]any {
 	if a.policy.TopLevelReplies {
 		access.ReplyToMode = "off"
 	}
-	return map[string]any{
-		"channels": map[string]any{
-			a.spec.Channel: a.service.Config(access),
-			// The driver is a bot, and a Gateway that muted it as a loop would pass every check for silence.
-			"defaults": map[string]any{"botLoopProtection": map[string]any{"enabled": false}},
-		},
-		"messages": map[string]any{"groupChat": map[string]any{"visibleReplies": "automatic"}},
-	}
+	return openclaw.Channel{ID: a.spec.Channel, Settings: a.service.Config(access), BotInARoom: true}.Config()
 }
 
 func (a *adapter) GatewayEnv() map[string]string {

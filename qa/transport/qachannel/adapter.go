@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/clawqa/clawqa/internal/httpx"
+	"github.com/clawqa/clawqa/qa/openclaw/client"
 	"github.com/clawqa/clawqa/qa/transport"
 	"github.com/clawqa/clawqa/qa/transport/bus"
 )
@@ -68,8 +69,8 @@ func (a *adapter) WhenUnhealthy() <-chan error { return a.faults }
 
 func (a *adapter) State() *bus.Bus { return a.state }
 
-func (a *adapter) WaitReady(ctx context.Context, call transport.CallGateway) error {
-	return transport.WaitForAccount(ctx, call, ID, a.AccountID())
+func (a *adapter) WaitReady(ctx context.Context, gateway *client.Client) error {
+	return gateway.WaitForAccount(ctx, ID, a.AccountID())
 }
 
 func (a *adapter) Inject(_ context.Context, message bus.Inbound) (bus.Message, error) {

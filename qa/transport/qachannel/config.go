@@ -1,6 +1,9 @@
 package qachannel
 
-import "github.com/clawqa/clawqa/qa/transport/bus"
+import (
+	"github.com/clawqa/clawqa/qa/openclaw"
+	"github.com/clawqa/clawqa/qa/transport/bus"
+)
 
 // mentionOnlyRoom always needs a mention, so that a scenario can test the gate without a Gateway of its own.
 const mentionOnlyRoom = "mention-only"
@@ -25,11 +28,5 @@ func (a *adapter) GatewayConfig() map[string]any {
 		}
 		channel["allowFrom"], channel["groupAllowFrom"], channel["groupPolicy"] = senders, senders, "allowlist"
 	}
-	return map[string]any{
-		"channels": map[string]any{ID: channel},
-		"messages": map[string]any{
-			"visibleReplies": "automatic",
-			"groupChat":      map[string]any{"mentionPatterns": []any{`\b@?` + bus.BotID + `\b`}, "visibleReplies": "automatic"},
-		},
-	}
+	return openclaw.Channel{ID: ID, Settings: channel, MentionPattern: `\b@?` + bus.BotID + `\b`}.Config()
 }

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/clawqa/clawqa/internal/pause"
-	"github.com/clawqa/clawqa/qa/transport"
+	"github.com/clawqa/clawqa/qa/openclaw/client"
 	"github.com/clawqa/clawqa/qa/transport/bus"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
@@ -47,8 +47,8 @@ type Config struct {
 	Driver    Driver
 	// GatewayWork is transport.Options.GatewayWork.
 	GatewayWork func(ctx context.Context) (string, error)
-	// Ready, unless nil, takes the place of transport.WaitForAccount.
-	Ready func(ctx context.Context, call transport.CallGateway) error
+	// Ready, unless nil, takes the place of client.WaitForAccount.
+	Ready func(ctx context.Context, gateway *client.Client) error
 }
 
 // Mirror implements all of transport.Adapter but GatewayConfig and Close, and is a Monitor and a Confirmer. Embed it.
@@ -60,8 +60,8 @@ type Mirror struct {
 	healthy context.Context
 	fail    context.CancelCauseFunc
 
-	mu   sync.Mutex
-	call transport.CallGateway
+	mu      sync.Mutex
+	gateway *client.Client
 	// sending counts the sends in flight. A reply can overtake the answer to its send, so reports are held meanwhile.
 	sending int
 	held    []func()
@@ -100,25 +100,25 @@ func (m *Mirror) Action(_ context.Context, name string, _ map[string]any) (map[s
 }
 
 // WaitReady implements transport.Adapter.
-func (m *Mirror) WaitReady(ctx context.Context, call transport.CallGateway) error {
+func (m *Mirror) WaitReady(ctx context.Context, gateway *client.Client) error {
 	m.mu.Lock()
-	m.call = call
+	m.gateway = gateway
 	m.mu.Unlock()
 	return m.connected(ctx)
 }
 
 func (m *Mirror) connected(ctx context.Context) error {
 	m.mu.Lock()
-	call := m.call
+	gateway := m.gateway
 	m.mu.Unlock()
 	return m.whileHealthy(ctx, func(ctx context.Context) error {
 		switch {
-		case call == nil:
+		case gateway == nil:
 			return errors.New("the Gateway has not started")
 		case m.config.Ready != nil:
-			return m.config.Ready(ctx, call)
+			return m.config.Ready(ctx, gateway)
 		}
-		return transport.WaitForAccount(ctx, call, m.config.Channel, m.config.AccountID)
+		return gateway.WaitForAccount(ctx, m.config.Channel, m.config.AccountID)
 	})
 }
 

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/clawqa/clawqa/qa/openclaw/client"
 	"github.com/clawqa/clawqa/qa/transport"
 	"github.com/clawqa/clawqa/qa/transport/remote"
 	"github.com/clawqa/clawqa/qa/transport/whatsapp/archive"
@@ -35,8 +36,8 @@ type adapter struct {
 	// stableAfter is how old the Gateway's connection must be for a scenario to start.
 	stableAfter time.Duration
 
-	mu   sync.Mutex
-	call transport.CallGateway
+	mu      sync.Mutex
+	gateway *client.Client
 	// untaken are the ids of the messages that the Gateway has yet to show that it has. The last was sent at untakenSince.
 	untaken      []string
 	untakenSince time.Time

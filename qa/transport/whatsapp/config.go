@@ -1,6 +1,10 @@
 package whatsapp
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/clawqa/clawqa/qa/openclaw"
+)
 
 // mentionWord is what remote.Mention becomes. The published driver cannot make a native mention.
 const mentionWord = "openclawqa"
@@ -17,15 +21,10 @@ func (a *adapter) GatewayConfig() map[string]any {
 			account["groupPolicy"], account["groupAllowFrom"] = "allowlist", allowed
 		}
 	}
-	return object{
-		"plugins":  object{"entries": object{Channel: object{"enabled": true}}},
-		"commands": object{"ownerAllowFrom": allowed},
-		"channels": object{Channel: object{"enabled": true, "defaultAccount": accountID, "accounts": object{accountID: account}}},
-		"messages": object{
-			"visibleReplies": "automatic",
-			"groupChat":      object{"visibleReplies": "automatic", "mentionPatterns": []any{`\b` + mentionWord + `\b`}},
-		},
-	}
+	return openclaw.Channel{
+		ID: Channel, Settings: object{"enabled": true, "defaultAccount": accountID, "accounts": object{accountID: account}},
+		MentionPattern: `\b` + mentionWord + `\b`, Owners: allowed, EnablePlugin: true,
+	}.Config()
 }
 
 // speaksFor reports whether the driver can play a sender. Its one account is on the allowlist, so it cannot play a

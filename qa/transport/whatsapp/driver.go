@@ -63,6 +63,7 @@ func launchDriver(ctx context.Context, companion transport.Companion, serverEnv 
 	}
 	env := map[string]string{"HOME": dir, openclaw.StateDirEnv: filepath.Join(dir, "state"), openclaw.LogLevelEnv: "silent"}
 	maps.Copy(env, serverEnv)
+	env["CLAWQA_LAUNCHER"], env["CLAWQA_PLUGIN"] = openclaw.Launcher, filepath.Join(openclaw.PluginsDir, Channel)
 	return companion.Start(ctx, []string{"node", "--import=./preload.mjs", "driver.mjs"}, env)
 }
 

@@ -41,12 +41,12 @@ subscribe("http.client.request.start", (message) => {
 // The plugin imports the Gateway as a peer, which an image does not keep in a node_modules.
 registerHooks({
   resolve: (specifier, context, next) =>
-    next(specifier, specifier.startsWith("openclaw/") ? { ...context, parentURL: pathToFileURL(`${install}/openclaw.mjs`).href } : context),
+    next(specifier, specifier.startsWith("openclaw/") ? { ...context, parentURL: pathToFileURL(`${install}/${process.env.CLAWQA_LAUNCHER}`).href } : context),
 });
 
 /** @param {string} authDir */
 async function start(authDir) {
-  const plugin = `${install}/dist/extensions/whatsapp`;
+  const plugin = `${install}/${process.env.CLAWQA_PLUGIN}`;
   // An image that bundles the plugin has its interface at the top.
   const api = await import(pathToFileURL(existsSync(`${plugin}/api.js`) ? `${plugin}/api.js` : `${plugin}/dist/api.js`).href);
   for (let attempt = 1; !session; attempt++) {

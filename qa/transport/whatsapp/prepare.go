@@ -44,7 +44,7 @@ func prepareFlow(ctx context.Context, own transport.Adapter, setup transport.Flo
 		return transport.Prepared{}, invalid(err)
 	}
 	a.mu.Lock()
-	a.call, a.showsContent = setup.Call, config[captureKey] == true || os.Getenv(captureContentEnv) == "1"
+	a.gateway, a.showsContent = setup.Gateway, config[captureKey] == true || os.Getenv(captureContentEnv) == "1"
 	a.mu.Unlock()
 
 	// With no overrides, this undoes those of the scenario before.

@@ -2,13 +2,11 @@ package whatsapp
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"time"
 
 	"github.com/clawqa/clawqa/internal/pause"
-	"github.com/clawqa/clawqa/qa/openclaw/rpc"
-	"github.com/clawqa/clawqa/qa/transport"
+	"github.com/clawqa/clawqa/qa/openclaw/client"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 
@@ -19,43 +17,23 @@ const (
 	statusInterval  = 250 * time.Millisecond
 )
 
-// accountStatus is what the plugin reports. Times are Unix milliseconds.
-type accountStatus struct {
-	AccountID       string `json:"accountId"`
-	Connected       bool   `json:"connected"`
-	RestartPending  bool   `json:"restartPending"`
-	LastConnectedAt int64  `json:"lastConnectedAt"`
-	// Busy and LastRunActivityAt follow the work on incoming messages, even those that a policy then drops.
-	Busy              bool  `json:"busy"`
-	LastRunActivityAt int64 `json:"lastRunActivityAt"`
-}
-
 // WaitReady implements transport.Adapter.
-func (a *adapter) WaitReady(ctx context.Context, call transport.CallGateway) error {
+func (a *adapter) WaitReady(ctx context.Context, gateway *client.Client) error {
 	a.mu.Lock()
-	a.call = call
+	a.gateway = gateway
 	a.mu.Unlock()
-	return a.Mirror.WaitReady(ctx, call)
+	return a.Mirror.WaitReady(ctx, gateway)
 }
 
-func (a *adapter) status(ctx context.Context) (accountStatus, error) {
+func (a *adapter) status(ctx context.Context) (client.Activity, error) {
 	a.mu.Lock()
-	call := a.call
+	gateway := a.gateway
 	a.mu.Unlock()
-	var status accountStatus
-	account, err := transport.ReadAccount[json.RawMessage](ctx, call, Channel, accountID)
-	if err == nil {
-		err = rpc.Decode("channels.status", account, &status)
-	}
-	if err == nil && status.Connected {
-		// Without these, a connection would always look idle and old.
-		err = rpc.Decode("channels.status", account, &status, "busy", "lastConnectedAt")
-	}
-	return status, err
+	return gateway.Activity(ctx, Channel, accountID)
 }
 
 // awaitStatus asks until the status is as wanted, and rides out a restart.
-func (a *adapter) awaitStatus(ctx context.Context, wanted func(accountStatus) bool) error {
+func (a *adapter) awaitStatus(ctx context.Context, wanted func(client.Activity) bool) error {
 	for {
 		if status, err := a.status(ctx); verdict.IsFailure(err) || err == nil && wanted(status) {
 			return err
@@ -70,7 +48,7 @@ func (a *adapter) awaitStable(ctx context.Context) error {
 	ctx, cancel := context.WithTimeoutCause(ctx, stableLimit,
 		fmt.Errorf("in %s the Gateway's connection to WhatsApp was never idle and %s old", stableLimit, a.stableAfter))
 	defer cancel()
-	return a.awaitStatus(ctx, func(status accountStatus) bool {
+	return a.awaitStatus(ctx, func(status client.Activity) bool {
 		return status.Connected && !status.RestartPending && !status.Busy && time.Since(time.UnixMilli(status.LastConnectedAt)) >= a.stableAfter
 	})
 }
@@ -90,7 +68,7 @@ func (a *adapter) WaitDelivered(ctx context.Context) error {
 		}
 	}
 	// A new connection has no record of what the old one took.
-	if err := a.awaitStatus(ctx, func(status accountStatus) bool {
+	if err := a.awaitStatus(ctx, func(status client.Activity) bool {
 		return max(status.LastRunActivityAt, status.LastConnectedAt) >= since.UnixMilli()
 	}); err != nil {
 		return err

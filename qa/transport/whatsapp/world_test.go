@@ -10,6 +10,7 @@ import (
 
 	"github.com/clawqa/clawqa/internal/redact"
 	"github.com/clawqa/clawqa/qa/credential"
+	"github.com/clawqa/clawqa/qa/openclaw/client"
 	"github.com/clawqa/clawqa/qa/scenario/catalog"
 	"github.com/clawqa/clawqa/qa/transport"
 	"github.com/clawqa/clawqa/qa/transport/bus"
@@ -36,7 +37,7 @@ type world struct {
 	guard sync.Mutex
 	// requests has each send as its method and its arguments in JSON.
 	requests []string
-	account  accountStatus
+	account  client.Activity
 	// deaf stands for a connection that has died unnoticed.
 	deaf bool
 }
@@ -48,7 +49,7 @@ func newWorld(t *testing.T, groupJID string) *world {
 		"driverAuthArchiveBase64": []byte("unused"), "sutAuthArchiveBase64": []byte("unused"),
 	})
 	must(t, err)
-	w := &world{t: t, account: accountStatus{AccountID: accountID, Connected: true}}
+	w := &world{t: t, account: client.Activity{Account: client.Account{Running: true, Connected: true}}}
 	w.adapter = newAdapter(transport.Options{
 		Credential: accounts, Writes: transport.NewWrites(t.Context(), time.Minute), Mask: w.redactor.Add,
 		GatewayWork: func(context.Context) (string, error) { return "", nil },
@@ -58,7 +59,7 @@ func newWorld(t *testing.T, groupJID string) *world {
 	t.Cleanup(func() { _ = own.Close() })
 	w.attach(own)
 	go w.serve()
-	must(t, w.WaitReady(t.Context(), w.callGateway))
+	must(t, w.WaitReady(t.Context(), client.New(w.callGateway)))
 	return w
 }
 
@@ -79,9 +80,9 @@ func (w *world) callGateway(context.Context, string, any) (json.RawMessage, erro
 	w.guard.Lock()
 	defer w.guard.Unlock()
 	return json.Marshal(object{"channelAccounts": object{Channel: []any{struct {
-		accountStatus
-		Running bool `json:"running"`
-	}{w.account, true}}}})
+		client.Activity
+		AccountID string `json:"accountId"`
+	}{w.account, accountID}}}})
 }
 
 func (w *world) serve() {
@@ -134,7 +135,7 @@ func (w *world) prepare(file string) (prepared transport.Prepared, patches []obj
 	scenario, err := catalog.Parse("t.yaml", []byte(file))
 	must(w.t, err)
 	prepared, err = prepareFlow(w.t.Context(), w.adapter, transport.FlowSetup{
-		Scenario: scenario, Call: w.callGateway,
+		Scenario: scenario, Gateway: client.New(w.callGateway),
 		Configure: func(_ context.Context, patch map[string]any) error {
 			patches = append(patches, patch)
 			return nil

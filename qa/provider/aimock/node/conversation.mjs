@@ -3,11 +3,9 @@
 /**
  * @typedef {{role: string, content?: string | {text?: string}[] | null}} Message
  * @typedef {{model?: string, messages?: Message[], tools?: unknown[]}} Request AIMock's form of any protocol.
- * @typedef {{recap: string, recapAnswer: string, contextOpening: string, contextBegin: string, contextEnd: string, retry: string}} Wording
+ * @typedef {{recap: string, recapAnswer: string, contextOpening: string, contextBegin: string, contextEnd: string, retry: string,
+ *   timestamp: string, sender: string}} Wording
  */
-
-const timestamp = /^\[\w{3} \d{4}-\d\d-\d\d [^\]\n]*\] /gm;
-const senderDetails = /^(Conversation info|Sender)\b.*\n```json\n[^]*?\n```\n*/gm;
 
 /** @param {Message | undefined} message */
 export function textOf(message) {
@@ -25,8 +23,8 @@ export class Reader {
     this.additions = [
       new RegExp(`^${escaped(wording.contextOpening)}[^]*`, "m"),
       new RegExp(`${escaped(wording.contextBegin)}[^]*?${escaped(wording.contextEnd)}`, "g"),
-      timestamp,
-      senderDetails,
+      new RegExp(`^${wording.timestamp}`, "gm"),
+      new RegExp(`^${wording.sender}`, "gm"),
       new RegExp(`^(${wording.retry})[^]*`, "m"),
     ];
   }

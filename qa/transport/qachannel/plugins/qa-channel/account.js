@@ -1,9 +1,9 @@
 // @ts-check
 // The channel's one account, and its rules for rooms, as `channels.qa-channel` sets them.
-import { resolveChannelGroupRequireMention, resolveChannelGroupToolsPolicy } from "openclaw/plugin-sdk/channel-policy";
+import { resolveChannelGroupRequireMention, resolveChannelGroupToolsPolicy } from "./sdk.js";
 import { parseTarget } from "./target.js";
 
-/** @import { ChannelPlugin, OpenClawConfig } from "openclaw/plugin-sdk/channel-core" */
+/** @import { ChannelPlugin, OpenClawConfig } from "./sdk.js" */
 
 export const CHANNEL = "qa-channel";
 export const ACCOUNT_ID = "default";

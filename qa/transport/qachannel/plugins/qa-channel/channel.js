@@ -1,12 +1,12 @@
 // @ts-check
 // The channel as the Gateway sees it.
-import { buildChannelOutboundSessionRoute } from "openclaw/plugin-sdk/channel-core";
+import { buildChannelOutboundSessionRoute } from "./sdk.js";
 import { ACCOUNT_ID, CHANNEL, groups, resolveAccount } from "./account.js";
 import { actions, outbound } from "./outbound.js";
 import { startAccount } from "./receive.js";
 import { conversationTarget, parseTarget, routingPeer } from "./target.js";
 
-/** @import { ChannelPlugin } from "openclaw/plugin-sdk/channel-core" */
+/** @import { ChannelPlugin } from "./sdk.js" */
 /** @import { Account } from "./account.js" */
 
 /** @type {ChannelPlugin<Account>} */

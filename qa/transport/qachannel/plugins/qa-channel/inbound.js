@@ -1,14 +1,12 @@
 // @ts-check
 // Turns a bus message into the Gateway's terms. Who may speak is the Gateway's decision; this file supplies the facts.
-import { resolveChannelInboundRouteEnvelope } from "openclaw/plugin-sdk/channel-inbound";
-import { resolveStableChannelMessageIngress } from "openclaw/plugin-sdk/channel-ingress-runtime";
-import { resolveNativeCommandSessionTargets } from "openclaw/plugin-sdk/command-auth-native";
+import { resolveChannelInboundRouteEnvelope, resolveNativeCommandSessionTargets, resolveStableChannelMessageIngress } from "./sdk.js";
 import { ACCOUNT_ID, CHANNEL, requiresMention, resolveAccount } from "./account.js";
 import { storeAttachments } from "./media.js";
 import { currentConfig, getRuntime } from "./runtime.js";
 import { conversationTarget, routingPeer } from "./target.js";
 
-/** @import { OpenClawConfig } from "openclaw/plugin-sdk/channel-core" */
+/** @import { OpenClawConfig } from "./sdk.js" */
 /** @import { Message } from "./bus.js" */
 
 /** @typedef {ReturnType<typeof getRuntime>["channel"]["inbound"]} Inbound */

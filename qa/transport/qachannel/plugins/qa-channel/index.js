@@ -1,5 +1,5 @@
 // @ts-check
-import { defineBundledChannelEntry } from "openclaw/plugin-sdk/channel-entry-contract";
+import { defineBundledChannelEntry } from "./sdk.js";
 
 export default defineBundledChannelEntry({
   id: "qa-channel",

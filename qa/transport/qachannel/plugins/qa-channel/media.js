@@ -1,9 +1,6 @@
 // @ts-check
 // Attachments, between the bus's inline form and the Gateway's media store.
-import { toInboundMediaFacts } from "openclaw/plugin-sdk/channel-inbound";
-import { buildOutboundMediaLoadOptions } from "openclaw/plugin-sdk/media-runtime";
-import { saveMediaBuffer } from "openclaw/plugin-sdk/media-store";
-import { loadWebMediaRaw } from "openclaw/plugin-sdk/web-media";
+import { buildOutboundMediaLoadOptions, loadWebMediaRaw, saveMediaBuffer, toInboundMediaFacts } from "./sdk.js";
 
 /** @import { Attachment, Message } from "./bus.js" */
 

@@ -1,12 +1,12 @@
 // @ts-check
 // What the Gateway sends unprompted: cron results, announcements, and the agent's `message` tool.
-import { jsonResult } from "openclaw/plugin-sdk/channel-actions";
+import { jsonResult } from "./sdk.js";
 import { CHANNEL, resolveAccount } from "./account.js";
 import { callBus, send } from "./bus.js";
 import { loadAttachment } from "./media.js";
 import { parseTarget } from "./target.js";
 
-/** @import { ChannelOutboundAdapter, ChannelMessageActionAdapter, ChannelMessageActionContext } from "openclaw/plugin-sdk/channel-contract" */
+/** @import { ChannelOutboundAdapter, ChannelMessageActionAdapter, ChannelMessageActionContext } from "./sdk.js" */
 
 /** @type {NonNullable<ChannelOutboundAdapter["sendText"]>} */
 async function deliver({ cfg, to, text, threadId, replyToId, mediaUrl, mediaAccess, mediaLocalRoots, mediaReadFile }) {

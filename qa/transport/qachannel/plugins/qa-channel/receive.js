@@ -7,7 +7,7 @@ import { admit } from "./inbound.js";
 import { conversationTarget } from "./target.js";
 import { runTurn } from "./turn.js";
 
-/** @import { ChannelGatewayContext } from "openclaw/plugin-sdk/channel-contract" */
+/** @import { ChannelGatewayContext } from "./sdk.js" */
 /** @import { Account } from "./account.js" */
 /** @import { Message } from "./bus.js" */
 

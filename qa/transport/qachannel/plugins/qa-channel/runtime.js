@@ -1,8 +1,8 @@
 // @ts-check
 // The Gateway's services, which it hands to the plugin when it loads it.
-import { createPluginRuntimeStore } from "openclaw/plugin-sdk/runtime-store";
+import { createPluginRuntimeStore } from "./sdk.js";
 
-/** @import { OpenClawConfig, PluginRuntime } from "openclaw/plugin-sdk/channel-core" */
+/** @import { OpenClawConfig, PluginRuntime } from "./sdk.js" */
 
 /** @type {{ setRuntime(runtime: PluginRuntime): void, getRuntime(): PluginRuntime }} */
 const store = createPluginRuntimeStore({ pluginId: "qa-channel", errorMessage: "qa-channel is not loaded yet" });

@@ -1,7 +1,6 @@
 // @ts-check
 // Runs the agent on an admitted message and puts its replies on the bus.
-import { getAgentScopedMediaLocalRoots } from "openclaw/plugin-sdk/media-local-roots";
-import { resolveOutboundMediaUrls } from "openclaw/plugin-sdk/reply-payload";
+import { getAgentScopedMediaLocalRoots, resolveOutboundMediaUrls } from "./sdk.js";
 import { ACCOUNT_ID, CHANNEL } from "./account.js";
 import { send } from "./bus.js";
 import { loadAttachment } from "./media.js";

@@ -1,4 +1,4 @@
-package transport
+package client
 
 import (
 	"context"
@@ -34,14 +34,14 @@ func TestWaitForAccount(t *testing.T) {
 				ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 				defer cancel()
 				calls := 0
-				err := WaitForAccount(ctx, func(context.Context, string, any) (json.RawMessage, error) {
+				err := New(func(context.Context, string, any) (json.RawMessage, error) {
 					answer := test.answers[min(calls, len(test.answers)-1)]
 					calls++
 					if answer == "" {
 						return nil, errors.New("connection refused")
 					}
 					return json.RawMessage(`{"channelAccounts":{"chat":[{"accountId":"default",` + answer + `}]}}`), nil
-				}, "chat", "default")
+				}).WaitForAccount(ctx, "chat", "default")
 
 				if (err == nil) != (test.wantErr == "") || err != nil && !strings.Contains(err.Error(), test.wantErr) {
 					t.Errorf("got error %v, want %q", err, test.wantErr)

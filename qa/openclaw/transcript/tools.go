@@ -1,13 +1,13 @@
-package flow
+package transcript
 
 import (
-	"context"
 	"encoding/json"
 	"slices"
 	"strings"
 )
 
-type toolActivity struct {
+// ToolCall is a call of a tool, with its result once it has one.
+type ToolCall struct {
 	Kind        string          `json:"kind"`
 	ToolName    string          `json:"toolName"`
 	ToolCallID  string          `json:"toolCallId"`
@@ -21,7 +21,7 @@ type toolActivity struct {
 }
 
 // settle records a call's result. A command that is still running or exited non-zero has not succeeded.
-func (a *toolActivity) settle(index int) {
+func (a *ToolCall) settle(index int) {
 	var result struct {
 		Details struct {
 			Status   any
@@ -36,25 +36,26 @@ func (a *toolActivity) settle(index int) {
 	a.Successful = a.Completed && !a.IsError && result.Details.ExitCode == 0 && status != "error" && status != "failed"
 }
 
-func toolActivities(events []transcriptEvent) []toolActivity {
-	calls := []toolActivity{}
+// ToolCalls returns the calls among the events, in order.
+func ToolCalls(events []Event) []ToolCall {
+	calls := []ToolCall{}
 	for index, event := range events {
 		switch message := event.Message; {
 		case message.Role == "assistant":
 			for _, block := range message.blocks() {
 				if block.Type == "toolCall" {
-					calls = append(calls, toolActivity{Kind: "tool", ToolName: block.Name, ToolCallID: block.ID, Input: block.Arguments, CallIndex: index})
+					calls = append(calls, ToolCall{Kind: "tool", ToolName: block.Name, ToolCallID: block.ID, Input: block.Arguments, CallIndex: index})
 				}
 			}
 		case message.Role == "toolResult":
-			if i := slices.IndexFunc(calls, func(c toolActivity) bool { return c.ToolCallID == message.ToolCallID && c.Result == nil }); i >= 0 {
+			if i := slices.IndexFunc(calls, func(c ToolCall) bool { return c.ToolCallID == message.ToolCallID && c.Result == nil }); i >= 0 {
 				calls[i].IsError = message.IsError
-				calls[i].Result = json.RawMessage(compactJSON(given(params{"content": message.Content, "details": message.Details})))
+				calls[i].Result = message.result()
 				calls[i].settle(index)
 			}
 		case strings.HasPrefix(message.CustomType, nestedTool):
 			// A tool that was reached through Tool Search is recorded whole, beside the call that dispatched it.
-			nested := toolActivity{CallIndex: index}
+			nested := ToolCall{CallIndex: index}
 			if json.Unmarshal(message.Details, &nested) == nil {
 				nested.settle(index)
 				calls = append(calls, nested)
@@ -64,7 +65,33 @@ func toolActivities(events []transcriptEvent) []toolActivity {
 	return calls
 }
 
-func (s *session) readToolActivity(ctx context.Context, _ unused, key string, options transcriptOptions) ([]toolActivity, error) {
-	events, _, err := s.readTranscript(ctx, key, options)
-	return toolActivities(events), err
+// ToolPayload returns a tool result's details, or else its first text, parsed if it is JSON.
+func ToolPayload(raw json.RawMessage) any {
+	var result Message
+	switch {
+	case raw == nil:
+		return nil
+	case json.Unmarshal(raw, &result) != nil:
+		return raw
+	case result.Details != nil:
+		return result.Details
+	case result.Content == nil:
+		return raw
+	}
+	for _, block := range result.blocks() {
+		if block.Type == "text" && json.Valid([]byte(block.Text)) {
+			return json.RawMessage(block.Text)
+		} else if block.Type == "text" {
+			return block.Text
+		}
+	}
+	return result.Content
+}
+
+func (m Message) result() json.RawMessage {
+	encoded, _ := json.Marshal(struct { // Both were decoded from JSON.
+		Content json.RawMessage `json:"content,omitempty"`
+		Details json.RawMessage `json:"details,omitempty"`
+	}{m.Content, m.Details})
+	return encoded
 }
