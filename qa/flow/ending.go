@@ -21,6 +21,8 @@ const (
 	backgroundLimit = 20 * time.Second
 	approvalDelay   = time.Second
 	maxAccountLines = 5
+	// tooShortForATurn covers the numbers that an author may have meant as seconds.
+	tooShortForATurn = 300 * time.Millisecond
 )
 
 // refuseLooseEnds returns why a flow that ran to its end has proved nothing, or nil.
@@ -92,6 +94,9 @@ func (s *session) approvalPending(ctx context.Context) error {
 func (s *session) explain(ctx context.Context, failure error) error {
 	if phase, _ := classify(failure); phase != verdict.Failed {
 		return failure
+	}
+	if expired, is := errors.AsType[*timeout](failure); is && expired.limit <= tooShortForATurn && s.isBusy(ctx) {
+		return mistake("%v. The bot was still at work, and no turn is that fast: a timeout is in milliseconds", failure)
 	}
 	m, err := s.readMisses(ctx)
 	if err != nil {

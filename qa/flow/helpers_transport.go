@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/clawqa/clawqa/qa/transport/bus"
+	"github.com/clawqa/clawqa/qa/verdict"
 )
 
 func init() {
@@ -69,11 +70,28 @@ func (s *session) waitForOutbound(ctx context.Context, want outboundCriteria) (b
 	}
 	limit := want.TimeoutMs
 	want.TimeoutMs = 0
-	return s.awaitReply(ctx, limit, sinceOptions{want.SinceIndex}, "a reply with "+compactJSON(want), func(_ context.Context, m bus.Message) (bool, error) {
+	reply, err := s.awaitReply(ctx, limit, sinceOptions{want.SinceIndex}, "a reply with "+compactJSON(want), func(_ context.Context, m bus.Message) (bool, error) {
 		return !differs(want.Conversation.ID, m.Conversation.ID) && !differs(want.Conversation.Kind, m.Conversation.Kind) &&
 			!differs(want.SenderID, m.SenderID) && !differs(want.ThreadID, m.ThreadID) && strings.Contains(m.Text, want.TextIncludes) &&
 			(want.MimeType == "" || slices.ContainsFunc(m.Attachments, func(file bus.Attachment) bool { return strings.HasPrefix(file.MimeType, want.MimeType) })), nil
 	})
+	if kind := s.otherKind(want.Conversation); isTimeout(err) && kind != "" {
+		return reply, ifUncaught(verdict.ReasonScriptError, fmt.Errorf(
+			"the flow wrote to %s with the kind %s, and waits there with the kind %s: %w", want.Conversation.ID, kind, want.Conversation.Kind, err))
+	}
+	return reply, err
+}
+
+// otherKind returns the kind with which the flow has written to a conversation, unless it ever used the given one.
+func (s *session) otherKind(conversation bus.Conversation) (kind bus.Kind) {
+	for _, m := range s.snapshot().Messages {
+		if m.Direction == bus.DirectionInbound && m.Conversation.ID == conversation.ID {
+			if kind = m.Conversation.Kind; !differs(conversation.Kind, kind) {
+				return ""
+			}
+		}
+	}
+	return kind
 }
 
 type quietOptions struct {

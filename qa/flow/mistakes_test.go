@@ -42,6 +42,15 @@ func TestAMistakeIsAnErrorAtItsLineThatNoCatchHides(t *testing.T) {
 		"{waitForOutbound: {textIncludes: '${marker}'}}":                          "is taken literally",
 		"{waitForOutbound: {senderId: alice}}":                                    "alice is a user",
 		"{waitForNoOutbound: {quietMs: 1}}":                                       "give sinceIndex: 1",
+		assertion("['a', 'b'].every(word => reply.text.includes)"):                "a method is tested",
+		assertion("reply.text.trim && reply.id"):                                  "a method is tested",
+		assertion("!reply.text.indexOf('WRONG') >= 0"):                            "! applies before >=",
+		assertion("!reply.text === 'WRONG'"):                                      "! applies before ===",
+		assertion("0 < reply.text.length < 2"):                                    "compared again by <",
+		assertion("!reply.text.includes('token' || 'WRONG')"):                     "the text 'token' is tested",
+		assertion("reply === 'WRONG'"):                                            "a whole message or conversation is compared with a text",
+		assertion("'alice' !== reply.conversation"):                               "a whole message or conversation is compared with a text",
+		assertion("reply.attachments !== []"):                                     "never equal to another",
 		assertion("/RIGHT/"):                                                      "call its test method",
 		assertion("reply.text.indexOf('RIGHT')"):                                  "-1 counts as true",
 		assertion("reply.threadId === config.thread"):                             "both sides of a comparison are undefined",
@@ -93,6 +102,7 @@ func TestAMistakeIsAnErrorAtItsLineThatNoCatchHides(t *testing.T) {
 
 func TestWhatOnlyLooksLikeAMistakeRuns(t *testing.T) {
 	for _, action := range []string{
+		assertion("!reply.threadId === !reply.replyToId && reply !== undefined && (reply.threadId || 'none') === 'none' && [{run() {}}].some(x => x.run)"),
 		assertion("(list => list && list.length === 0)([])"),
 		assertion("reply.threadId === undefined && !reply.isError && reply.text.indexOf('W') === 0"),
 		assertion("(await transport.sendInbound({conversation: reply.conversation, text: 'a'})).id && reply.threadId === reply.replyToId"),
@@ -166,4 +176,16 @@ func TestAReplyAnswersOneMessage(t *testing.T) {
 	expect(t, run("WRONG", wait), verdict.Failed, "it answered an earlier message")
 	expect(t, run("RIGHT", "{waitForOutbound: {textIncludes: RIGHT}}"), verdict.Passed)
 	expect(t, run("WRONG", "{waitForOutbound: {textIncludes: RIGHT, sinceIndex: 0}}"), verdict.Passed)
+}
+
+func TestAWaitInTheWrongKindOfRoomBlamesTheBotForNothing(t *testing.T) {
+	const send = "{sendInbound: {conversation: {id: room, kind: group}, text: hi}}"
+	expect(t, newLab(t).run(t, send, "{waitForOutbound: {conversation: {id: room, kind: channel}, timeoutMs: 1}}"), verdict.Error, "wrote to room with the kind group")
+	expect(t, newLab(t).run(t, send, "{waitForOutbound: {conversation: {id: room, kind: group}, timeoutMs: 1}}"), verdict.Failed)
+}
+
+func TestATimeoutInSecondsBlamesTheBotForNothing(t *testing.T) {
+	l := newLab(t)
+	l.work = func() (string, error) { return "a turn runs", nil }
+	expect(t, l.run(t, ask, "{waitForOutbound: {timeoutMs: 30}}"), verdict.Error, "a timeout is in milliseconds")
 }

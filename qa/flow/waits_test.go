@@ -31,7 +31,7 @@ func TestOutboundWaits(t *testing.T) {
 		message string
 	}{
 		"match":              {[]string{"pong"}, "{waitForOutbound: {textIncludes: pong, conversation: {id: alice, kind: direct}}}", verdict.Passed, ""},
-		"other kind":         {[]string{"pong"}, "{waitForOutbound: {conversation: {id: alice, kind: group}, timeoutMs: 50}}", verdict.Failed, `"kind":"group"`},
+		"other kind":         {[]string{"pong"}, "{waitForOutbound: {conversation: {id: alice, kind: group}, timeoutMs: 50}}", verdict.Error, `"kind":"group"`},
 		"case matters":       {[]string{"PONG"}, "{waitForOutbound: {textIncludes: pong, timeoutMs: 50}}", verdict.Failed, "timed out"},
 		"index counts bot's": {[]string{"a", "b"}, "{waitForOutbound: {textIncludes: b, sinceIndex: 1}}", verdict.Passed, ""},
 		"before the index":   {[]string{"a", "b"}, "{waitForOutbound: {textIncludes: a, sinceIndex: 1, timeoutMs: 50}}", verdict.Failed, "timed out"},

@@ -36,7 +36,7 @@ func Report(s State, sum Summary, evidence func(*Scenario) artifact.Files) (repo
 	content.Concurrency, content.ScenarioIDs = lane.Concurrency(int(s.Spec.Concurrency)), s.Spec.Select.IDs
 	content.GatewayImage, content.OpenClawVersion, content.Untested = status.Run.Images.Gateway, status.Gateway.Version, status.Untested
 	content.Errors = slices.Clone(status.TeardownErrors)
-	if stop := status.Run.Stop; stop != nil && sum.Phase != verdict.Passed {
+	if stop := status.Run.Stop; stop != nil && sum.Phase != verdict.Passed && stop.Reason != verdict.ReasonFailFast {
 		content.Errors = append(content.Errors, stop.Message)
 	}
 	if s.Spec.CompareWith != nil {

@@ -1,6 +1,7 @@
 package script
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -90,11 +91,14 @@ func (l *Loop) compile(key programKey) (compiled program, err error) {
 
 func rewrite(tree *ast.Program, use Use) error {
 	showCaughtErrors(tree.Body)
-	if err := guardPredicates(tree.Body); err != nil || use == AsValue {
+	if err := cmp.Or(refuseMisgrouped(tree.Body), guardPredicates(tree.Body)); err != nil || use == AsValue {
 		return err
 	}
 	// The first expression body belongs to the function that we wrap around the source.
 	own := &jsparse.Collect[*ast.ExpressionBody](tree.Body)[1].Expression
+	if err := firstMisuse(own); err != nil {
+		return err
+	}
 	if use == AsAssertion {
 		guardEquality(own)
 	}

@@ -35,6 +35,16 @@
         return Reflect.construct(original, args);
       }, { prototype: original.prototype, escape: Reflect.get(original, "escape") }));
 
+    /** @param {unknown} value */
+    const refuseUncalled = (value) => {
+      if (typeof value === "function" && [String.prototype, Array.prototype, RegExp.prototype].some((owner) => isMethodOf(owner, value))) {
+        throw new TypeError("a method is tested, which always counts as true: call it");
+      }
+      return value;
+    };
+    /** @type {(owner: object, value: unknown) => boolean} */
+    const isMethodOf = (owner, value) => Object.values(Object.getOwnPropertyDescriptors(owner)).some((property) => property.value === value);
+
     for (const name of ["some", "every", "filter", "find", "findLast", "findIndex", "findLastIndex"]) {
       replace(Array.prototype, name, (original) => function (predicate, self) {
         if (name === "every" && this.length === 0) everyOfNone();
@@ -42,7 +52,7 @@
         return original.call(this, (/** @type {unknown} */ item, /** @type {number} */ index, /** @type {unknown} */ list) => {
           const result = predicate.call(self, item, index, list);
           if (result instanceof Promise) throw new TypeError(`the function given to ${name} returns a promise, which always counts as true`);
-          return result;
+          return refuseUncalled(result);
         });
       });
     }
@@ -80,6 +90,14 @@
     const engineErrors = [TypeError, ReferenceError, SyntaxError, RangeError];
     const NativePromise = Promise;
     const shapes = new WeakSet();
+    /** @type {(left: unknown, right: unknown) => void} */
+    const refuseWholeWithText = (left, right) => {
+      for (const [whole, text] of [[left, right], [right, left]]) {
+        if (typeof text === "string" && whole instanceof Object && shapes.has(Object.getPrototypeOf(whole))) {
+          throw new TypeError("a whole message or conversation is compared with a text: compare one of its fields");
+        }
+      }
+    };
     return {
       isMistake: (/** @type {any} */ error) => engineErrors.some((kind) => error instanceof kind) && error.code === undefined,
       // Both await and then read a promise's constructor, and nothing else has reason to.
@@ -103,14 +121,16 @@
         operand(/** @type {unknown} */ value, /** @type {boolean} */ isCall) {
           if (value instanceof NativePromise) throw new TypeError("a promise is tested, which always counts as true: await it");
           if (isCall && Array.isArray(value) && value.length === 0) throw new TypeError("an empty list is tested, which counts as true: test its length");
-          return value;
+          return refuseUncalled(value);
         },
         // A field that a closed shape lacks is known to be absent, and two absent fields are equal.
         same(/** @type {unknown} */ left, /** @type {unknown} */ right, /** @type {unknown[]} */ ...owners) {
           const known = owners.length === 2 && owners.every((owner) => shapes.has(Object.getPrototypeOf(owner)));
           if (left === undefined && right === undefined && !known) throw new TypeError("both sides of a comparison are undefined");
+          refuseWholeWithText(left, right);
           return left === right;
         },
+        differ: (/** @type {unknown} */ left, /** @type {unknown} */ right) => (refuseWholeWithText(left, right), left !== right),
       },
     };
   }

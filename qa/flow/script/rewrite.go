@@ -113,11 +113,58 @@ func misuse(part ast.Expression) error {
 	return nil
 }
 
+// isComparison says whether an operator gives true or false for two values.
+func isComparison(operator token.Token) bool {
+	return isOrdering(operator) || slices.Contains([]token.Token{token.EQUAL, token.NOT_EQUAL, token.STRICT_EQUAL, token.STRICT_NOT_EQUAL}, operator)
+}
+
+func isOrdering(operator token.Token) bool {
+	return slices.Contains([]token.Token{token.LESS, token.LESS_OR_EQUAL, token.GREATER, token.GREATER_OR_EQUAL}, operator)
+}
+
+// misgrouped says why an operator does not get the operands that its author meant, or returns nil.
+func misgrouped(n *ast.BinaryExpression) error {
+	_, rightIsText := n.Right.(*ast.StringLiteral)
+	_, rightIsNumber := n.Right.(*ast.NumberLiteral)
+	needsValue := isOrdering(n.Operator) || isComparison(n.Operator) && (rightIsText || rightIsNumber) || n.Operator == token.IN || n.Operator == token.INSTANCEOF
+	switch left := n.Left.(type) {
+	case *ast.StringLiteral:
+		if left.Value != "" && (n.Operator == token.LOGICAL_OR || n.Operator == token.LOGICAL_AND) {
+			return fmt.Errorf("the text %s is tested, which always counts as true: check for each text by itself", left.Literal)
+		}
+	case *ast.UnaryExpression:
+		if left.Operator == token.NOT && needsValue {
+			return fmt.Errorf("! applies before %s, which then compares true or false: write !(a %[1]s b)", n.Operator)
+		}
+	case *ast.BinaryExpression:
+		if isComparison(left.Operator) && needsValue {
+			return fmt.Errorf("the true or false of %s is compared again by %s: join two comparisons with &&", left.Operator, n.Operator)
+		}
+	}
+	return nil
+}
+
+// refuseMisgrouped returns the first such mistake anywhere in the code.
+func refuseMisgrouped(tree any) error {
+	for _, n := range jsparse.Collect[*ast.BinaryExpression](tree) {
+		if err := misgrouped(n); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // neverEqual says why a comparison of a value with a literal always comes out the same, or returns nil.
 func neverEqual(comparison *ast.BinaryExpression, value, literal ast.Expression) error {
 	strict := comparison.Operator == token.STRICT_EQUAL || comparison.Operator == token.STRICT_NOT_EQUAL
 	if _, null := literal.(*ast.NullLiteral); null && strict && slices.Contains([]string{"find", "findLast"}, methodOf(value)) {
 		return errors.New("the result of find is compared with null, and it gives undefined when it finds nothing")
+	}
+	switch literal.(type) {
+	case *ast.ArrayLiteral, *ast.ObjectLiteral:
+		if strict {
+			return errors.New("a list or a map that is written out is never equal to another: compare their JSON.stringify")
+		}
 	}
 	field, isField := value.(*ast.DotExpression)
 	text, isText := literal.(*ast.StringLiteral)
@@ -184,7 +231,7 @@ func guardPredicates(tree any) error {
 	return nil
 }
 
-// guardEquality makes an assertion throw when it finds two missing values equal.
+// guardEquality makes an assertion throw when it finds two missing values equal, or compares a whole message with a text.
 func guardEquality(assertion *ast.Expression) {
 	isUndefined := func(side ast.Expression) bool {
 		name, named := side.(*ast.Identifier)
@@ -192,7 +239,10 @@ func guardEquality(assertion *ast.Expression) {
 		return named && name.Name == "undefined" || isUnary && unary.Operator == token.VOID
 	}
 	eachTested(assertion, true, func(part *ast.Expression, _ bool) {
-		if n, ok := (*part).(*ast.BinaryExpression); ok && n.Operator == token.STRICT_EQUAL && !isUndefined(n.Left) && !isUndefined(n.Right) {
+		n, ok := (*part).(*ast.BinaryExpression)
+		if ok && n.Operator == token.STRICT_NOT_EQUAL {
+			*part = guardCall(n.Idx0(), "differ", n.Left, n.Right)
+		} else if ok && n.Operator == token.STRICT_EQUAL && !isUndefined(n.Left) && !isUndefined(n.Right) {
 			args := []ast.Expression{n.Left, n.Right}
 			for _, side := range args {
 				if field, ok := side.(*ast.DotExpression); ok {
