@@ -45,7 +45,11 @@ func asItIs(*httpx.Proxy, *http.Transport) {}
 
 func steady(p *httpx.Proxy, _ *http.Transport) { p.Steady = true }
 
-func hangUpAtOnce(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }
+// hangUpAtOnce reads the request first: a hang-up while that is being written cannot be told from a cut of ours.
+func hangUpAtOnce(_ http.ResponseWriter, request *http.Request) {
+	_, _ = io.Copy(io.Discard, request.Body)
+	panic(http.ErrAbortHandler)
+}
 
 func hangUpHalfway(w http.ResponseWriter, request *http.Request) {
 	httpxtest.Serve(w, request)

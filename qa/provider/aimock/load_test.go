@@ -1,6 +1,7 @@
 package aimock
 
 import (
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"net/url"
@@ -28,7 +29,11 @@ func TestEveryReplyIsWholeUnderLoad(t *testing.T) {
 }
 
 func TestOurOwnCutSpoilsTheHealthAndAIMocksDoesNot(t *testing.T) {
-	s, url := inFrontOf(t, func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) })
+	s, url := inFrontOf(t, func(_ http.ResponseWriter, request *http.Request) {
+		// AIMock reads a request before it hangs up. A hang-up while it is being written cannot be told from a cut of ours.
+		_, _ = io.Copy(io.Discard, request.Body)
+		panic(http.ErrAbortHandler)
+	})
 	if got := httpxtest.Post(t, url); !strings.HasSuffix(got, "EOF") || s.Health() != nil {
 		t.Errorf("AIMock's cut gave %s, and the health %v", got, s.Health())
 	}
