@@ -150,6 +150,7 @@ func TestRetentionLeavesWhatWasAppliedAndRerunsNothing(t *testing.T) {
 		Recurrence:  v1alpha1.Recurrence{Retention: &metav1.Duration{Duration: 24 * time.Hour}},
 	})
 	w.finished(1)
+	w.travel(time.Minute)
 	w.await("the kept pods to go", func() bool { return len(w.leftovers()) == 0 })
 	names := func(list client.ObjectList) (names []string) {
 		w.must(admin.List(w.ctx, list, client.InNamespace(w.namespace)))
