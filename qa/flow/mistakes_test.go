@@ -25,7 +25,7 @@ func TestAMistakeIsAnErrorAtItsLineThatNoCatchHides(t *testing.T) {
 		assertion("reply.text.includes"):                                          "gives a function",
 		assertion("state.getSnapshot().messages.filter(m => m.text === 'RIGHT')"): "empty list",
 		assertion("[].filter(m => m) && reply.text"):                              "empty list",
-		assertion("fs.access('/nope').then(() => true, () => false) && reply.id"): "a promise is tested",
+		assertion("fs.access(env.repoRoot).then(() => 1, () => 0) && reply.id"):   "a promise is tested",
 		assertion("Boolean(sleep(1))"):                                            "a promise is tested",
 		assertion("sleep(1) !== null"):                                            "sleep gives a promise that is never awaited",
 		assertion("[reply].some(async m => m.text === 'RIGHT')"):                  "returns a promise",
