@@ -17,6 +17,7 @@ var ourContainers = []string{Gateway, Runner, Provider, Server, Checkout, browse
 // preparers are the init containers that say why they failed, with the reason that goes with each.
 var preparers = map[string]string{
 	fetch: verdict.ReasonCheckoutFailed, bundledPlugins: verdict.ReasonInstallDirInvalid, publishedPlugins: verdict.ReasonPluginMissing,
+	checkAdapter: verdict.ReasonPluginMissing,
 }
 
 // State returns a container's state as the kubelet reported it; it is empty for a pod that is nil or has none.
