@@ -30,6 +30,7 @@ func BucketPod(lab *v1alpha1.QALab, location string, secret *v1alpha1.LocalRefer
 		}}}
 	}
 	pod.Spec.Containers = []corev1.Container{uploader}
+	setPullPolicies(pod)
 	return pod
 }
 

@@ -89,6 +89,9 @@ func Build(lab *v1alpha1.QALab) (map[string]*corev1.Pod, error) {
 		Gateway: gatewayPod(lab, lane, setup), Provider: providerPod(lab, lane), Server: serverPod(lab, lane),
 		Checkout: checkoutPod(lab, *cmp.Or(setup.Checkout, &catalog.Checkout{})),
 	}
+	for _, pod := range pods {
+		setPullPolicies(pod)
+	}
 	if pods, err = patched(pods, lab.Spec.Patches); err != nil {
 		return nil, err
 	}
