@@ -95,7 +95,7 @@ race-tools = $(if $(RACE),gcc)
 race-env = $(if $(RACE),CGO_ENABLED=1)
 race-flags = $(if $(RACE),-race -exec 'env CGO_ENABLED=0')
 
-.PHONY: test test-unit test-envtest test-gateway test-e2e test-full envtest-tools conformance stability
+.PHONY: test test-unit test-envtest test-gateway test-e2e test-full envtest-tools versions conformance stability
 test: RACE ?= 1
 test: test-unit test-envtest test-gateway test-e2e ## Run the four tiers below, the first two with the race detector
 
@@ -120,7 +120,8 @@ test-e2e: cluster-check go ## Tests in the local cluster, which is stopped after
 	go mod download
 	@hack/cluster status &>/dev/null || trap 'hack/cluster down' EXIT; \
 	$(MAKE) --no-print-directory cluster-up cluster-browser $(if $(EXTRA_TAGS),clone-build); \
-	hack/cluster load tests $(if $(EXTRA_TAGS),servers plugins adapter); \
+	hack/cluster load tests $(if $(EXTRA_TAGS),servers plugins adapter doctor); \
+	$(if $(EXTRA_TAGS),source hack/lib/versions.sh; OPENCLAW_VERSION=$$oldest_openclaw_version hack/cluster load openclaw;) \
 	hack/cluster exec hack/test-tier e2e $(test-flags)
 
 # For the tests that install clawqa as its users do. Only what is committed gets in.
@@ -139,6 +140,10 @@ test-full: cluster-check envtest-tools ## All four tiers with the slow tests, so
 	echo "==> Three tiers took $${SECONDS}s"; \
 	$(MAKE) --no-print-directory test-gateway || status=1; \
 	echo "==> All tiers took $${SECONDS}s"; exit $$status
+
+versions: build ## Run the baseline pack on each release of OpenClaw, or on RELEASES="…", and update docs/versions.md
+	@hack/tools node
+	go run ./hack/versions $(RELEASES)
 
 conformance: go ## Run OpenClaw's own scenarios, from UPSTREAM=DIR, against a real Gateway
 	@hack/tools openclaw chromium

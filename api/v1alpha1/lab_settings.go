@@ -80,6 +80,11 @@ type Gateway struct {
 	// +optional
 	InstallDir string `json:"installDir,omitempty"`
 
+	// entrypoint is Replaced if your deployment gives the Gateway's container a command of its own. Unset means Image: a
+	// lab starts the Gateway through the image's docker-entrypoint.mjs, which runs Doctor first, if it has one.
+	// +optional
+	Entrypoint Entrypoint `json:"entrypoint,omitempty"`
+
 	OwnSetup `json:",inline"`
 
 	// configPatch is YAML or JSON text that is merged into the Gateway's openclaw.json before it starts. Maps merge,
@@ -101,6 +106,16 @@ type Gateway struct {
 	// +optional
 	Resources Resources `json:"resources,omitzero"`
 }
+
+// Entrypoint says whether a Gateway starts through its image's own start-up steps.
+// +kubebuilder:validation:Enum=Image;Replaced
+type Entrypoint string
+
+// The ways to start a Gateway.
+const (
+	EntrypointImage    Entrypoint = "Image"
+	EntrypointReplaced Entrypoint = "Replaced"
+)
 
 // EnvVar is one environment variable.
 type EnvVar struct {

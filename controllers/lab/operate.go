@@ -242,6 +242,7 @@ func (v *visit) configure(ctx context.Context) error {
 		Endpoint:    spec.Transport.Endpoint,
 		Adapter:     spec.Transport.Adapter,
 		ConfigPatch: spec.Gateway.ConfigPatch,
+		Entrypoint:  spec.Gateway.Entrypoint,
 		Setup:       json.RawMessage(spec.Setup),
 		Peers:       peers,
 		Confinement: confinement,

@@ -14,11 +14,15 @@ debian_root() (
     --customize-hook='echo node:x:1000:1000::/home/node:/bin/bash >>"$1/etc/passwd"' \
     --customize-hook='echo node:x:1000: >>"$1/etc/group"' \
     --customize-hook='install -d -o 1000 -g 1000 "$1/home/node"' \
+    --customize-hook='install -d -o 1000 -g 1000 -m 700 "$1/home/node/.openclaw"' \
     "$image_debian_suite" "$scratch/root.tar"
   cat "$scratch/root.tar"
 )
 
-base_layer() { layer base "$image_debian_suite" debian_root ca-certificates,curl,git,procps; }
+# The packages are those of the official Gateway image.
+base_layer() {
+  layer base "$image_debian_suite" debian_root ca-certificates,curl,git,hostname,libgomp1,lsof,openssh-client,openssl,procps,python3,tini
+}
 
 # staged CMD... prints a tar of what CMD puts in an empty working directory.
 staged() (
@@ -35,22 +39,23 @@ clawqa_files() {
   install -m 755 "${programs[@]}" .
 }
 
-node_tar() { pack -C "$cache" --exclude=node/{include,share,conda-meta} --transform='s,^,opt/,S' node; }
+node_tar() { pack -C "$cache/node" --transform='s,^,usr/local/,S' bin/{node,npm,npx} lib; }
 
-# The package is /app. What npm hoisted beside it is /node_modules, where Node looks next.
+# As in the official image, /app is the user's and holds its dependencies, and no module is named openclaw.
 openclaw_tar() {
-  pack -C "$openclaw_prefix" --transform='s,^node_modules/openclaw\(/\|$\),app\1,S' node_modules
+  pack -C "$openclaw_prefix" --owner=1000 --group=1000 --exclude=node_modules/.bin/openclaw \
+    --transform='s,^node_modules/openclaw\(/\|$\),app\1,S;s,^node_modules,app/node_modules,S' node_modules
 }
 
 openclaw_links() {
-  mkdir -p node_modules usr/local/bin
+  mkdir -p usr/local/bin
   # This Node looks for OpenSSL's config where it was installed, often under /root. It accepts
   # a missing file but not a forbidden one, so the empty /root is made readable.
   mkdir root
-  ln -s /app node_modules/openclaw
   ln -s /app/openclaw.mjs usr/local/bin/openclaw
-  ln -s /opt/node/bin/{node,npm,npx} usr/local/bin/
 }
+
+doctor_files() { install -D -m 644 "$repo/hack/e2e/testdata/docker-entrypoint.mjs" app/docker-entrypoint.mjs; }
 
 chromium_layer() { layer chromium "$image_debian_suite" debian_root catatonit,chromium,fonts-liberation,fonts-noto-color-emoji; }
 
@@ -101,14 +106,20 @@ build_image() {
     image_tag=clawqa.local/clawqa:dev image_layers=(clawqa)
     image_settings='{"User":"1000:1000","Entrypoint":["/clawqa"]}'
     ;;
-  openclaw)
+  openclaw | doctor)
     install_tools openclaw
     base_layer
     layer node "${conda_packages[node]}" node_tar
     layer "openclaw-$openclaw_version" "$(digest <"$openclaw_prefix/package-lock.json")" openclaw_tar
     staged_layer openclaw-links "" openclaw_links
     image_tag=clawqa.local/openclaw:$openclaw_version image_layers=(base node "openclaw-$openclaw_version" openclaw-links)
-    image_settings='{"User":"1000:1000","WorkingDir":"/app","Env":['$path',"NODE_ENV=production"],"Cmd":["openclaw","gateway"]}'
+    local entrypoint='"tini","-s","--"'
+    if [[ $1 == doctor ]]; then
+      staged_layer doctor "$(digest <"$repo/hack/e2e/testdata/docker-entrypoint.mjs")" doctor_files
+      image_tag+=-doctor image_layers+=(doctor) entrypoint+=',"node","/app/docker-entrypoint.mjs"'
+    fi
+    image_settings='{"User":"1000:1000","WorkingDir":"/app","Entrypoint":['$entrypoint'],"Cmd":["node","openclaw.mjs","gateway"],"Env":[
+      "PATH=/home/node/.local/bin:/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin","NODE_ENV=production"]}'
     ;;
   browser)
     chromium_layer
@@ -123,7 +134,7 @@ build_image() {
     layer node "${conda_packages[node]}" node_tar
     staged_layer project "$(digest <"$sample_project/package-lock.json")" project_files
     image_tag=clawqa.local/tests:dev image_layers=(chromium node project)
-    image_settings='{"User":"1000:1000","Env":["PATH=/node_modules/.bin:/opt/node/bin:/usr/bin:/bin"]}'
+    image_settings='{"User":"1000:1000","Env":["PATH=/node_modules/.bin:/usr/local/bin:/usr/bin:/bin"]}'
     ;;
   servers)
     image_tag=clawqa.local/servers:dev image_layers=(base node servers)
@@ -131,7 +142,7 @@ build_image() {
     base_layer
     layer node "${conda_packages[node]}" node_tar
     staged_layer servers "" servers_files
-    image_settings='{"User":"1000:1000","Env":["PATH=/opt/node/bin:/usr/bin:/bin"]}'
+    image_settings='{"User":"1000:1000","Env":['$path']}'
     ;;
   adapter)
     install_tools node
@@ -139,7 +150,7 @@ build_image() {
     layer node "${conda_packages[node]}" node_tar
     staged_layer adapter "$(cat "$repo"/examples/adapter/*.js* | digest)" adapter_files
     image_tag=clawqa.local/adapter:dev image_layers=(base node adapter)
-    image_settings='{"User":"1000:1000","Env":["PATH=/opt/node/bin:/usr/bin:/bin"]}'
+    image_settings='{"User":"1000:1000","Env":['$path']}'
     ;;
   plugins)
     image_tag=clawqa.local/plugins:$openclaw_version image_layers=()
@@ -152,7 +163,7 @@ build_image() {
     image_tag=clawqa.local/pause:1 image_layers=(pause)
     image_settings='{"User":"65535:65535","Entrypoint":["/catatonit","-P"]}'
     ;;
-  *) die "unknown image '$1': name clawqa, openclaw, browser, servers, plugins, adapter, tests or an archive file" ;;
+  *) die "unknown image '$1': name clawqa, openclaw, doctor, browser, servers, plugins, adapter, tests or an archive file" ;;
   esac
 }
 

@@ -3,11 +3,14 @@ package nodepkg
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/clawqa/clawqa/internal/filecache"
@@ -63,13 +66,8 @@ func (s Store) Install(ctx context.Context, p Package, prefix string, finish fun
 		if s.Log != nil {
 			_, _ = fmt.Fprintf(s.Log, "Installing %s in %s\n", p, prefix)
 		}
-		npm, err := exec.LookPath(filepath.Join(filepath.Dir(s.Node), "npm"))
-		if err != nil {
-			npm = "npm"
-		}
-		command := exec.CommandContext(ctx, npm, "install", "--prefix", draft, "--ignore-scripts", "--no-audit", "--no-fund", "--loglevel=error")
+		command := s.npm(ctx, "install", "--prefix", draft, "--ignore-scripts", "--no-audit", "--no-fund")
 		command.Args = append(append(command.Args, flags...), p.String())
-		command.Env = append(os.Environ(), "PATH="+s.Path())
 		if output, err := command.CombinedOutput(); err != nil {
 			return fmt.Errorf("install %s: npm: %w\n%s", p, err, strings.TrimSpace(string(output)))
 		}
@@ -78,6 +76,35 @@ func (s Store) Install(ctx context.Context, p Package, prefix string, finish fun
 		}
 		return finish(draft)
 	})
+}
+
+// Resolve returns the version that one of a package's tags, such as latest, names now.
+func (s Store) Resolve(ctx context.Context, name, tag string) (string, error) {
+	var complaint strings.Builder
+	command := s.npm(ctx, "view", "--prefer-online", "--json", name, "dist-tags")
+	command.Stderr = &complaint
+	output, err := command.Output()
+	var tags map[string]string
+	if err == nil {
+		err = json.Unmarshal(output, &tags)
+	}
+	if err != nil {
+		return "", fmt.Errorf("ask npm for the tags of %s: %w\n%s", name, err, strings.TrimSpace(complaint.String()))
+	}
+	if tags[tag] == "" {
+		return "", fmt.Errorf("the tags of %s are %s", name, strings.Join(slices.Sorted(maps.Keys(tags)), ", "))
+	}
+	return tags[tag], nil
+}
+
+func (s Store) npm(ctx context.Context, args ...string) *exec.Cmd {
+	program, err := exec.LookPath(filepath.Join(filepath.Dir(s.Node), "npm"))
+	if err != nil {
+		program = "npm"
+	}
+	command := exec.CommandContext(ctx, program, append(args, "--loglevel=error")...)
+	command.Env = append(os.Environ(), "PATH="+s.Path())
+	return command
 }
 
 // Path is this process's PATH with the store's Node first.

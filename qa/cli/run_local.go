@@ -22,7 +22,7 @@ const (
 )
 
 func addLocalFlags(cmd *cobra.Command) {
-	cmd.Flags().String(openclawFlag, openclaw.DefaultVersion, "with --local, the Gateway: a `VERSION|DIR` of the npm package")
+	cmd.Flags().String(openclawFlag, openclaw.DefaultVersion, "with --local, the Gateway: a `VERSION|TAG|DIR` of the npm package")
 	cmd.Flags().Bool(watchFlag, false, "with --local, stay up and rerun each file when it is saved")
 	cmd.Flags().String(gitSecretsFlag, "", "with --local, the `DIR` that holds each git secretRef as <secret>/<key>")
 	addOwnFlags(cmd)
@@ -68,8 +68,11 @@ func runLocal(cmd *cobra.Command, options runOptions) error {
 		return err
 	}
 	if spec.CompareWith != nil {
-		if session.BaselineInstall, err = local.Find(ctx, cmp.Or(spec.CompareWith.Gateway.Image, openclaw), out); err != nil {
-			return err
+		// A tag that both sides name is resolved once.
+		if session.BaselineInstall = session.Install; cmp.Or(spec.CompareWith.Gateway.Image, openclaw) != openclaw {
+			if session.BaselineInstall, err = local.Find(ctx, spec.CompareWith.Gateway.Image, out); err != nil {
+				return err
+			}
 		}
 	}
 	finished := func(outcome suite.Outcome) error {

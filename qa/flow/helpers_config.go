@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"time"
 
 	"github.com/dop251/goja"
 
@@ -55,7 +56,7 @@ func (s *session) patchConfig(ctx context.Context, change configPatch) (params, 
 	if change.Patch == nil {
 		return nil, mistake("patchConfig needs a patch")
 	}
-	return s.changeConfig(ctx, client.Change{Patch: s.withNewNames(change.Patch), ReplacePaths: change.ReplacePaths}, change.changeOptions)
+	return s.changeConfig(ctx, client.Change{Patch: s.withItsNames(change.Patch), ReplacePaths: change.ReplacePaths}, change.changeOptions)
 }
 
 type configReplacement struct {
@@ -67,17 +68,21 @@ func (s *session) applyConfig(ctx context.Context, change configReplacement) (pa
 	if change.NextConfig == nil {
 		return nil, mistake("applyConfig needs nextConfig")
 	}
-	return s.changeConfig(ctx, client.Change{Whole: s.withNewNames(change.NextConfig)}, change.changeOptions)
+	return s.changeConfig(ctx, client.Change{Whole: s.withItsNames(change.NextConfig)}, change.changeOptions)
 }
 
 func (s *session) changeConfig(ctx context.Context, change client.Change, options changeOptions) (params, error) {
 	change.SessionKey, change.DeliveryContext, change.Note = options.SessionKey, options.DeliveryContext, options.Note
 	delay := cmp.Or(options.RestartDelayMs, new(millis(1000))).or(0)
-	return s.client(2*rpcTimeout).Apply(ctx, change, client.Settling{RestartDelay: delay, Limit: settleTimeout.or(0), Ready: s.awaitReady})
+	return s.client(2*rpcTimeout).Apply(ctx, change, s.settling(delay, settleTimeout.or(0)))
 }
 
 func (s *session) waitForSettle(ctx context.Context, _ unused, delay, limit millis) error {
-	return s.client(rpcTimeout).AwaitRestart(ctx, client.Settling{RestartDelay: delay.or(1000), Limit: limit.or(60_000), Ready: s.awaitReady})
+	return s.client(rpcTimeout).AwaitRestart(ctx, s.settling(delay.or(1000), limit.or(60_000)))
+}
+
+func (s *session) settling(restartDelay, limit time.Duration) client.Settling {
+	return client.Settling{RestartDelay: restartDelay, Limit: limit, Ready: s.awaitReady, Profile: s.profile(), Log: s.Gateway.Logs}
 }
 
 func (s *session) awaitReady(ctx context.Context) error {
@@ -106,6 +111,6 @@ func (s *session) restartWithPatch(ctx context.Context, change filePatch) error 
 		if err := json.Unmarshal(data, &config); err != nil {
 			return runnerFault("read %s: %v", path, err)
 		}
-		return s.writeText(path, compactJSON(mergepatch.Apply(config, s.withNewNames(change.Patch))))
+		return s.writeText(path, compactJSON(mergepatch.Apply(config, s.withItsNames(change.Patch))))
 	})
 }

@@ -16,7 +16,7 @@ func init() {
 		helper{name: "markGatewayLogCursor", signature: "()", doc: "Its length, to pass as `since` or to `slice`.",
 			fn: func(s *session) int { return len(utf16.Encode([]rune(s.logs()))) }},
 		helper{name: "scanGatewayLogSentinels", signature: "(options)", fn: (*session).scanLogs,
-			doc: "The log lines that show a known fault, as `{kind, verdict, line, text}`. Kinds: " + sentinelKinds(openclaw.Newest().Log.Sentinels, "`") + "."},
+			doc: "The log lines that show a known fault, as `{kind, verdict, line, text}`. Kinds: " + sentinelKinds(openclaw.ProfileOf(openclaw.DefaultVersion).Log.Sentinels, "`") + "."},
 		helper{name: "assertNoGatewayLogSentinels", signature: "(options)", check: true, fn: (*session).assertCleanLogs,
 			doc: "Fails if there are any. `allowEnvironmentBlocked` tolerates quota and subscription lines."},
 	)

@@ -14,6 +14,7 @@ import (
 	"github.com/clawqa/clawqa/qa/openclaw"
 	"github.com/clawqa/clawqa/qa/openclaw/client"
 	"github.com/clawqa/clawqa/qa/openclaw/rpc"
+	"github.com/clawqa/clawqa/qa/openclaw/transcript"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 
@@ -200,6 +201,12 @@ func (s *session) callThroughModel(ctx context.Context, f toolFixture, path, mes
 		if call.ToolOutput != "" && !differs(call.ToolOutputCallID, call.planned.PlannedToolCallID) {
 			return call, nil
 		}
+	}
+	// Before 2026.8.1, a tool that goes on in the background ends the turn, and only the transcript has its output.
+	stored, err := s.readToolActivity(ctx, unused{}, call.sessionKey, transcriptOptions{})
+	if i := slices.IndexFunc(stored, func(c transcript.ToolCall) bool { return c.ToolName == f.ToolName && c.EndsTurn() }); i >= 0 && err == nil {
+		call.modelRequest = modelRequest{ToolOutput: string(stored[i].Result), ToolOutputStructuredError: stored[i].IsError}
+		return call, nil
 	}
 	return call, fmt.Errorf("the Gateway gave the model no output of %s on the %s path", f.ToolName, path)
 }

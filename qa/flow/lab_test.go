@@ -26,7 +26,7 @@ import (
 
 const secret = "hunter2-canary"
 
-var profile = openclaw.Newest()
+var profile = openclaw.ProfileOf(openclaw.DefaultVersion)
 
 // lab is a fake Gateway and transport around a real bus and real directories.
 type lab struct {

@@ -8,12 +8,12 @@ import (
 	"github.com/dop251/goja"
 )
 
-// withNewNames moves the renamed keys of a config or a patch, in place.
-func (s *session) withNewNames(config params) params {
+// withItsNames gives the renamed keys of a config or a patch, in place, the names that this Gateway has for them.
+func (s *session) withItsNames(config params) params {
 	for _, rename := range s.profile().MoveOldKeys(config) {
 		s.record.note(fmt.Sprintf("config key %s was sent as %s", rename.Old, rename.Current))
 	}
-	return config
+	return s.profile().Respell(config)
 }
 
 // withOldNames gives a flow a config in which the keys of older releases can still be read.

@@ -48,8 +48,9 @@ type Config struct {
 	// Adapter configures the external driver.
 	Adapter *v1alpha1.Adapter `json:"adapter,omitempty"`
 	// ConfigPatch is the user's patch for openclaw.json, as YAML or JSON text.
-	ConfigPatch string `json:"configPatch,omitempty"`
-	Inputs      Inputs `json:"inputs,omitempty"`
+	ConfigPatch string              `json:"configPatch,omitempty"`
+	Entrypoint  v1alpha1.Entrypoint `json:"entrypoint,omitempty"`
+	Inputs      Inputs              `json:"inputs,omitempty"`
 	// Setup is what the lab's scenarios ask of the Gateway: a catalog.Setup as JSON.
 	Setup json.RawMessage `json:"setup,omitempty"`
 	// Peers gives the host:port of the lab's other pods.

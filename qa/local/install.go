@@ -3,6 +3,7 @@ package local
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"io"
 	"os"
@@ -11,18 +12,17 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/clawqa/clawqa/internal/node"
 	"github.com/clawqa/clawqa/internal/nodepkg"
 	"github.com/clawqa/clawqa/qa/openclaw"
 	"github.com/clawqa/clawqa/qa/supervisor"
 )
 
-const (
-	minNodeMajor = 24
-	minNodeMinor = 16
-)
-
 // exactVersion leaves out tags and ranges, whose meaning changes while a cached install does not.
 var exactVersion = regexp.MustCompile(`^\d+\.\d+\.\d+(-[0-9A-Za-z.-]+)?$`)
+
+// npmTag leaves out ranges, such as x and v2026.
+var npmTag = regexp.MustCompile(`^[a-uw-z][a-z][a-z0-9-]*$`)
 
 // IsVersion says whether a name is one exact version.
 func IsVersion(name string) bool { return exactVersion.MatchString(name) }
@@ -39,13 +39,21 @@ type Install struct {
 	log io.Writer
 }
 
-// Find returns the OpenClaw in a directory, or a version of it from the cache, where npm installs it if need be.
+// Find returns the OpenClaw in a directory, or a version or a tag of it from the cache, where npm installs it if need be.
 // An empty name means openclaw.DefaultVersion. Progress goes to log.
 func Find(ctx context.Context, versionOrDir string, log io.Writer) (install Install, err error) {
+	dir := cmp.Or(versionOrDir, openclaw.DefaultVersion)
+	if err := openclaw.CheckSupported(dir); err != nil && exactVersion.MatchString(dir) {
+		return Install{}, err
+	}
 	if install, err = findTools(ctx, log); err != nil {
 		return Install{}, err
 	}
-	dir := cmp.Or(versionOrDir, openclaw.DefaultVersion)
+	if _, err := os.Stat(dir); err != nil && npmTag.MatchString(dir) {
+		if dir, err = install.Packages().Resolve(ctx, openclaw.Package, dir); err != nil {
+			return Install{}, fmt.Errorf("%q is neither a version of OpenClaw, such as %s, nor a tag, nor a directory: %w", versionOrDir, openclaw.DefaultVersion, err)
+		}
+	}
 	if exactVersion.MatchString(dir) {
 		if dir, err = install.fetch(ctx, dir); err != nil {
 			return Install{}, err
@@ -54,6 +62,12 @@ func Find(ctx context.Context, versionOrDir string, log io.Writer) (install Inst
 		return Install{}, fmt.Errorf("%q is neither a version of OpenClaw, such as %s, nor a directory", dir, openclaw.DefaultVersion)
 	}
 	if install.Version, err = supervisor.InstalledVersion(dir); err != nil {
+		return Install{}, err
+	}
+	if err := openclaw.CheckSupported(install.Version); err != nil {
+		return Install{}, err
+	}
+	if err := install.fitNode(ctx, dir); err != nil {
 		return Install{}, err
 	}
 	install.Dir, err = realPath(dir)
@@ -98,27 +112,24 @@ func cacheDir() (string, error) {
 	return realPath(dir)
 }
 
-func (i *Install) findNode(ctx context.Context) error {
-	need := fmt.Sprintf("OpenClaw needs Node %d.%d or later", minNodeMajor, minNodeMinor)
-	advice := fmt.Sprintf("put a newer one on the PATH or in %s", filepath.Join(i.Cache, "node"))
-	node, err := exec.LookPath(filepath.Join(i.Cache, "node", "bin", "node"))
-	if err != nil {
-		if node, err = exec.LookPath("node"); err != nil {
-			return fmt.Errorf("%s, and there is no node on the PATH or in %s", need, filepath.Join(i.Cache, "node"))
-		}
+// findNode also takes the ranges that a release asks for.
+func (i *Install) findNode(ctx context.Context, ranges ...string) error {
+	found, err := node.Find(ctx, i.Cache, i.log, append([]string{openclaw.NodeRange}, ranges...)...)
+	i.Node, i.NodeVersion = found.Path, found.Version
+	return err
+}
+
+// fitNode changes to another Node if the package in dir does not run on this one.
+func (i *Install) fitNode(ctx context.Context, dir string) error {
+	var manifest struct{ Engines struct{ Node string } }
+	data, err := os.ReadFile(filepath.Join(dir, "package.json"))
+	if err == nil {
+		err = json.Unmarshal(data, &manifest)
 	}
-	// A version manager's shim would not work in the Gateway's scrubbed environment, so ask for the program itself.
-	answer, err := exec.CommandContext(ctx, node, "-p", `process.version + " " + process.execPath`).Output()
-	if err != nil {
-		return fmt.Errorf("%s, and %s does not run: %w", need, node, err)
+	if err != nil || cmp.Or(manifest.Engines.Node, openclaw.NodeRange) == openclaw.NodeRange {
+		return err
 	}
-	i.NodeVersion, i.Node, _ = strings.Cut(strings.TrimSpace(string(answer)), " ")
-	var major, minor int
-	if _, err := fmt.Sscanf(i.NodeVersion, "v%d.%d", &major, &minor); err != nil ||
-		major < minNodeMajor || (major == minNodeMajor && minor < minNodeMinor) {
-		return fmt.Errorf("%s, and %s is %s: %s", need, node, i.NodeVersion, advice)
-	}
-	return nil
+	return i.findNode(ctx, manifest.Engines.Node)
 }
 
 // Packages is the store of the plugins and servers that lanes run.
@@ -131,9 +142,12 @@ func (i *Install) fetch(ctx context.Context, version string) (string, error) {
 	store, prefix := i.Packages(), filepath.Join(i.Cache, "openclaw", version)
 	inside := filepath.Join("node_modules", openclaw.Package)
 	err := store.Install(ctx, nodepkg.Package{Name: openclaw.Package, Version: version}, prefix, func(draft string) error {
+		if err := i.fitNode(ctx, filepath.Join(draft, inside)); err != nil {
+			return err
+		}
 		// The first run completes the install, which npm left unfinished.
 		command := exec.CommandContext(ctx, i.Node, filepath.Join(draft, inside, openclaw.Launcher), "--version")
-		command.Env = append(os.Environ(), "PATH="+store.Path(), openclaw.HomeEnv+"="+draft, openclaw.StateDirEnv+"="+filepath.Join(draft, ".state"))
+		command.Env = append(os.Environ(), "PATH="+i.Packages().Path(), openclaw.HomeEnv+"="+draft, openclaw.StateDirEnv+"="+filepath.Join(draft, ".state"))
 		if output, err := command.CombinedOutput(); err != nil {
 			return fmt.Errorf("run OpenClaw %s: %w\n%s", version, err, strings.TrimSpace(string(output)))
 		}

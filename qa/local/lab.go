@@ -42,6 +42,7 @@ type Options struct {
 	Credentials *locallease.Source
 	// ConfigPatch is the user's patch for openclaw.json, as YAML or JSON text.
 	ConfigPatch string
+	Entrypoint  v1alpha1.Entrypoint
 	// Inputs are the files that the suite refers to.
 	Inputs labapi.Inputs
 	// Env is added to the Gateway's environment, as NAME=value.
@@ -136,7 +137,8 @@ func (l *ProcessLab) open(ctx context.Context, options Options) error {
 	return l.Runner.Configure(ctx, labapi.Config{
 		Provider: model.Mode(), Model: options.Provider,
 		Driver: options.Driver, Channel: options.Channel, Endpoint: options.Endpoint, Adapter: options.Adapter, ConfigPatch: options.ConfigPatch,
-		Inputs: options.Inputs, Setup: setup, Confinement: labapi.Confinement{Open: confined.unconfinedReason}, Tests: options.Tests,
+		Entrypoint: options.Entrypoint,
+		Inputs:     options.Inputs, Setup: setup, Confinement: labapi.Confinement{Open: confined.unconfinedReason}, Tests: options.Tests,
 	})
 }
 

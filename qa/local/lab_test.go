@@ -189,32 +189,28 @@ func TestLabsShareOneStagedCopyAndLeaveTheInstallAlone(t *testing.T) {
 
 func TestFindSaysWhatIsWrong(t *testing.T) {
 	install, _ := fakegateway.Install(t)
-	empty := t.TempDir()
-	for name, c := range map[string]struct{ onPath, inCache, openclaw, want string }{
-		"no Node":               {openclaw: install, want: "there is no node"},
-		"old Node":              {onPath: "v24.15.9", openclaw: install, want: "is v24.15.9"},
-		"the cache's Node wins": {onPath: "v18.0.0", inCache: "v24.16.0", openclaw: install, want: "<nil>"},
-		"a tag":                 {onPath: "v26.1.0", openclaw: "latest", want: `"latest" is neither a version`},
-		"another directory":     {onPath: "v26.1.0", openclaw: empty, want: "not installed in " + empty},
-		"npm fails":             {onPath: "v26.1.0", openclaw: "1.0.0", want: "no such version"},
+	empty, bin, cache := t.TempDir(), t.TempDir(), t.TempDir()
+	t.Setenv("PATH", bin)
+	t.Setenv("CLAWQA_CACHE", cache)
+	const npm = `#!/bin/sh
+[ $1 = view ] && echo '{"latest": "2026.9.7", "beta": "2026.10.1-beta.1"}' && exit
+echo no such version; exit 1
+`
+	must(t, os.WriteFile(filepath.Join(bin, "node"), []byte("#!/bin/sh\necho v26.1.0 $0\n"), 0o700), os.WriteFile(filepath.Join(bin, "npm"), []byte(npm), 0o700))
+	for openclaw, want := range map[string]string{
+		install:     "<nil>",
+		empty:       "not installed in " + empty,
+		"1.0.0":     "no such version",
+		"latest":    "install openclaw@2026.9.7:",
+		"lastest":   "the tags of openclaw are beta, latest",
+		"^2026.9":   "neither a version",
+		"2026.5.27": "the oldest that clawqa can run is 2026.5.28",
 	} {
-		t.Run(name, func(t *testing.T) {
-			bin, cache := t.TempDir(), t.TempDir()
-			t.Setenv("PATH", bin)
-			t.Setenv("CLAWQA_CACHE", cache)
-			for dir, version := range map[string]string{bin: c.onPath, filepath.Join(cache, "node", "bin"): c.inCache} {
-				if version != "" {
-					must(t, os.MkdirAll(dir, 0o700),
-						os.WriteFile(filepath.Join(dir, "node"), []byte("#!/bin/sh\necho "+version+" $0\n"), 0o700),
-						os.WriteFile(filepath.Join(dir, "npm"), []byte("#!/bin/sh\necho no such version; exit 1\n"), 0o700))
-				}
-			}
-			if _, err := local.Find(t.Context(), c.openclaw, t.Output()); !strings.Contains(fmt.Sprint(err), c.want) {
-				t.Errorf("got %v, want %q", err, c.want)
-			}
-			if _, err := os.Stat(filepath.Join(cache, "openclaw", c.openclaw)); err == nil {
-				t.Error("a failed install stays in the cache")
-			}
-		})
+		if _, err := local.Find(t.Context(), openclaw, t.Output()); !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("%s: got %v, want %q", openclaw, err, want)
+		}
+	}
+	if left, _ := filepath.Glob(filepath.Join(cache, "openclaw", "[0-9]*")); len(left) > 0 {
+		t.Errorf("failed installs stay in the cache: %s", left)
 	}
 }

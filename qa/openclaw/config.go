@@ -74,19 +74,16 @@ type Channel struct {
 	BotInARoom bool
 }
 
-// Config returns the patch that turns the channel on, with each answer of the model posted as a reply.
+// Config returns the patch that turns the channel on.
 func (c Channel) Config() map[string]any {
-	channels, groupChat := object{c.ID: c.Settings}, object{"visibleReplies": "automatic"}
-	messages := object{"groupChat": groupChat}
-	config := object{"channels": channels, "messages": messages}
+	channels := object{c.ID: c.Settings}
+	config := object{"channels": channels}
 	if c.BotInARoom {
 		// A Gateway that muted the driver as a loop of bots would pass every check for silence.
 		channels["defaults"] = object{"botLoopProtection": object{"enabled": false}}
-	} else {
-		messages["visibleReplies"] = "automatic"
 	}
 	if c.MentionPattern != "" {
-		groupChat["mentionPatterns"] = []any{c.MentionPattern}
+		config["messages"] = object{"groupChat": object{"mentionPatterns": []any{c.MentionPattern}}}
 	}
 	if len(c.Owners) > 0 {
 		config["commands"] = object{"ownerAllowFrom": c.Owners}

@@ -16,10 +16,15 @@ const (
 // Package is OpenClaw's name on npm.
 const Package = "openclaw"
 
+// NodeRange are the versions of Node that DefaultVersion runs on. So do all earlier releases, and the lanes' servers.
+const NodeRange = ">=24.16.0 <25 || >=26.1.0"
+
 // Paths below the install directory.
 const (
 	// Launcher is the file that Node runs.
 	Launcher = "openclaw.mjs"
+	// Entrypoint is in the official images after 2026.9.6. It runs Doctor, and then becomes the command that it is given.
+	Entrypoint = "docker-entrypoint.mjs"
 	// PluginsDir has a directory for each plugin that the Gateway trusts.
 	PluginsDir = "dist/extensions"
 )
@@ -27,6 +32,8 @@ const (
 const (
 	// ConfigFile is the name of the Gateway's config.
 	ConfigFile = "openclaw.json"
+	// SessionIndex lists an agent's sessions, in a release that keeps them in files.
+	SessionIndex = "sessions.json"
 	// PluginManifest is the file that describes a plugin.
 	PluginManifest = "openclaw.plugin.json"
 )

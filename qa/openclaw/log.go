@@ -17,8 +17,12 @@ type LogPatterns struct {
 	ToolError  *regexp.Regexp
 
 	InvalidConfig, BootProgress *regexp.Regexp
+	// RefusedConfig is how a release that exits with a plain 1 says that the config was why.
+	RefusedConfig *regexp.Regexp
 	// StarvedAtBoot tells that the Gateway's own start-up timer ran out.
 	StarvedAtBoot *regexp.Regexp
+	// RestartDue tells that a new config needs a restart, and Started that a boot or a restart is over.
+	RestartDue, Started *regexp.Regexp
 	// AsksForRepair tells that the installed plugins do not match the config.
 	AsksForRepair *regexp.Regexp
 
@@ -35,6 +39,12 @@ type Sentinel struct {
 
 // EnvironmentBlocked is the verdict of a sentinel that finds a fault of the model's account.
 const EnvironmentBlocked = "environment-blocked"
+
+// AwaitsRestart says whether a log ends before a restart that it has announced.
+func (p LogPatterns) AwaitsRestart(log string) bool {
+	due := p.RestartDue.FindAllStringIndex(log, -1)
+	return len(due) > 0 && !p.Started.MatchString(log[due[len(due)-1][1]:])
+}
 
 func logPatterns() LogPatterns {
 	const time = `\d{4}-\d\d-\d\dT[\d:.]+(Z|[+-]\d\d:\d\d)`
@@ -53,8 +63,11 @@ func logPatterns() LogPatterns {
 			`embedded run agent end: .*\bisError=true|\[source-reply/`),
 		ToolError:     re(`\[tools\] \S+ failed: `),
 		InvalidConfig: re(`(?i)invalid config|config (is |still )?invalid|config validation failed|unrecognized key`),
+		RefusedConfig: re(`Gateway failed to start: Invalid config`),
 		BootProgress:  re(`(?m)^\S+ \[gateway\] (loading|resolving|starting|shutdown budget|spawn broker).*\n`),
 		StarvedAtBoot: re(`state lease heartbeat did not become ready`),
+		RestartDue:    re(`config change requires gateway restart|\[gateway\] received SIGUSR1`),
+		Started:       re(`(?m)\[gateway\] ready$`),
 		AsksForRepair: re(`openclaw update repair`),
 		Sentinels: []Sentinel{
 			sentinel("plugin-hook-failure", "qa-harness-bug", `before_prompt_build|before_tool_call`, `\b(crash(ed)?|exception|failed|failure|error)\b`),

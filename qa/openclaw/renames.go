@@ -14,22 +14,81 @@ type Rename struct{ Old, Current string }
 // A null moves too, and still deletes.
 func (p *Profile) MoveOldKeys(config map[string]any) (moved []Rename) {
 	for _, rename := range p.Renames {
-		from, oldKey := parentOf(config, rename.Old)
-		value, used := from[oldKey]
-		if !used {
-			continue
+		if move(config, rename.Old, rename.Current) {
+			moved = append(moved, rename)
 		}
-		delete(from, oldKey)
-		to, keys := config, strings.Split(rename.Current, ".")
-		for _, key := range keys[:len(keys)-1] {
-			if _, isMap := to[key].(object); !isMap {
-				to[key] = object{}
-			}
-			to, _ = to[key].(object)
-		}
-		to[keys[len(keys)-1]], moved = value, append(moved, rename)
 	}
 	return moved
+}
+
+// Respell rewrites, in place, a config or a patch that has the newest release's names with those of this release, and returns it.
+func (p *Profile) Respell(config map[string]any) map[string]any {
+	for _, rename := range p.EarlierKeys {
+		move(config, rename.Current, rename.Old)
+	}
+	if list := agentList(config); p.AgentsInList && list != nil {
+		agents, key := parentOf(config, "agents.entries")
+		delete(agents, key)
+		agents["list"] = list
+	}
+	return config
+}
+
+// Fit is Respell for the lab's own settings, and also drops those that this release lacks and adds those that it demands.
+func (p *Profile) Fit(config map[string]any) map[string]any {
+	p.Respell(config)
+	for _, path := range p.MissingKeys {
+		remove(config, strings.Split(path, "."))
+	}
+	for path, value := range p.RequiredKeys {
+		if parent, key := parentOf(config, path); parent != nil {
+			parent[key] = value
+		}
+	}
+	return config
+}
+
+// move says whether the config had the key. It leaves no empty map where the key was, since that map may be unknown too.
+func move(config object, fromPath, toPath string) bool {
+	from, fromKey := parentOf(config, fromPath)
+	value, used := from[fromKey]
+	if !used {
+		return false
+	}
+	remove(config, strings.Split(fromPath, "."))
+	to, keys := config, strings.Split(toPath, ".")
+	for _, key := range keys[:len(keys)-1] {
+		if _, isMap := to[key].(object); !isMap {
+			to[key] = object{}
+		}
+		to, _ = to[key].(object)
+	}
+	to[keys[len(keys)-1]] = value
+	return true
+}
+
+// remove deletes the keys at a path, and each map that this leaves empty.
+func remove(value any, path []string) {
+	switch value := value.(type) {
+	case []any:
+		for _, item := range value {
+			remove(item, path[1:])
+		}
+	case object:
+		for key, member := range value {
+			if key != path[0] && path[0] != "*" {
+				continue
+			}
+			inner, _ := member.(object)
+			hadKeys := len(inner) > 0
+			if len(path) > 1 {
+				remove(member, path[1:])
+			}
+			if len(path) == 1 || hadKeys && len(inner) == 0 {
+				delete(value, key)
+			}
+		}
+	}
 }
 
 // OldKeys returns, by dotted path, the values that an older release's config would have had under keys that this
@@ -51,7 +110,7 @@ func (p *Profile) OldKeys(config map[string]any) map[string]any {
 	return old
 }
 
-func agentList(config object) (list []object) {
+func agentList(config object) (list []any) {
 	agents, key := parentOf(config, "agents.entries")
 	entries, _ := agents[key].(object)
 	for _, id := range slices.Sorted(maps.Keys(entries)) {

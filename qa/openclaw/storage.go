@@ -6,6 +6,10 @@ type Storage struct {
 	// AgentDatabase is below an agent's directory, and StateDatabase below the state directory.
 	AgentDatabase, StateDatabase string
 
+	// SessionsInFiles is true if an agent's sessions are in sessions.json, and each transcript is a file of JSON lines
+	// beside it. Sessions and Transcript are then not used.
+	SessionsInFiles bool
+
 	// Sessions: () gives key, json.
 	Sessions Statement
 	// Transcript: (session key, the same in lower case) gives json, in order.
@@ -14,7 +18,8 @@ type Storage struct {
 	SubagentRuns Statement
 	// IdentityContexts: () gives n. IdentityDecisions: (run id, action family, reason code; each may be "") gives n.
 	IdentityContexts, IdentityDecisions Statement
-	// QueuedMessage: (channel) gives the status of one message that the Gateway has not finished with.
+	// QueuedMessage: (channel) gives the status of one message that the Gateway has not finished with. It is empty
+	// for a release that has no such queue.
 	QueuedMessage Statement
 	// QueuedStatuses are those that such a message can have.
 	QueuedStatuses []string
@@ -36,6 +41,11 @@ func (s Statement) With(args ...any) Statement {
 	return s
 }
 
+func transcriptIn(column string) Statement {
+	return Statement{SQL: `SELECT ` + column + ` AS json FROM transcript_events
+		JOIN session_nodes ON session_id = current_session_id WHERE session_key IN (?, ?) AND entry_json <> '{}' ORDER BY seq`}
+}
+
 func sqliteStorage() Storage {
 	countIn := func(table, condition string) Statement {
 		return Statement{SQL: "SELECT count(*) AS n FROM " + table + " WHERE " + condition, LazyTable: table}
@@ -45,8 +55,7 @@ func sqliteStorage() Storage {
 		// A deleted session keeps its row, with an empty entry.
 		Sessions: Statement{SQL: `SELECT session_key AS key, json_insert(entry_json, '$.sessionId', current_session_id, '$.updatedAt', updated_at) AS json
 			FROM session_nodes WHERE entry_json <> '{}'`},
-		Transcript: Statement{SQL: `SELECT coalesce(event_json, unzstd(event_zstd)) AS json FROM transcript_events
-			JOIN session_nodes ON session_id = current_session_id WHERE session_key IN (?, ?) AND entry_json <> '{}' ORDER BY seq`},
+		Transcript: transcriptIn("coalesce(event_json, unzstd(event_zstd))"),
 		SubagentRuns: Statement{SQL: `SELECT json_set(payload_json, '$.runId', run_id, '$.childSessionKey', child_session_key,
 				'$.requesterSessionKey', requester_session_key, '$.createdAt', created_at) AS json
 			FROM subagent_runs WHERE ? IN ('', requester_session_key) ORDER BY created_at, run_id`},

@@ -57,7 +57,8 @@ func (s State) brokenSetups() map[string]v1alpha1.Cause {
 func breaksSetup(reason string) bool {
 	switch reason {
 	case verdict.ReasonConfigRejected, verdict.ReasonInstallDirInvalid, verdict.ReasonPluginMissing, verdict.ReasonImageUnavailable,
-		verdict.ReasonAdmissionRefused, verdict.ReasonPatchRefused, verdict.ReasonCredentialUnavailable, verdict.ReasonCredentialInvalid:
+		verdict.ReasonAdmissionRefused, verdict.ReasonPatchRefused, verdict.ReasonCredentialUnavailable, verdict.ReasonCredentialInvalid,
+		verdict.ReasonGatewayUnsupported:
 		return true
 	}
 	return false

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
+	"github.com/clawqa/clawqa/qa/openclaw"
 	"github.com/clawqa/clawqa/qa/run/runstatus"
 	"github.com/clawqa/clawqa/qa/verdict"
 	"github.com/clawqa/clawqa/qa/verdict/compare"
@@ -55,6 +56,7 @@ func Summarize(s State) Summary {
 		sum.Pairs = append(sum.Pairs, make(compare.Pairs, deleted)...)
 	}
 	sum.Phase, sum.Cause = s.verdict(sum)
+	sum.Message = runstatus.Cut(sum.Message+s.unknownReleases(), runstatus.MessageBytes)
 	return sum
 }
 
@@ -111,7 +113,17 @@ func (s State) verdict(sum Summary) (v1alpha1.Phase, v1alpha1.Cause) {
 	if len(teardownErrors) > 0 {
 		message += "; the teardown failed: " + teardownErrors[0]
 	}
-	return phase, v1alpha1.Cause{Reason: reason, Message: runstatus.Cut(message, runstatus.MessageBytes)}
+	return phase, v1alpha1.Cause{Reason: reason, Message: message}
+}
+
+// unknownReleases warns of each Gateway that is newer than any that clawqa knows.
+func (s State) unknownReleases() (warnings string) {
+	for _, version := range slices.Compact([]string{s.Status.Gateway.Version, s.Status.BaselineGateway.Version}) {
+		if warning := openclaw.Unknown(version); warning != "" {
+			warnings += "; " + warning
+		}
+	}
+	return warnings
 }
 
 // culprit returns the scenario that best explains a verdict other than a pass, or nil.

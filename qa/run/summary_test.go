@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
+	"github.com/clawqa/clawqa/qa/openclaw"
 	"github.com/clawqa/clawqa/qa/report"
 	"github.com/clawqa/clawqa/qa/report/artifact"
 	"github.com/clawqa/clawqa/qa/verdict"
@@ -29,6 +30,10 @@ func TestSummarize(t *testing.T) {
 		{"S", nil, "Error NothingRan: 0 of 1 passed, 1 skipped; no scenario ran, and a skip is no pass; a: no need", "Skipped Skipped: no need"},
 		{"P", stuckTeardown, "Error TeardownFailed: 1 of 1 passed; the teardown failed: stuck", "Error TeardownFailed: 1 of 1 passed; the teardown failed: stuck"},
 		{"-", stopWith(verdict.ReasonTimedOut), "Error TimedOut: 0 of 1 passed, 1 cancelled; stopped", "Error TimedOut: stopped"},
+		{
+			"P", func(s *State) { s.Status.Gateway.Version = "2099.1.1" },
+			"Passed Passed: 1 of 1 passed; " + openclaw.Unknown("2099.1.1"), "Passed Passed: every step passed; " + openclaw.Unknown("2099.1.1"),
+		},
 		// The result was collected after the deadline.
 		{"P", stopWith(verdict.ReasonTimedOut), "Passed Passed: 1 of 1 passed", "Passed Passed: every step passed"},
 		{"P -", stopWith(verdict.ReasonTimedOut), "Error TimedOut: 1 of 2 passed, 1 cancelled; stopped", ""},

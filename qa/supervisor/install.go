@@ -42,6 +42,8 @@ func describe(options Options) Hello {
 		// A missing manifest is reported by the code that needs one.
 		hello.Manifest, _ = os.ReadFile(filepath.Join(options.InstallDir, openclaw.PluginManifest))
 	}
+	_, err = os.Stat(filepath.Join(options.InstallDir, openclaw.Entrypoint))
+	hello.HasEntrypoint = err == nil
 	// An install without the directory bundles nothing.
 	bundled, _ := os.ReadDir(filepath.Join(options.InstallDir, openclaw.PluginsDir))
 	hello.PluginVersions = map[string]string{}

@@ -11,6 +11,8 @@ type Hello struct {
 	Version string `json:"version,omitempty"`
 	// InstallProblem says why InstallDir holds no OpenClaw.
 	InstallProblem string `json:"installProblem,omitempty"`
+	// HasEntrypoint is true if InstallDir holds an openclaw.Entrypoint.
+	HasEntrypoint bool `json:"hasEntrypoint,omitempty"`
 	// Plugins are the ids of the install's bundled plugins.
 	Plugins []string `json:"plugins,omitempty"`
 	// PluginVersions has the version of those that state one.

@@ -22,15 +22,15 @@ type TLSLoopback struct {
 	certificate []byte
 }
 
-// ServeLoopbackTLS serves until Close, with a new self-signed certificate. That is not a CA, so a client that trusts it
-// trusts no other server.
-func ServeLoopbackTLS(ctx context.Context, handler http.Handler) (*TLSLoopback, error) {
+// ServeLoopbackTLS serves until Close, with a new self-signed certificate for 127.0.0.1 and those hosts. That is not a CA,
+// so a client that trusts it trusts no other server.
+func ServeLoopbackTLS(ctx context.Context, handler http.Handler, hosts ...string) (*TLSLoopback, error) {
 	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
 	if err != nil {
 		return nil, err
 	}
 	template := &x509.Certificate{
-		Subject: pkix.Name{CommonName: "clawqa lab"}, IPAddresses: []net.IP{net.IPv4(127, 0, 0, 1)},
+		Subject: pkix.Name{CommonName: "clawqa lab"}, IPAddresses: []net.IP{net.IPv4(127, 0, 0, 1)}, DNSNames: hosts,
 		NotBefore: time.Now().Add(-time.Hour), NotAfter: time.Now().AddDate(1, 0, 0), BasicConstraintsValid: true,
 	}
 	certificate, err := x509.CreateCertificate(rand.Reader, template, template, key.Public(), key)

@@ -33,6 +33,8 @@ type Options struct {
 	PrivateDir string
 	// Mask has values masked in everything that leaves the lab, as the credential's are.
 	Mask func(secrets ...string)
+	// GatewayVersion, unless nil, returns the version of OpenClaw. Call it only from GatewayConfig on.
+	GatewayVersion func() string
 	// GatewayWork says what the Gateway is busy with, or "" if it is idle. Call it only once WaitReady has been called.
 	GatewayWork func(ctx context.Context) (string, error)
 }

@@ -382,6 +382,14 @@ spec:
                       and null removes a key. Unset means no patch.
                     maxLength: 131072
                     type: string
+                  entrypoint:
+                    description: |-
+                      entrypoint is Replaced if your deployment gives the Gateway's container a command of its own. Unset means Image: a
+                      lab starts the Gateway through the image's docker-entrypoint.mjs, which runs Doctor first, if it has one.
+                    enum:
+                    - Image
+                    - Replaced
+                    type: string
                   env:
                     description: |-
                       env holds extra environment variables for the Gateway. They are stored in the clear, so keep secrets out. Unset

@@ -2,6 +2,8 @@
 package labtest
 
 import (
+	"cmp"
+	"os"
 	"testing"
 
 	"github.com/clawqa/clawqa/qa/lab/runner"
@@ -21,13 +23,20 @@ func Open(t testing.TB, options local.Options) Fixture {
 	return lab
 }
 
+// Install returns a version of OpenClaw. Empty means the one that OPENCLAW_VERSION names, or else the default.
+func Install(t testing.TB, version string) local.Install {
+	t.Helper()
+	install, err := local.Find(t.Context(), cmp.Or(version, os.Getenv("OPENCLAW_VERSION")), t.Output())
+	if err != nil {
+		t.Fatal(err)
+	}
+	return install
+}
+
 func open(t testing.TB, options local.Options) Fixture {
 	t.Helper()
-	var err error
 	if options.Install.Dir == "" {
-		if options.Install, err = local.Find(t.Context(), "", t.Output()); err != nil {
-			t.Fatal(err)
-		}
+		options.Install = Install(t, "")
 	}
 	lab, err := local.Open(t.Context(), options)
 	if err != nil {

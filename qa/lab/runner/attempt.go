@@ -12,6 +12,7 @@ import (
 	"github.com/clawqa/clawqa/qa/flow"
 	"github.com/clawqa/clawqa/qa/labapi"
 	"github.com/clawqa/clawqa/qa/lanes"
+	"github.com/clawqa/clawqa/qa/openclaw"
 	"github.com/clawqa/clawqa/qa/provider"
 	"github.com/clawqa/clawqa/qa/scenario/catalog"
 	"github.com/clawqa/clawqa/qa/verdict"
@@ -130,6 +131,13 @@ func (r *Runner) judge(ctx context.Context, attempt labapi.Attempt, saboteur *fl
 	}
 	if r.lab.setup.Tests {
 		return r.testAttempt(ctx, attempt.ID, scenario)
+	}
+	// This is a skip even of a named scenario, since the other side of a comparison may have the feature.
+	if since, version := scenario.Execution.Since, r.supervisor.Hello.Version; openclaw.IsBefore(version, since.Release) {
+		return verdict.Result{
+			Phase: verdict.Skipped, Reason: verdict.ReasonNotApplicable,
+			Message: fmt.Sprintf("needs %s, which came with OpenClaw %s, and this is %s", since.Feature, since.Release, version),
+		}
 	}
 	if reason := scenario.Fits(lanes.Offer(r.lab.provider, r.lab.factory)); reason != "" {
 		return unfit(attempt, reason)

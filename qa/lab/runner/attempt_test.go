@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"os"
+	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
@@ -235,4 +237,15 @@ func TestFlowsSendTheTokenToTheLabsServersOnly(t *testing.T) {
 	if header := <-sent; header != "" {
 		t.Errorf("another server got %q", header)
 	}
+}
+
+func TestAScenarioIsSkippedOnAReleaseBeforeItsFeature(t *testing.T) {
+	install, _ := fakegateway.Install(t)
+	must(t, os.WriteFile(filepath.Join(install, "package.json"), []byte(`{"version": "2026.9.6"}`), 0o600))
+	l := newLab(t, install).configure(labapi.Config{Setup: []byte(`{"since": "2026.10.1", "configPatch": {"fake": "reject"}}`)}).ready()
+	needing := func(release string) labapi.Outcome {
+		return l.outcome(l.start(strings.Replace(scenario(holds), "surface: dm", "surface: dm, execution: {since: {release: "+release+", feature: polls}}", 1)))
+	}
+	expect(t, needing("2026.10.1"), verdict.Skipped, verdict.ReasonNotApplicable, "needs polls, which came with OpenClaw 2026.10.1")
+	expect(t, needing("2026.9.6"), verdict.Passed, "", "")
 }

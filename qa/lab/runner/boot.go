@@ -11,6 +11,7 @@ import (
 	"github.com/clawqa/clawqa/api/v1alpha1"
 	"github.com/clawqa/clawqa/internal/pause"
 	"github.com/clawqa/clawqa/qa/labapi"
+	"github.com/clawqa/clawqa/qa/openclaw"
 	"github.com/clawqa/clawqa/qa/openclaw/gateway"
 	"github.com/clawqa/clawqa/qa/openclaw/mergepatch"
 	"github.com/clawqa/clawqa/qa/provider"
@@ -26,10 +27,11 @@ const (
 
 // labParts holds the parts that boot starts.
 type labParts struct {
-	setup    catalog.Setup
-	inputs   labapi.Inputs
-	provider provider.Provider
-	factory  transport.Factory
+	setup      catalog.Setup
+	inputs     labapi.Inputs
+	entrypoint v1alpha1.Entrypoint
+	provider   provider.Provider
+	factory    transport.Factory
 	// token lets the runner and its flows use the control endpoints that the Gateway may not use.
 	token   string
 	model   *modelLink
@@ -89,7 +91,7 @@ func (r *Runner) boot(ctx context.Context, config labapi.Config) error {
 
 // resolve reads the config, and returns the user's patch.
 func (l *labParts) resolve(config labapi.Config) (userPatch map[string]any, err error) {
-	config.Model.Mode, l.inputs = config.Provider, config.Inputs
+	config.Model.Mode, l.inputs, l.entrypoint = config.Provider, config.Inputs, config.Entrypoint
 	if l.provider, err = provider.Open(config.Model); err != nil {
 		return nil, err
 	}
@@ -124,6 +126,10 @@ func (r *Runner) startGateway(ctx context.Context, userPatch map[string]any, plu
 	if err := r.supervisor.SetKey(ctx, pluginKey); err != nil {
 		return err
 	}
+	if openclaw.IsBefore(r.supervisor.Hello.Version, l.setup.Since) {
+		// This Gateway could refuse them, and its scenarios are skipped.
+		l.setup.ConfigPatch, l.setup.Plugins = nil, nil
+	}
 	own, err := r.ownSetup()
 	if err != nil {
 		return err
@@ -134,9 +140,10 @@ func (r *Runner) startGateway(ctx context.Context, userPatch map[string]any, plu
 			Provider: l.provider.GatewayConfig(l.model.url), Transport: l.adapter.GatewayConfig(), User: userPatch,
 			Own: own, Setup: l.setup, Plugins: l.factory.Allowed(), BrowserCDP: r.options.BrowserCDP,
 		},
-		Log: r.options.GatewayLog, TransportEnv: r.transportEnv(),
-		ChannelReady: l.model.stagingKeys(l.adapter.WaitReady),
-		OnExit:       func(failure *verdict.Failure) { r.fail(failure) },
+		SkipEntrypoint: l.entrypoint == v1alpha1.EntrypointReplaced,
+		Log:            r.options.GatewayLog, TransportEnv: r.transportEnv(),
+		ChannelReady: l.adapter.WaitReady, ModelKeys: l.model.stagedKeys,
+		OnExit: func(failure *verdict.Failure) { r.fail(failure) },
 	})
 	if err != nil {
 		return err

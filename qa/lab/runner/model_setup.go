@@ -8,7 +8,6 @@ import (
 	"unicode"
 
 	"github.com/clawqa/clawqa/qa/labapi"
-	"github.com/clawqa/clawqa/qa/openclaw/client"
 	"github.com/clawqa/clawqa/qa/provider"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
@@ -53,21 +52,6 @@ func (r *Runner) readKey(name string) (string, error) {
 			"%s must be one word of at least %d ASCII characters", name, minKeyLength)}
 	}
 	return value, nil
-}
-
-// stagingKeys wraps channelReady so that its first call saves the API keys in the Gateway as auth profiles, which
-// survive a restart.
-func (m *modelLink) stagingKeys(channelReady func(context.Context, *client.Client) error) func(context.Context, *client.Client) error {
-	pending := m.stagedKeys
-	return func(ctx context.Context, call *client.Client) error {
-		for vendor, key := range pending {
-			if err := call.SetModelKey(ctx, vendor, key); err != nil {
-				return fmt.Errorf("the Gateway did not take the key of %s as an auth profile: %w", vendor, err)
-			}
-		}
-		pending = nil
-		return channelReady(ctx, call)
-	}
 }
 
 // accountForModel adds the provider's files to a result. It returns an error if the provider failed, since the result

@@ -5,7 +5,9 @@ import (
 	"fmt"
 
 	"github.com/clawqa/clawqa/qa/labapi"
+	"github.com/clawqa/clawqa/qa/openclaw"
 	"github.com/clawqa/clawqa/qa/openclaw/gateway"
+	"github.com/clawqa/clawqa/qa/openclaw/mergepatch"
 	"github.com/clawqa/clawqa/qa/openclaw/userconfig"
 	"github.com/clawqa/clawqa/qa/transport"
 )
@@ -26,7 +28,7 @@ func (r *Runner) ownSetup() (gateway.Own, error) {
 		return own, err
 	}
 	lab := userconfig.Target{
-		Channel: l.factory.Channel, Transport: l.adapter.GatewayConfig(),
+		Channel: l.factory.Channel, Transport: openclaw.ProfileOf(r.supervisor.Hello.Version).Fit(mergepatch.Copy(l.adapter.GatewayConfig())),
 		Installed: r.supervisor.Hello.Plugins, Workspace: gateway.WorkspaceIn(r.options.StateDir), Home: gateway.HomeIn(r.options.StateDir),
 	}
 	// On a real service, an open policy would let strangers talk to the lab's agent.

@@ -71,14 +71,14 @@ func TestALivePatchLastsForItsScenarioAlone(t *testing.T) {
 		patch, want string
 		restarts    bool
 	}{
-		{messageTool, "message automatic", false},
+		{messageTool, "message undefined", false},
 		{"{messages: {groupChat: {visibleReplies: message_tool}}}", "undefined message_tool", true},
-		{"{}", "undefined automatic", true},
-		{"{}", "undefined automatic", false},
+		{"{}", "undefined undefined", true},
+		{"{}", "undefined undefined", false},
 	} {
 		before := l.lab.gateway.Info().PID
 		says := "[env.cfg, JSON.parse(await fs.readFile(env.gateway.configPath, 'utf8'))].every((c) => " +
-			"`${c.tools.profile} ${c.tools.alsoAllow} ${c.messages.groupChat.visibleReplies}` === 'coding " + step.want + "')"
+			"`${c.tools.profile} ${c.tools.alsoAllow} ${c.messages?.groupChat?.visibleReplies}` === 'coding " + step.want + "')"
 		outcome := l.outcome(l.start(patched(step.patch, says)))
 		expect(t, outcome, verdict.Passed, "", "")
 		if restarted := l.lab.gateway.Info().PID != before; restarted != step.restarts || !outcome.Reusable {

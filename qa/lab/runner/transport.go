@@ -32,8 +32,9 @@ func (r *Runner) startAdapter(ctx context.Context, config labapi.Config, pluginK
 	options := transport.Options{
 		RunnerToken: l.token, PluginKey: pluginKey, Credential: r.credential(), Writes: r.writes, Endpoint: config.Endpoint,
 		GatewayDir: filepath.Join(r.options.StateDir, channelDir), PrivateDir: filepath.Join(r.options.PrivateDir, channelDir),
-		Mask:        r.redactor.Add,
-		GatewayWork: func(ctx context.Context) (string, error) { return l.gateway.ActiveWork(ctx) },
+		Mask:           r.redactor.Add,
+		GatewayVersion: func() string { return r.supervisor.Hello.Version },
+		GatewayWork:    func(ctx context.Context) (string, error) { return l.gateway.ActiveWork(ctx) },
 	}
 	if l.setup.TransportPolicy != nil {
 		options.Policy = transport.Policy(*l.setup.TransportPolicy)

@@ -89,7 +89,7 @@ func (s *Session) newSlot(ctx context.Context, entry prepare.Entry) *slot {
 	options := local.Options{
 		Install: install, Provider: s.Spec.Provider, Driver: s.Spec.Transport.Driver,
 		Channel: s.Spec.Transport.Channel, Endpoint: s.Spec.Transport.Endpoint, Adapter: s.Spec.Transport.Adapter, Credentials: s.Credentials,
-		ConfigPatch: settings.ConfigPatch, Setup: entry.LabSetup(), Inputs: entry.Inputs,
+		ConfigPatch: settings.ConfigPatch, Entrypoint: settings.Entrypoint, Setup: entry.LabSetup(), Inputs: entry.Inputs,
 		CheckoutDir: s.Checkouts.Dir(entry.Scenario.Checkout), Tests: prepare.Tests(s.Spec.Tests), Egress: len(s.Spec.Egress) > 0,
 	}
 	for _, variable := range settings.Env {

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/clawqa/clawqa/internal/pause"
+	"github.com/clawqa/clawqa/qa/openclaw"
 	"github.com/clawqa/clawqa/qa/openclaw/mergepatch"
 	"github.com/clawqa/clawqa/qa/openclaw/rpc"
 	"github.com/clawqa/clawqa/qa/verdict"
@@ -63,6 +64,9 @@ type Settling struct {
 	RestartDelay, Limit time.Duration
 	// Ready returns once the Gateway and its channel are ready.
 	Ready func(context.Context) error
+	// Profile is the Gateway's, and Log returns its output.
+	Profile *openclaw.Profile
+	Log     func() string
 }
 
 func (change Change) isIn(config object) bool {
@@ -76,6 +80,9 @@ func (change Change) isIn(config object) bool {
 // Apply writes a change, unless the config has it already, and returns the Gateway's answer once it is live.
 // It waits out the Gateway's limit on writes, and tries again if another writer came first.
 func (c *Client) Apply(ctx context.Context, change Change, settling Settling) (map[string]any, error) {
+	if settling.Profile.ShrinksAnyList {
+		change.ReplacePaths = nil
+	}
 	for try := 1; ; try++ {
 		before, err := c.Config(ctx)
 		if err != nil {
@@ -87,7 +94,7 @@ func (c *Client) Apply(ctx context.Context, change Change, settling Settling) (m
 		answer, err := c.write(ctx, change, before.Hash, settling.RestartDelay)
 		refusal, refused := errors.AsType[*rpc.Error](err)
 		switch {
-		case err == nil && needsNoRestart(answer):
+		case err == nil && needsNoRestart(answer) && !settling.Profile.LogsReloads:
 			return answer, c.awaitLive(ctx, settling)
 		case err == nil:
 			return answer, c.AwaitRestart(ctx, settling)
@@ -152,7 +159,7 @@ func (c *Client) awaitLive(ctx context.Context, settling Settling) error {
 		fmt.Errorf("timed out after %dms waiting for the new config to be live", settling.Limit.Milliseconds()))
 	defer cancel()
 	for {
-		live, err := c.runsWrittenConfig(ctx)
+		live, err := c.runsWrittenConfig(ctx, settling)
 		if verdict.IsFailure(err) {
 			return err
 		}
@@ -165,9 +172,14 @@ func (c *Client) awaitLive(ctx context.Context, settling Settling) error {
 	}
 }
 
-func (c *Client) runsWrittenConfig(ctx context.Context) (bool, error) {
+func (c *Client) runsWrittenConfig(ctx context.Context, settling Settling) (bool, error) {
 	ctx, cancel := context.WithTimeout(ctx, hashLimit)
 	defer cancel()
+	if settling.Profile.LogsReloads {
+		// A Gateway that has answered has had its turn to look at the change.
+		_, err := c.Config(ctx)
+		return err == nil && !settling.Profile.Log.AwaitsRestart(settling.Log()), err
+	}
 	var hashes object
 	if err := c.AskByName(ctx, "config.get", object{}, &hashes, "configRevisionHash"); err != nil {
 		return false, err

@@ -10,6 +10,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/clawqa/clawqa/qa/openclaw"
 	"github.com/clawqa/clawqa/qa/openclaw/rpc"
 )
 
@@ -41,7 +42,7 @@ func TestApplyReturnsOnlyOnceItsOwnChangeIsLive(t *testing.T) {
 					return json.RawMessage(`{}`), test.answer
 				})
 				_, err := gateway.Apply(t.Context(), Change{Whole: object{"a": 1}, SoleWriter: test.soleWriter},
-					Settling{Limit: time.Minute, Ready: func(context.Context) error { ready = true; return nil }})
+					Settling{Limit: time.Minute, Profile: openclaw.ProfileOf(openclaw.DefaultVersion), Ready: func(context.Context) error { ready = true; return nil }})
 				if (err == nil) != (test.wantErr == "") || err != nil && !strings.Contains(err.Error(), test.wantErr) {
 					t.Errorf("got error %v, want %q", err, test.wantErr)
 				}
@@ -51,4 +52,29 @@ func TestApplyReturnsOnlyOnceItsOwnChangeIsLive(t *testing.T) {
 			})
 		})
 	}
+}
+
+func TestOnAnOlderReleaseApplyWaitsOutTheRestartThatItsLogAnnounces(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		const ready, restartTakes = "[gateway] ready\n", 30 * time.Second
+		start := time.Now()
+		log := func() string {
+			text := ready + "[reload] config change requires gateway restart (x)\n"
+			if time.Since(start) >= restartTakes {
+				text += ready
+			}
+			return text
+		}
+		gateway := New(func(_ context.Context, _ string, params any) (json.RawMessage, error) {
+			if params.(object)["replacePaths"] != nil {
+				t.Error("it was sent a parameter that it does not know")
+			}
+			return json.RawMessage(`{"hash":"h","config":{}}`), nil
+		})
+		_, err := gateway.Apply(t.Context(), Change{Patch: object{"x": 1}, ReplacePaths: json.RawMessage(`["x"]`)},
+			Settling{Limit: time.Minute, Profile: openclaw.ProfileOf(openclaw.OldestVersion), Log: log, Ready: func(context.Context) error { return nil }})
+		if took := time.Since(start); err != nil || took < restartTakes {
+			t.Errorf("it returned %v after %s", err, took)
+		}
+	})
 }

@@ -72,11 +72,17 @@ func (c *Client) WaitForRun(ctx context.Context, id string, limit time.Duration)
 	return run, err
 }
 
-// LastReply returns the latest text of the assistant's in a session, or "".
-func (c *Client) LastReply(ctx context.Context, sessionKey string) (string, error) {
+// History returns a session's latest messages.
+func (c *Client) History(ctx context.Context, sessionKey string) ([]transcript.Message, error) {
 	var history struct{ Messages []transcript.Message }
 	err := c.AskByName(ctx, "chat.history", object{"sessionKey": sessionKey, "limit": 12}, &history, "messages")
-	for _, message := range slices.Backward(history.Messages) {
+	return history.Messages, err
+}
+
+// LastReply returns the latest text of the assistant's in a session, or "".
+func (c *Client) LastReply(ctx context.Context, sessionKey string) (string, error) {
+	history, err := c.History(ctx, sessionKey)
+	for _, message := range slices.Backward(history) {
 		if text := message.Text(); message.Role == "assistant" && text != "" {
 			return text, err
 		}

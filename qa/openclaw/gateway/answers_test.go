@@ -42,7 +42,8 @@ func answering(t *testing.T, payloads map[string][]string) *Gateway {
 			}
 		}
 	}))
-	g := &Gateway{rpc: rpc.New("ws"+strings.TrimPrefix(server.URL, "http"), "token", openclaw.Newest()), probes: server.Client(), info: openclaw.Info{BaseURL: server.URL}}
+	info := openclaw.Info{BaseURL: server.URL, Profile: openclaw.ProfileOf(openclaw.DefaultVersion)}
+	g := &Gateway{rpc: rpc.New("ws"+strings.TrimPrefix(server.URL, "http"), "token", info.Profile), probes: server.Client(), info: info}
 	t.Cleanup(server.Close)
 	t.Cleanup(g.rpc.Disconnect)
 	return g
@@ -52,7 +53,7 @@ func TestAnAnswerOfAnotherShapeIsNeverIdleLiveOrReady(t *testing.T) {
 	const preflight, safe = "gateway.restart.preflight", `{"safe":true}`
 	idle := func(g *Gateway, ctx context.Context) error { _, err := g.ActiveWork(ctx); return err }
 	settle := func(g *Gateway, ctx context.Context) error {
-		return g.Client().AwaitRestart(ctx, client.Settling{Limit: time.Minute})
+		return g.Client().AwaitRestart(ctx, client.Settling{Limit: time.Minute, Profile: openclaw.ProfileOf(openclaw.DefaultVersion)})
 	}
 	for want, test := range map[string]struct {
 		call     func(*Gateway, context.Context) error
@@ -64,7 +65,9 @@ func TestAnAnswerOfAnotherShapeIsNeverIdleLiveOrReady(t *testing.T) {
 		"has no configRevisionHash": {settle, map[string][]string{
 			"config.get": {`{"configRevisionHash":"","appliedConfigHash":null}`, `{"hash":"h"}`},
 		}},
-		"answer to /startupz": {func(g *Gateway, ctx context.Context) error { return g.await(ctx, openclaw.Newest().Boot[0]) }, map[string][]string{}},
+		"answer to /startupz": {func(g *Gateway, ctx context.Context) error {
+			return g.await(ctx, openclaw.ProfileOf(openclaw.DefaultVersion).Boot[0])
+		}, map[string][]string{}},
 	} {
 		if err := test.call(answering(t, test.payloads), t.Context()); !verdict.IsFailure(err) || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want a Failure that says %q", err, want)

@@ -15,39 +15,37 @@ import (
 )
 
 const (
-	defaultAgent  = "qa"
-	memoryPlugin  = "memory-core"
-	browserPlugin = "browser"
+	defaultAgent       = "qa"
+	memoryPlugin       = "memory-core"
+	browserPlugin      = "browser"
+	activeMemoryPlugin = "active-memory"
 )
 
 type object = map[string]any
 
-// pluginDefaults join the base config when a scenario asks for the plugin.
-var pluginDefaults = map[string]object{
-	// Scenario files expect a recall on every turn, and not only after the phrases that mode escalate knows.
-	"active-memory": {"mode": "always"},
-}
-
 // config returns openclaw.json.
 func (g *Gateway) config(port int) object {
-	layers := g.options.Layers
-	config := scenarioDefaults()
-	transportPatch := layers.Transport
-	if layers.Own.Settings != nil {
-		config, transportPatch = layers.Own.Settings, nil
+	layers, profile := g.options.Layers, g.info.Profile
+	config := object{}
+	// The lab's own layers are written for the newest release. The user's are for the one under test, and stay as they are.
+	lay := func(patch object) { config = mergepatch.Apply(config, patch) }
+	layOurs := func(patch object) { lay(profile.Fit(mergepatch.Copy(patch))) }
+	if layers.Own.Settings == nil {
+		layOurs(scenarioDefaults())
+		layOurs(layers.openClawsOwnDefaults())
+	} else {
+		config = layers.Own.Settings
 	}
-	config = mergepatch.Apply(mergepatch.Apply(config, g.baseConfig()), g.ownPlugins())
-	for _, id := range layers.Setup.Plugins {
-		if settings, known := pluginDefaults[id]; known {
-			config = mergepatch.Apply(config, object{"plugins": object{"entries": object{id: object{"config": settings}}}})
-		}
+	layOurs(g.baseConfig())
+	lay(g.ownPlugins())
+	layOurs(layers.Provider)
+	if layers.Own.Settings == nil {
+		layOurs(layers.Transport)
 	}
-	for _, patch := range []object{layers.Provider, transportPatch, layers.User} {
-		config = mergepatch.Apply(config, patch)
-	}
-	for _, patch := range []object{layers.setupConfig(config), layers.Own.widenTools(layers.Setup.ConfigPatch), g.pinnedConfig(port)} {
-		config = mergepatch.Apply(config, patch)
-	}
+	lay(layers.User)
+	layOurs(layers.setupConfig(config))
+	lay(profile.Respell(mergepatch.Copy(layers.Own.widenTools(layers.Setup.ConfigPatch))))
+	lay(g.pinnedConfig(port))
 	// A patch replaces the whole list, and its author cannot know what the lab needs.
 	plugins := objectAt(config, "plugins")
 	if allowed, restricted := plugins["allow"].([]any); restricted && (len(allowed) > 0 || layers.Own.Settings == nil) {
@@ -78,20 +76,36 @@ func (g *Gateway) baseConfig() object {
 	}
 }
 
-// scenarioDefaults are what scenario files expect. A user's own config takes their place.
+// scenarioDefaults give a lab with no config of a user's one agent, the tools that OpenClaw's onboarding chooses, and few plugins to load.
 func scenarioDefaults() object {
 	return object{
 		"plugins": object{"allow": []any{memoryPlugin}, "slots": object{"memory": memoryPlugin}},
 		"tools":   object{"profile": "coding"},
-		"agents": object{
-			"defaults": object{
-				"subagents": object{"allowAgents": []any{"*"}, "maxConcurrent": 2},
-				// Scenario files expect NO_REPLY in a group to be silence, and not an error message.
-				"silentReply": object{"group": "allow"},
-			},
-			"entries": object{defaultAgent: object{}},
-		},
+		"agents":  object{"entries": object{defaultAgent: object{}}},
 	}
+}
+
+// openClawsOwnDefaults are what OpenClaw's own scenario files assume. No other file gets them, since they would hide
+// a change in the Gateway's defaults.
+func (l Layers) openClawsOwnDefaults() object {
+	if !l.Setup.OpenClawsOwn {
+		return object{}
+	}
+	config := object{
+		"messages": object{"visibleReplies": "automatic", "groupChat": object{"visibleReplies": "automatic"}},
+		// They restore this section by patching its first value back, which the Gateway refuses if that is null.
+		"memory": object{"search": object{"enabled": true}},
+		"agents": object{"defaults": object{
+			"subagents": object{"allowAgents": []any{"*"}, "maxConcurrent": 2},
+			// They expect NO_REPLY in a group to be silence, and not an error message.
+			"silentReply": object{"group": "allow"},
+		}},
+	}
+	if slices.Contains(l.Setup.Plugins, activeMemoryPlugin) {
+		// They expect a recall on every turn, and not only after the phrases that mode escalate knows.
+		config["plugins"] = object{"entries": object{activeMemoryPlugin: object{"config": object{"mode": "always"}}}}
+	}
+	return config
 }
 
 // pinnedConfig is how the runner reaches the Gateway and its workspace, so no patch changes it.
@@ -193,7 +207,7 @@ func (g *Gateway) environment() map[string]string {
 	runtime := g.options.Layers.Setup.GatewayRuntime
 	env := map[string]string{}
 	for _, name := range []string{
-		"DISABLE_BONJOUR", "OFFLINE", "TEST_FAST", "ALLOW_SLOW_REPLY_TESTS", "QA_ALLOW_LOCAL_IMAGE_PROVIDER",
+		"DISABLE_BONJOUR", "OFFLINE", "QA_ALLOW_LOCAL_IMAGE_PROVIDER",
 		"SKIP_CANVAS_HOST", "SKIP_GMAIL_WATCHER", "SKIP_BROWSER_CONTROL_SERVER",
 	} {
 		env["OPENCLAW_"+name] = "1"

@@ -11,7 +11,7 @@ import (
 )
 
 func TestLaterLayersWinExceptOverWhatTheLabNeeds(t *testing.T) {
-	g := &Gateway{info: openclaw.Info{Token: "ours"}, options: Options{Layers: Layers{
+	g := &Gateway{info: openclaw.Info{Token: "ours", Profile: openclaw.ProfileOf(openclaw.DefaultVersion)}, options: Options{Layers: Layers{
 		Provider:  object{"x": object{"a": "provider", "b": "provider", "c": "provider", "d": "provider", "gone": 1}},
 		Transport: object{"x": object{"b": "transport", "c": "transport", "d": "transport"}},
 		User: object{
@@ -38,6 +38,39 @@ func TestLaterLayersWinExceptOverWhatTheLabNeeds(t *testing.T) {
 		if diff := cmp.Diff(want[key], config[key]); diff != "" {
 			t.Errorf("%s (-want +got):\n%s", key, diff)
 		}
+	}
+}
+
+func TestOnlyOpenClawsOwnFilesChangeTheGatewaysDefaults(t *testing.T) {
+	off := object{"plugins": object{"entries": object{activeMemoryPlugin: object{"config": object{"mode": "off"}}}}}
+	for _, test := range []struct {
+		own  bool
+		user object
+		want []any
+	}{{false, nil, []any{nil, nil, nil}}, {true, nil, []any{"always", "allow", "automatic"}}, {true, off, []any{"off", "allow", "automatic"}}} {
+		g := &Gateway{info: openclaw.Info{Profile: openclaw.ProfileOf(openclaw.DefaultVersion)}, options: Options{Layers: Layers{
+			Transport: openclaw.Channel{ID: "x", MentionPattern: "bot"}.Config(), User: test.user,
+			Setup: catalog.Setup{Plugins: []string{activeMemoryPlugin}, OpenClawsOwn: test.own},
+		}}}
+		config := g.config(1)
+		got := []any{
+			objectAt(config, "plugins", "entries", activeMemoryPlugin, "config")["mode"],
+			objectAt(config, "agents", "defaults", "silentReply")["group"], objectAt(config, "messages", "groupChat")["visibleReplies"],
+		}
+		if !slices.Equal(got, test.want) {
+			t.Errorf("%+v: got %v", test, got)
+		}
+	}
+}
+
+func TestTheLabsKeysAreFittedToAnOlderReleaseAndTheUsersAreNot(t *testing.T) {
+	g := &Gateway{info: openclaw.Info{Profile: openclaw.ProfileOf(openclaw.OldestVersion)}}
+	if config := g.config(1); config["telemetry"] != nil || objectAt(config, "agents", "entries") != nil || objectAt(config, "agents")["list"] == nil {
+		t.Errorf("the config is %v", config)
+	}
+	g.options.Layers.User = object{"telemetry": object{"enabled": true}}
+	if config := g.config(1); config["telemetry"] == nil {
+		t.Error("a key of the user's that the Gateway would refuse was dropped")
 	}
 }
 

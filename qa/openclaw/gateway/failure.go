@@ -43,7 +43,7 @@ func (l *life) bootFailure(err error, log openclaw.LogPatterns, output string) *
 			failure.Reason = known.Reason
 		}
 		failure.Message = fmt.Sprintf("%v. The Gateway's log ends:\n%s", err, l.words())
-	case l.exit.Code == exitConfig && log.InvalidConfig.MatchString(output):
+	case l.exit.Code == exitConfig && log.InvalidConfig.MatchString(output), log.RefusedConfig.MatchString(output):
 		// A status shows only the start of a message, so the boot's progress lines must not come first.
 		failure.Reason = verdict.ReasonConfigRejected
 		failure.Message = "the Gateway rejected its config: " + log.BootProgress.ReplaceAllString(l.words(), "")

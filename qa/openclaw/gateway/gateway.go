@@ -35,8 +35,12 @@ type Options struct {
 	// StateDir has the same path for the runner and the Gateway.
 	StateDir string
 	Layers   Layers
+	// SkipEntrypoint starts the Gateway directly, even if its install has an openclaw.Entrypoint.
+	SkipEntrypoint bool
 	// FillRepo makes the directory of the flows' repoRoot. Nil means the fixture tree.
 	FillRepo func(dir string) error
+	// ModelKeys are the API keys that become the Gateway's auth profiles, by vendor.
+	ModelKeys map[string]string
 	// Redactor learns the Gateway's secrets.
 	Redactor *redact.Redactor
 	// Log, unless nil, gets the Gateway's output as it comes, redacted.
@@ -74,9 +78,10 @@ type Gateway struct {
 	output      *output
 
 	// restarting keeps two restarts from overlapping.
-	restarting sync.Mutex
-	life       atomic.Pointer[life]
-	baseline   baseline
+	restarting  sync.Mutex
+	life        atomic.Pointer[life]
+	baseline    baseline
+	unsavedKeys map[string]string
 }
 
 // New lays out a Gateway's files. Nothing runs until Start.
@@ -84,6 +89,9 @@ func New(ctx context.Context, options Options) (*Gateway, error) {
 	hello := options.Supervisor.Hello
 	if hello.InstallProblem != "" {
 		return nil, &verdict.Failure{Reason: verdict.ReasonInstallDirInvalid, Message: hello.InstallProblem}
+	}
+	if err := openclaw.CheckSupported(hello.Version); err != nil {
+		return nil, rpc.Unsupported("%v", err)
 	}
 	if err := options.Layers.checkPlugins(hello); err != nil {
 		return nil, err
@@ -93,9 +101,9 @@ func New(ctx context.Context, options Options) (*Gateway, error) {
 		return nil, err
 	}
 	address := net.JoinHostPort(loopback, strconv.Itoa(port))
-	g := &Gateway{options: options, reservation: reservation, output: newOutput(options.Redactor, options.Log)}
+	g := &Gateway{options: options, reservation: reservation, output: newOutput(options.Redactor, options.Log), unsavedKeys: maps.Clone(options.ModelKeys)}
 	g.info = openclaw.Info{
-		Profile:  openclaw.Newest(),
+		Profile:  openclaw.ProfileOf(hello.Version),
 		TempRoot: g.path(tempRoot), StateDir: g.path(stateDir), WorkspaceDir: g.path(workspaceDir), ConfigPath: g.path(configFile),
 		InstallDir: hello.InstallDir, Node: "node", BaseURL: "http://" + address, WSURL: "ws://" + address, Token: rand.Text(),
 	}

@@ -5,10 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
 	"sync/atomic"
 	"time"
 
 	"github.com/clawqa/clawqa/internal/redact"
+	"github.com/clawqa/clawqa/qa/openclaw"
 	"github.com/clawqa/clawqa/qa/supervisor"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
@@ -39,8 +41,11 @@ type life struct {
 
 func (l *life) isSettled() bool { return l != nil && l.settled.Load() }
 
-// Start boots the Gateway for the first time and notes what a reset goes back to. Its errors are *verdict.Failure.
+// Start boots the Gateway for the first time and notes what a reset goes back to. Its errors wrap a *verdict.Failure.
 func (g *Gateway) Start(ctx context.Context) error {
+	if err := g.saveKeysByCommand(ctx); err != nil {
+		return err
+	}
 	err := g.boot(ctx)
 	if err != nil && g.life.Load().isSettled() && g.info.Profile.Log.AsksForRepair.MatchString(g.Logs()) {
 		if err = g.repairPlugins(ctx); err == nil {
@@ -51,6 +56,9 @@ func (g *Gateway) Start(ctx context.Context) error {
 		return err
 	}
 	g.baseline = g.takeBaseline(ctx)
+	if err := g.checkSupport(ctx); err != nil {
+		return err
+	}
 	if err := g.checkOwnPlugins(ctx); err != nil {
 		return err
 	}
@@ -117,7 +125,7 @@ func (g *Gateway) bootOnce(ctx context.Context) error {
 	l := &life{lastWords: g.options.Redactor.Tail(lastWordsBytes)}
 	var err error
 	l.process, err = g.options.Supervisor.Start(supervisor.Spec{
-		Argv: g.info.Argv("gateway", "run"),
+		Argv: g.startCommand(),
 		Env:  g.info.Env, Dir: g.info.TempRoot, MergeOutput: true,
 	}, io.MultiWriter(g.output, l.lastWords), io.Discard)
 	if err != nil {
@@ -133,7 +141,8 @@ func (g *Gateway) bootOnce(ctx context.Context) error {
 	g.life.Store(l)
 
 	if err := g.awaitReady(ctx, l); err != nil {
-		failure := l.bootFailure(err, g.info.Profile.Log, g.Logs()[logStart:])
+		output := g.Logs()[logStart:]
+		failure := g.blameOwnKeys(l.bootFailure(err, g.info.Profile.Log, output), output)
 		// What this leaves is reported by the teardown.
 		_ = g.stop(ctx, supervisor.ShortGrace)
 		return failure
@@ -147,6 +156,14 @@ func (g *Gateway) bootOnce(ctx context.Context) error {
 	return nil
 }
 
+func (g *Gateway) startCommand() []string {
+	command := g.info.Argv("gateway", "run")
+	if !g.options.Supervisor.Hello.HasEntrypoint || g.options.SkipEntrypoint {
+		return command
+	}
+	return append([]string{g.info.Node, filepath.Join(g.info.InstallDir, openclaw.Entrypoint)}, command...)
+}
+
 func (g *Gateway) awaitReady(ctx context.Context, l *life) error {
 	ctx, cancel := l.within(ctx, bootLimit)
 	defer cancel()
@@ -157,6 +174,9 @@ func (g *Gateway) awaitReady(ctx context.Context, l *life) error {
 	}
 	ctx, cancel = l.within(ctx, channelLimit)
 	defer cancel()
+	if err := g.saveKeys(func(vendor, key string) error { return g.Client().SetModelKey(ctx, vendor, key) }); err != nil {
+		return err
+	}
 	return g.options.ChannelReady(ctx, g.Client())
 }
 

@@ -104,6 +104,8 @@ func (g *Gateway) reload(ctx context.Context, config []byte) error {
 	l := g.life.Load()
 	ctx, cancel := l.within(ctx, bootLimit)
 	defer cancel()
-	_, err := g.Client().Apply(ctx, change, client.Settling{Limit: bootLimit, Ready: func(ctx context.Context) error { return g.awaitReady(ctx, l) }})
+	_, err := g.Client().Apply(ctx, change, client.Settling{
+		Limit: bootLimit, Ready: func(ctx context.Context) error { return g.awaitReady(ctx, l) }, Profile: g.info.Profile, Log: g.Logs,
+	})
 	return err
 }

@@ -35,8 +35,10 @@ type baseline struct {
 	patch               object
 	trees               []safefs.Snapshot
 	// topNames are the entries of the Gateway's directory.
-	topNames  []string
-	state     state
+	topNames []string
+	state    state
+	// databases are the paths of those that existed.
+	databases []string
 	jobs      map[string]cronJob
 	logLength int
 }
@@ -55,7 +57,7 @@ func (g *Gateway) takeBaseline(ctx context.Context) (b baseline) {
 	if b.err = g.snapshotFiles(&b); b.err != nil {
 		return b
 	}
-	if b.state, b.err = g.readState(ctx); b.err != nil {
+	if b.state, b.databases, b.err = g.readState(ctx); b.err != nil {
 		return b
 	}
 	b.jobs, b.err = g.cronJobs(ctx)
@@ -77,7 +79,7 @@ func (g *Gateway) Reset(ctx context.Context) error {
 			return err
 		}
 	}
-	if err := g.restoreFiles(); err != nil {
+	if err := errors.Join(g.restoreFiles(), g.removeTranscriptFiles()); err != nil {
 		return err
 	}
 	if err := g.checkState(ctx); err != nil {

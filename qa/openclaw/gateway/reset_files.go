@@ -1,7 +1,9 @@
 package gateway
 
 import (
+	"errors"
 	"fmt"
+	"io/fs"
 	"path"
 	"slices"
 	"strings"
@@ -43,6 +45,28 @@ func (g *Gateway) removeScratchFiles() error {
 	for _, name := range names {
 		if err == nil && !slices.Contains(g.baseline.topNames, name) && !matchesAny(harmlessFiles, name) {
 			err = g.files.Remove(path.Join(tempRoot, name))
+		}
+	}
+	return err
+}
+
+// removeTranscriptFiles removes what a release that keeps its sessions in files has left of those that it has forgotten.
+// It makes the file of the emptied main session again with the next message.
+func (g *Gateway) removeTranscriptFiles() error {
+	if !g.info.Profile.Storage.SessionsInFiles {
+		return nil
+	}
+	agents, err := g.files.List(agentsDir)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	for _, agent := range agents {
+		dir := path.Join(agentsDir, agent, "sessions")
+		names, _ := g.files.List(dir) // An agent that has had no session has no such directory.
+		for _, name := range names {
+			if strings.HasSuffix(name, ".trajectory-path.json") || strings.Contains(name, ".jsonl") {
+				err = errors.Join(err, g.files.Remove(path.Join(dir, name)))
+			}
 		}
 	}
 	return err

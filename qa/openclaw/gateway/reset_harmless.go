@@ -22,6 +22,18 @@ var harmlessFiles = []string{
 	"state/cache/control-ui-assets",
 	// Archives of the sessions that the Gateway has deleted, such as those of cron runs. No turn reads them.
 	"state/agents/*/sessions/*.jsonl.deleted.*",
+	// resetSessions checks what is in this index of the releases before 2026.8.1.
+	"state/agents/*/sessions/sessions.json",
+	// Their copy of the config's models, made at the first turn.
+	"state/agents/*/agent/models.json", "state/agents/*/agent/plugins/*/catalog.json",
+	// Their lists of skills, each named by its digest. Only a session that is gone refers to one.
+	"state/agents/*/sessions/skills-prompts",
+	// resetCron compares the jobs of the release that keeps them in files.
+	"state/cron",
+	// A channel's place in its stream and its caches, as channelRecords are in later releases.
+	"state/*/update-offset-*.json", "state/*/command-deploy-cache.json", "state/agents/*/sessions/sessions.json.*-message-dispatch-*.json",
+	// Their note that the workspace has been set up.
+	"state/workspace-attestations",
 }
 
 // pluginSkillsDir gets a link to each skill of the Gateway's plugins at the first turn. Those links are harmless.
@@ -31,11 +43,11 @@ const pluginSkillsDir = stateDir + "/plugin-skills"
 var harmlessTables = []string{
 	// Ledgers. A scenario that calls their RPC methods gets a lab of its own.
 	"audit_*", "diagnostic_events", "session_state_events", "session_state_heads", "trajectory_runtime_events",
-	"cron_run_receipts", "task_delivery_state", "message_tool_run_outcomes", "session_transcript_archives",
+	"cron_run_receipts", "cron_run_logs", "task_delivery_state", "message_tool_run_outcomes", "session_transcript_archives",
 	// What the Gateway notes about its own process, databases, config file and workspace.
 	"schema_meta", "sqlite_*", "migration_*", "state_leases", "gateway_boot_lifecycle", "gateway_restart_sentinel",
 	"agent_databases", "agent_database_leases", "agent_integrity_verifications", "session_key_contract",
-	"config_health_entries", "workspace_path_aliases", "workspace_setup_state",
+	"config_health_entries", "config_revision_keys", "workspace_path_aliases", "workspace_setup_state",
 	// resetCron compares the jobs, without the times of their runs.
 	"cron_jobs",
 	// The addresses of past chats and the ids of past sessions, which the Gateway cannot be made to forget.
@@ -43,11 +55,12 @@ var harmlessTables = []string{
 	// Indexes and caches. What they are made from is compared.
 	"session_transcript_fts*", "session_transcript_index_state", "session_transcript_active_events", "transcript_event_identities",
 	"transcript_rewrite_watermarks", "session_canonical_validation_pending", "standing_intents_fts*", "memory_index_*", "memory_embedding_cache",
+	"agent_model_catalogs",
 }
 
 // channelRecords are patterns for the namespaces of a channel plugin's harmless state.
 var channelRecords = []string{
-	"*dedup*", "*cache*", "*offsets", "*sent-messages", "*thread-participation", "*reply-authors*",
+	"*dedup*", "*cache*", "*offsets", "*sent-messages", "*thread-participation", "*reply-authors*", "*inbound-deliveries",
 	"command-deploy-hashes", "storage-meta",
 }
 
@@ -106,4 +119,5 @@ var harmlessSessionFields = []string{
 	"model", "modelProvider", "modelOverrideSource",
 	// Who began it and who spoke last, which the Gateway cannot be made to forget. The next message replaces the route.
 	"createdAt", "createdVia", "createdActor", "chatType", "displayName", "delivery",
+	"deliveryContext", "origin", "route", "channel", "lastChannel", "lastTo", "lastAccountId", "lastThreadId",
 }

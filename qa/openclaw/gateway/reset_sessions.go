@@ -28,18 +28,28 @@ var (
 func (g *Gateway) sessionKeys(ctx context.Context, activeOnly bool) (keys []string, err error) {
 	var list struct {
 		Sessions []struct {
-			Key string `json:"key"`
+			Key          string `json:"key"`
+			HasActiveRun bool   `json:"hasActiveRun"`
 		} `json:"sessions"`
 	}
-	filter := object{"activeOnly": activeOnly, "includeGlobal": true, "includeUnknown": true, "archived": "all", "limit": client.PageSize}
-	if err := g.Client().AskByName(ctx, "sessions.list", filter, &list, "sessions.*.key"); err != nil {
+	profile, filter, fields := g.info.Profile, object{"limit": client.PageSize}, []string{"sessions.*.key"}
+	maps.Copy(filter, profile.AllSessions)
+	filtersHere := activeOnly && profile.ActiveSessions == nil
+	if filtersHere {
+		fields = append(fields, "sessions.*.hasActiveRun")
+	} else if activeOnly {
+		maps.Copy(filter, profile.ActiveSessions)
+	}
+	if err := g.Client().AskByName(ctx, "sessions.list", filter, &list, fields...); err != nil {
 		return nil, err
 	}
 	if len(list.Sessions) >= client.PageSize {
 		return nil, fmt.Errorf("the Gateway has %d sessions or more", client.PageSize)
 	}
 	for _, session := range list.Sessions {
-		keys = append(keys, session.Key)
+		if session.HasActiveRun || !filtersHere {
+			keys = append(keys, session.Key)
+		}
 	}
 	return keys, nil
 }

@@ -34,20 +34,20 @@ var sideFileEnding = regexp.MustCompile(`-(wal|shm|journal)$`)
 // A table with no row that matters is left out, so one that a first turn creates is no change.
 type state map[string]string
 
-// readState leaves out the trees that the reset restores, and what is harmless.
-func (g *Gateway) readState(ctx context.Context) (state, error) {
+// readState leaves out the trees that the reset restores, and what is harmless. It also returns the paths of the databases.
+func (g *Gateway) readState(ctx context.Context) (s state, databases []string, err error) {
 	files, err := g.files.Fingerprints(tempRoot, func(name string) bool {
 		return slices.Contains(restoredTrees, name) || matchesAny(harmlessFiles, inTempRoot(name))
 	})
 	if err != nil {
-		return nil, fmt.Errorf("read the Gateway's files: %w", err)
+		return nil, nil, fmt.Errorf("read the Gateway's files: %w", err)
 	}
-	s := state{}
-	var databases []string
+	s = state{}
+	var names []string
 	for name, fingerprint := range files {
 		switch {
 		case fingerprint == safefs.Database:
-			databases = append(databases, inTempRoot(name))
+			names, databases = append(names, inTempRoot(name)), append(databases, g.path(name))
 		case files[sideFileEnding.ReplaceAllString(name, "")] == safefs.Database:
 		case path.Dir(name) == pluginSkillsDir && strings.HasPrefix(fingerprint, safefs.Link):
 		default:
@@ -55,9 +55,9 @@ func (g *Gateway) readState(ctx context.Context) (state, error) {
 		}
 	}
 	if len(databases) == 0 {
-		return s, nil
+		return s, nil, nil
 	}
-	return s, g.readTables(ctx, databases, s)
+	return s, databases, g.readTables(ctx, names, s)
 }
 
 // readTables has the Gateway's own Node open the databases, since the agent can write them.
@@ -86,7 +86,7 @@ func (g *Gateway) readTables(ctx context.Context, databases []string, into state
 // may hold it in memory too.
 func (g *Gateway) checkState(ctx context.Context) error {
 	for deadline := time.Now().Add(settleLimit); ; {
-		now, err := g.readState(ctx)
+		now, _, err := g.readState(ctx)
 		if err == nil {
 			err = g.baseline.state.compare(now)
 		}

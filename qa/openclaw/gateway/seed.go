@@ -20,6 +20,7 @@ const (
 	tempRoot     = "gateway"
 	configFile   = tempRoot + "/" + openclaw.ConfigFile
 	stateDir     = tempRoot + "/state"
+	agentsDir    = stateDir + "/agents"
 	homeDir      = tempRoot + "/home"
 	workspaceDir = tempRoot + "/workspace"
 )

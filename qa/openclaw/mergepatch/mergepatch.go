@@ -44,6 +44,9 @@ func Apply(base, patch map[string]any) map[string]any {
 	return result
 }
 
+// Copy returns a config or a patch that shares no map or list with the original. Nulls stay.
+func Copy(config map[string]any) map[string]any { return clone(config).(map[string]any) }
+
 // Equal reports whether two configs are the same as JSON, whatever Go types hold them.
 func Equal(a, b map[string]any) bool {
 	first, errA := json.Marshal(a)

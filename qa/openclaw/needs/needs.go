@@ -5,6 +5,7 @@ package needs
 import (
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/clawqa/clawqa/qa/scenario/catalog"
 	"github.com/clawqa/clawqa/qa/scenario/jsparse"
@@ -72,7 +73,15 @@ func Setup(s *catalog.Scenario) catalog.Setup {
 		TransportPolicy: s.Execution.TransportPolicy,
 		ControlUI:       s.Surface == "control-ui",
 		Browser:         browser.firstIn(s.Names()) != "",
+		Since:           s.Execution.Since.Release,
+		OpenClawsOwn:    isOpenClawsOwn(s),
 	}
+}
+
+// isOpenClawsOwn knows such a file by its references to OpenClaw's source and its lack of rules for the mock, which
+// only clawqa's files have.
+func isOpenClawsOwn(s *catalog.Scenario) bool {
+	return len(s.CodeRefs) > 0 && len(s.Mock) == 0 && !strings.HasPrefix(s.Source, catalog.BuiltinName+"/")
 }
 
 // Isolated reports whether the scenario needs a Gateway that no other scenario uses.

@@ -63,6 +63,8 @@ func TestSetupJSON(t *testing.T) {
 		{file("", "assert: await browserSnapshot(env)"), `{"browser":true}`},
 		{file("", "{call: env.gateway.call, args: [browser.request]}"), `{"browser":true}`},
 		{file("execution: {transportPolicy: {topLevelReplies: true}}"), `{"transportPolicy":{"topLevelReplies":true}}`},
+		{file("codeRefs: [src/a.ts]"), `{"openClawsOwn":true}`},
+		{file("codeRefs: [src/a.ts]\n  mock: {rules: []}"), `{}`},
 		{file("", "assert: webhook && browserName"), `{}`},
 	} {
 		got, err := json.Marshal(Setup(mustParse(t, tc.text)))

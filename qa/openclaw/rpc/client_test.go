@@ -29,7 +29,7 @@ type gateway struct {
 func (g *gateway) client(t *testing.T, token string) *rpc.Client {
 	t.Helper()
 	server := httptest.NewServer(g)
-	client := rpc.New("ws"+strings.TrimPrefix(server.URL, "http"), token, openclaw.Newest())
+	client := rpc.New("ws"+strings.TrimPrefix(server.URL, "http"), token, openclaw.ProfileOf(openclaw.DefaultVersion))
 	t.Cleanup(server.Close)
 	t.Cleanup(client.Disconnect)
 	return client

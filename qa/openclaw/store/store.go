@@ -1,4 +1,4 @@
-// Package store reads the databases of a running Gateway. A table, a column or a database that is not there is a
+// Package store reads what a running Gateway has stored. A table, a column, a database or a file that is not there is a
 // *verdict.Failure with the reason GatewayUnsupported, and never "no rows".
 package store
 
@@ -40,6 +40,9 @@ func (s Store) sql() openclaw.Storage { return s.Programs.Info.Profile.Storage }
 
 // Sessions returns an agent's sessions by key. An empty id means the default agent.
 func (s Store) Sessions(ctx context.Context, agent string) (map[string]json.RawMessage, error) {
+	if s.sql().SessionsInFiles {
+		return s.sessionsInFile(ctx, agent)
+	}
 	rows, err := s.queryAgent(ctx, agent, s.sql().Sessions)
 	sessions := map[string]json.RawMessage{}
 	for _, row := range rows {
@@ -50,6 +53,9 @@ func (s Store) Sessions(ctx context.Context, agent string) (map[string]json.RawM
 
 // Transcript returns a session's events, for transcript.Decode.
 func (s Store) Transcript(ctx context.Context, sessionKey string) ([]json.RawMessage, error) {
+	if s.sql().SessionsInFiles {
+		return s.transcriptInFile(ctx, sessionKey)
+	}
 	return documents(s.queryAgent(ctx, openclaw.AgentOf(sessionKey), s.sql().Transcript.With(sessionKey, strings.ToLower(sessionKey))))
 }
 
@@ -88,6 +94,9 @@ func (s Store) CountIdentities(ctx context.Context, f DecisionFilter) (contexts,
 // QueuedMessage returns the status of a message that a channel's plugin has stored and the Gateway has not finished
 // with, or "". The Gateway calls itself idle while one lies there.
 func (s Store) QueuedMessage(ctx context.Context, channel string) (string, error) {
+	if s.sql().QueuedMessage.SQL == "" {
+		return "", nil
+	}
 	rows, err := s.queryState(ctx, s.sql().QueuedMessage.With(channel))
 	if len(rows) == 0 {
 		return "", err
@@ -137,6 +146,34 @@ func (s Store) Seed(ctx context.Context, session PastSession) error {
 	return nil
 }
 
+// CheckTables tries the statements that verdicts rest on, on those of the databases that exist.
+// No process that a scenario has started may have run yet, since it does not check what kind of file each is.
+func (s Store) CheckTables(ctx context.Context, existing []string) error {
+	storage, statements := s.sql(), map[string][]openclaw.Statement{}
+	if storage.QueuedMessage.SQL != "" {
+		statements[s.stateDatabase()] = []openclaw.Statement{storage.QueuedMessage.With("")}
+	}
+	if !storage.SessionsInFiles {
+		statements[s.agentDatabase("")] = []openclaw.Statement{storage.Sessions, storage.Transcript.With("", "")}
+	}
+	for _, path := range existing {
+		if len(statements[path]) > 0 {
+			if _, err := s.execute(ctx, path, false, statements[path]); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (s Store) agentID(agent string) string {
+	return cmp.Or(strings.ToLower(strings.TrimSpace(agent)), s.Programs.Info.AgentID)
+}
+
+func (s Store) agentDatabase(agent string) string {
+	return filepath.Join(s.Programs.Info.AgentDir(agent), s.sql().AgentDatabase)
+}
+
 func (s Store) stateDatabase() string {
 	return filepath.Join(s.Programs.Info.StateDir, s.sql().StateDatabase)
 }
@@ -149,8 +186,8 @@ func (s Store) queryState(ctx context.Context, read openclaw.Statement) ([]row, 
 // queryAgent reads an agent's database, which the Gateway makes with the agent's first session. So a missing one
 // has no rows only if the Gateway says that the agent exists and has no session.
 func (s Store) queryAgent(ctx context.Context, agent string, read openclaw.Statement) ([]row, error) {
-	agent = cmp.Or(strings.ToLower(strings.TrimSpace(agent)), s.Programs.Info.AgentID)
-	path := filepath.Join(s.Programs.Info.AgentDir(agent), s.sql().AgentDatabase)
+	agent = s.agentID(agent)
+	path := s.agentDatabase(agent)
 	if _, err := s.Files.Lstat(path); errors.Is(err, fs.ErrNotExist) {
 		if none, err := s.hasNoSession(ctx, agent); none || err != nil {
 			return nil, verdict.WithReason(ctx, verdict.ReasonRunnerFault, err)
@@ -170,7 +207,7 @@ func (s Store) hasNoSession(ctx context.Context, agent string) (bool, error) {
 
 // run opens a database with the Gateway's own SQLite, in the Gateway's container. So the runner parses no file that
 // the agent can write, the locks are the Gateway's, and a deadline ends whatever goes wrong.
-func (s Store) run(ctx context.Context, path string, write bool, statements ...openclaw.Statement) (results [][]row, err error) {
+func (s Store) run(ctx context.Context, path string, write bool, statements ...openclaw.Statement) ([][]row, error) {
 	for _, suffix := range []string{"", "-wal", "-shm", "-journal"} {
 		info, err := s.Files.Lstat(path + suffix)
 		switch {
@@ -181,6 +218,10 @@ func (s Store) run(ctx context.Context, path string, write bool, statements ...o
 			return nil, verdict.Failuref(verdict.ReasonRunnerFault, "open %s: %v", path+suffix, cmp.Or(err, safefs.ErrNotRegular))
 		}
 	}
+	return s.execute(ctx, path, write, statements)
+}
+
+func (s Store) execute(ctx context.Context, path string, write bool, statements []openclaw.Statement) (results [][]row, err error) {
 	input := map[string]any{"path": path, "write": write, "dist": filepath.Join(s.Programs.Info.InstallDir, "dist"), "statements": statements}
 	err = s.Programs.Node(ctx, 30*time.Second, "query-sqlite", input, &results)
 	if err == nil && len(results) != len(statements) {

@@ -36,6 +36,12 @@ func (a *ToolCall) settle(index int) {
 	a.Successful = a.Completed && !a.IsError && result.Details.ExitCode == 0 && status != "error" && status != "failed"
 }
 
+// EndsTurn says whether the call's result is that it has begun work in the background.
+func (a ToolCall) EndsTurn() bool {
+	var result struct{ Details struct{ Async bool } }
+	return json.Unmarshal(a.Result, &result) == nil && result.Details.Async
+}
+
 // ToolCalls returns the calls among the events, in order.
 func ToolCalls(events []Event) []ToolCall {
 	calls := []ToolCall{}

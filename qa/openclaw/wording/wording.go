@@ -13,7 +13,7 @@ import (
 // Texts that the Gateway writes.
 const (
 	RecapOpening   = "Write an Activity recap for someone scanning their tasks"
-	ContextOpening = "OpenClaw runtime context:"
+	ContextOpening = "OpenClaw runtime context"
 	ContextBegin   = "<<<BEGIN_OPENCLAW_INTERNAL_CONTEXT>>>"
 	ContextEnd     = "<<<END_OPENCLAW_INTERNAL_CONTEXT>>>"
 	// BadArguments is in the result of a call whose arguments do not fit its tool's schema.

@@ -93,7 +93,7 @@ func (e *engine) noteNearMiss(r *rule, t *turn) string {
 }
 
 func (e *engine) claim(t *turn, r *rule, index int) bool {
-	key := sha256.Sum256(fmt.Appendf(nil, "%p %d %q %q %q", r, index, t.session, t.history(), t.task()))
+	key := sha256.Sum256(fmt.Appendf(nil, "%p %d %q %q %q", r, index, t.session, t.historyBeforeRetries(), t.task()))
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	if slices.Contains(e.spent, key) {

@@ -129,6 +129,11 @@ func TestOnceIsKeptForEachSessionAndTask(t *testing.T) {
 	equal(t, "the next task", "first", c.say("go").Reply)
 }
 
+func TestOnceHoldsWhenTheGatewaySendsAnUnansweredTaskAgain(t *testing.T) {
+	c := newChat(t, `rules: [{match: {task: go}, reply: [{once: true, reasoning: hm}, later]}]`)
+	equal(t, "replies", []string{"", "later", ""}, []string{c.say("go").Reply, c.say("go").Reply, c.say("go").Reply})
+}
+
 func TestARecapTriggersNothingAndLeavesNoTrace(t *testing.T) {
 	c := newChat(t, noteRule)
 	const quoted = `"{\"messages\":[\"the code in n.md\"]}"`

@@ -50,6 +50,8 @@ func parseMessages(data []byte) (*request, error) {
 		}
 		if message.Role == "user" {
 			addUserBlocks(r, message.Content)
+		} else {
+			r.addAssistantMessage(message.Content.text())
 		}
 	}
 	return r, nil

@@ -2,6 +2,7 @@ package mockopenai
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"github.com/clawqa/clawqa/qa/openclaw/wording"
@@ -36,6 +37,8 @@ type item struct {
 	// tool is the tool that ran, also when it was reached through Tool Search.
 	tool   string
 	failed bool
+	// answered is true for a user message to which the assistant has said something.
+	answered bool
 }
 
 const compactionOpening = "You are a context summarization assistant"
@@ -55,6 +58,15 @@ func (r *request) addUserMessage(text string, images int) {
 		kind = contextCarrier
 	}
 	r.items = append(r.items, item{kind: kind, text: text, images: images})
+}
+
+func (r *request) addAssistantMessage(text string) {
+	for i, it := range slices.Backward(r.items) {
+		if it.kind == userMessage {
+			r.items[i].answered = it.answered || strings.TrimSpace(text) != ""
+			return
+		}
+	}
 }
 
 // addToolResult adds the answer to a call, which is the zero value if the request no longer holds it.

@@ -59,6 +59,8 @@ func parseResponses(data []byte) (*request, error) {
 			r.addInstructions(in.Content.text())
 		case in.Role == "user":
 			r.addUserMessage(in.Content.text(), in.Content.images())
+		case in.Role == "assistant":
+			r.addAssistantMessage(in.Content.text())
 		}
 	}
 	return r, nil

@@ -46,6 +46,22 @@ func (t *turn) history() string {
 	return joinText(t.items[:max(t.taskAt, 0)], func(it item) bool { return it.kind == userMessage })
 }
 
+// historyBeforeRetries leaves out the copies of the task that come right before it, since releases before 2026.8.1
+// retry a turn by sending its message again.
+func (t *turn) historyBeforeRetries() string {
+	first := max(t.taskAt, 0)
+	for i, it := range slices.Backward(t.items[:first]) {
+		if it.kind != userMessage {
+			continue
+		}
+		if it.text != t.task() || it.answered {
+			break
+		}
+		first = i
+	}
+	return joinText(t.items[:first], func(it item) bool { return it.kind == userMessage })
+}
+
 // followUp includes the task itself if the Gateway appended its words to that message.
 func (t *turn) followUp() string {
 	return joinText(t.items[max(t.taskAt, 0):], func(it item) bool {

@@ -80,12 +80,18 @@ func (e Entry) given(in Inputs) Entry {
 		return e
 	}
 	var mock struct {
-		Rules []struct{ Calls []struct{ Tool string } }
+		Rules []struct {
+			Calls []struct {
+				Tool string
+				When json.RawMessage
+			}
+		}
 	}
 	_ = json.Unmarshal(e.Scenario.Mock, &mock) // A scenario with no rules calls no tool.
 	for _, rule := range mock.Rules {
-		for _, call := range rule.Calls {
-			if setting := in.Forbids(call.Tool); setting != "" {
+		for i, call := range rule.Calls {
+			isAlternative := i > 0 && call.When != nil
+			if setting := in.Forbids(call.Tool); setting != "" && !isAlternative {
 				e.SkipReason = fmt.Sprintf("needs the tool %s, which %s forbids to agent %s", call.Tool, setting, in.Agent)
 				return e
 			}

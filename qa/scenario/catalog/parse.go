@@ -141,11 +141,13 @@ func readCoverage(coverage entry) Coverage {
 	return result
 }
 
+var releaseNumber = regexp.MustCompile(`^20\d\d\.\d+\.\d+$`)
+
 func readExecution(block entry) Execution {
 	e := Execution{Kind: KindFlow, Config: map[string]any{}, ConfigJSON: json.RawMessage("{}")}
 	if !block.object("kind", "summary", "config", "channel", "channels", "providerMode", "runtime", "timeoutMs",
 		"retryCount", "suiteIsolation", "isolationReason", "transportPolicy", "path", "args", "allowBlockedEvidence",
-		"testNamePattern", "parallelSafe") {
+		"testNamePattern", "parallelSafe", "since") {
 		return e
 	}
 	kinds := []string{string(KindFlow), string(KindVitest), string(KindPlaywright), string(KindScript)}
@@ -164,6 +166,12 @@ func readExecution(block entry) Execution {
 	}
 	e.Isolated = block.get("suiteIsolation").oneOf("isolated") != ""
 	e.IsolationReason = block.get("isolationReason").text()
+	if since := block.get("since"); since.object("release", "feature") {
+		e.Since = Since{Release: since.get("release").text(), Feature: since.get("feature").text()}
+		if !releaseNumber.MatchString(e.Since.Release) || e.Since.Feature == "" {
+			since.failf("needs a release, such as 2026.8.1, and the feature that came with it")
+		}
+	}
 	if policy := block.get("transportPolicy"); policy.object("requireGroupMention", "senderAllowlist", "topLevelReplies") {
 		e.TransportPolicy = &TransportPolicy{
 			RequireGroupMention: policy.get("requireGroupMention").flag(),

@@ -56,6 +56,7 @@ func TestParseMetadata(t *testing.T) {
 		Execution: Execution{
 			Kind: KindFlow, Summary: "All of it.", Channels: []string{"qa-channel", "slack"}, ProviderMode: "mock-openai",
 			Runtime: "openclaw", Timeout: 1500 * time.Millisecond, RetryCount: new(0), Isolated: true, IsolationReason: "It says so.",
+			Since:           Since{"2026.8.1", "audits"},
 			TransportPolicy: &TransportPolicy{RequireGroupMention: true, SenderAllowlist: []string{"alice"}, TopLevelReplies: true},
 			Config:          map[string]any{"zeta": "on", "replyAny": []any{"héllo"}},
 			ConfigJSON:      json.RawMessage(`{"zeta":"on","replyAny":["héllo"]}`),

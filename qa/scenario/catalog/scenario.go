@@ -94,6 +94,7 @@ type Execution struct {
 	// Isolated is `suiteIsolation: isolated`. needs.Isolated has the whole rule.
 	Isolated        bool
 	IsolationReason string
+	Since           Since
 	TransportPolicy *TransportPolicy
 
 	Path                 string
@@ -136,3 +137,6 @@ type UnknownKey struct {
 	// Unused are the keys that are defined at that place and that the file does not give there.
 	Unused []string
 }
+
+// Since names a feature that a scenario needs, and the first release of OpenClaw that has it. It is zero if any will do.
+type Since struct{ Release, Feature string }

@@ -14,6 +14,10 @@ type Setup struct {
 	ControlUI       bool             `json:"controlUi,omitempty"`
 	Browser         bool             `json:"browser,omitempty"`
 	Checkout        *Checkout        `json:"checkout,omitempty"`
+	// Since is the first release that has what the scenario needs. On an earlier one the rest of the set-up is left out.
+	Since string `json:"since,omitempty"`
+	// OpenClawsOwn is true for one of OpenClaw's own files, which assume the settings of its runner.
+	OpenClawsOwn bool `json:"openClawsOwn,omitempty"`
 	// Baseline is true for a lab of the Gateway that an upgrade check compares with.
 	Baseline bool `json:"baseline,omitempty"`
 	// Tests is true for a lab that starts no Gateway and runs a test file of the checkout.

@@ -11,6 +11,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/clawqa/clawqa/qa/openclaw"
 	"github.com/clawqa/clawqa/qa/openclaw/client"
 	"github.com/clawqa/clawqa/qa/transport"
 	"github.com/clawqa/clawqa/qa/transport/bus"
@@ -20,6 +21,8 @@ import (
 
 // ReceiptsFile is the name under which a lab keeps the end of Crabline's recorder.
 const ReceiptsFile = "crabline-recorder.jsonl"
+
+const trustEnv = "NODE_EXTRA_CA_CERTS"
 
 // secretFields are those of the servers' manifests.
 var secretFields = []string{"adminToken", "botToken", "driverBotToken", "accessToken", "signingSecret", "appSecret"}
@@ -33,6 +36,9 @@ type adapter struct {
 	// url is the root of the server as the Gateway reaches it.
 	url       string
 	forwarder *transport.Loopback
+	// listeners are those that the channel needs besides the forwarder, and proxyURL is that of standIn.
+	listeners []*transport.Loopback
+	proxyURL  string
 	env       map[string]string
 	// call is set once the Gateway has started.
 	gateway atomic.Pointer[client.Client]
@@ -91,18 +97,22 @@ func (a *adapter) forward(ctx context.Context) (err error) {
 		return err
 	}
 	a.forwarder, a.url = forwarder.Loopback, "https://"+forwarder.Address
-	a.env["NODE_EXTRA_CA_CERTS"], err = forwarder.Trust(a.options.GatewayDir)
+	a.env[trustEnv], err = forwarder.Trust(a.options.GatewayDir)
 	return err
 }
 
 // field returns a value of the server's manifest.
 func (a *adapter) field(path string) string { return a.manifest.Get(path).String() }
 
+func (a *adapter) gatewayIsBefore(version string) bool {
+	return a.options.GatewayVersion != nil && openclaw.IsBefore(a.options.GatewayVersion(), version)
+}
+
 func (a *adapter) GatewayEnv() map[string]string { return a.env }
 
 func (a *adapter) ready(ctx context.Context, gateway *client.Client) error {
 	a.gateway.Store(gateway)
-	if a.channel.connectsLate {
+	if a.channel.connectsLate || a.gatewayIsBefore(a.channel.connectsSince) {
 		return gateway.WaitForRunningAccount(ctx, a.channel.id, a.AccountID())
 	}
 	return gateway.WaitForAccount(ctx, a.channel.id, a.AccountID())
@@ -159,7 +169,11 @@ func (a *adapter) Close() error {
 	if a.forwarder == nil {
 		return nil
 	}
-	return a.forwarder.Close()
+	err := a.forwarder.Close()
+	for _, listener := range a.listeners {
+		err = errors.Join(err, listener.Close())
+	}
+	return err
 }
 
 func isDirect(message remote.Outgoing) bool { return message.Conversation.Kind == bus.Direct }

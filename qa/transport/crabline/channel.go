@@ -37,6 +37,8 @@ type channel struct {
 	mentionsInText bool
 	// connectsLate is true if the plugin reports no connection before its first message.
 	connectsLate bool
+	// connectsSince, unless empty, is the first release whose plugin reports a connection at all.
+	connectsSince string
 	// prepare, unless nil, runs before the Gateway starts, and may add to the adapter's env.
 	prepare func(ctx context.Context, a *adapter) error
 	// config returns the Gateway's channels.<id>.

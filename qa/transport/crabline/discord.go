@@ -19,12 +19,17 @@ func init() {
 		id:     "discord",
 		server: server.Spec{Starter: "startDiscordServer"},
 		user:   discordUser,
-		prepare: func(_ context.Context, a *adapter) error {
+		prepare: func(ctx context.Context, a *adapter) (err error) {
 			a.env["DISCORD_API_URL"] = a.url + "/api/v10"
-			return nil
+			a.proxyURL, err = a.standIn(ctx, "discord.com")
+			return err
 		},
 		config: func(a *adapter) object {
 			config, guild := a.accessByRoom()
+			// Those plugins do not read DISCORD_API_URL.
+			if a.gatewayIsBefore("2026.9.5") {
+				config["proxy"] = a.proxyURL
+			}
 			return with(config, object{
 				"token": a.field("botToken"), "applicationId": a.field("applicationId"),
 				"guilds": object{"*": guild}, "voice": object{"enabled": false},

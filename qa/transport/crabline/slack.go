@@ -17,6 +17,8 @@ func init() {
 		id:     "slack",
 		server: server.Spec{Starter: "startSlackServer", Params: object{"botUserId": slackBot}, WebhookParam: "eventsRequestUrl"},
 		user:   slackUser,
+		// Earlier ones say nothing in HTTP mode. A webhook is repeated until they take it.
+		connectsSince: "2026.8.1",
 		prepare: func(_ context.Context, a *adapter) error {
 			a.env["SLACK_API_URL"] = a.url + "/api/"
 			return nil

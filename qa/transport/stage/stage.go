@@ -3,7 +3,6 @@
 package stage
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,6 +11,7 @@ import (
 	"path/filepath"
 
 	"github.com/clawqa/clawqa/internal/nodepkg"
+	"github.com/clawqa/clawqa/qa/openclaw"
 )
 
 // Plugin is a channel plugin that is not part of clawqa. A Gateway that bundles one of the same id uses its own.
@@ -19,13 +19,13 @@ type Plugin struct {
 	ID string `json:"id"`
 	// Package is its name on npm. It is empty for the plugin of an external adapter.
 	Package string `json:"package,omitempty"`
-	// Version is empty for a plugin that is released with each Gateway.
+	// Version is the last that there is. It is empty for a plugin that is still released with each Gateway.
 	Version string `json:"version,omitempty"`
 }
 
 // For returns the package that goes with a version of the Gateway.
 func (p Plugin) For(gatewayVersion string) nodepkg.Package {
-	return nodepkg.Package{Name: p.Package, Version: cmp.Or(p.Version, gatewayVersion)}
+	return nodepkg.Package{Name: p.Package, Version: openclaw.PluginVersion(gatewayVersion, p.Version)}
 }
 
 // Source says where plugins come from, and how they are copied.

@@ -3,6 +3,7 @@ title: resets-too-soon
 scenario:
   id: resets-too-soon
   surface: dm
+  gatewayConfigPatch: {agents: {defaults: {silentReply: {group: allow}}}}
   mock:
     rules:
       - {match: {prompt: question}, reply: NO_REPLY}

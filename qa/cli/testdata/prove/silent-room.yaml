@@ -3,6 +3,7 @@ title: silent-room
 scenario:
   id: silent-room
   surface: dm
+  gatewayConfigPatch: {agents: {defaults: {silentReply: {group: allow}}}}
   mock:
     rules:
       - {match: {prompt: question}, reply: NO_REPLY}

@@ -59,12 +59,16 @@ rules:
         args: {task: 'Sidecar worker: report your status.', label: qa-sidecar}
         capture: '"childSessionKey":\s*"(?P<child>[^"]+)"'
       - *yield
-    reply:
-      when: {followUp: '(?P<result>SIDECAR-OK)'}
-      text: |-
-        Delegated task: a status report by the subagent qa-sidecar
-        Result: {{result}}
-        Evidence: the completion event of {{child}}
+      # Releases before 2026.8.1 post the parent's words in a DM only through this tool, which they then offer.
+      - when: {followUp: '(?P<result>SIDECAR-OK)', tools: '(?m)^message$'}
+        tool: message
+        args:
+          action: send
+          message: &handoff |-
+            Delegated task: a status report by the subagent qa-sidecar
+            Result: {{result}}
+            Evidence: the completion event of {{child}}
+    reply: {when: {followUp: '(?P<result>SIDECAR-OK)'}, text: *handoff}
 
   # "|$" makes a pattern optional.
   - name: spawn-as-written

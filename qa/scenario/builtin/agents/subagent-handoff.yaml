@@ -28,6 +28,10 @@ scenario:
         calls:
           - {tool: sessions_spawn, args: {label: '{{label}}', task: 'Look up the serial number in {{file}}'}}
           - {tool: sessions_yield, args: {}}
+          # Releases before 2026.8.1 post the parent's words in a DM only through this tool, which they then offer.
+          - tool: message
+            args: {action: send, message: 'Report: the serial number is {{serial}}.'}
+            when: {followUp: 'serial number is (?P<serial>[\w-]+)', tools: '(?m)^message$'}
         reply:
           - when: {followUp: 'serial number is (?P<serial>[\w-]+)'}
             text: 'Report: the serial number is {{serial}}.'

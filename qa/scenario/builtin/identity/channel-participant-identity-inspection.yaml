@@ -32,6 +32,7 @@ scenario:
   execution:
     channel: qa-channel
     providerMode: mock-openai
+    since: {release: 2026.8.1, feature: the audit of execution identities}
     retryCount: 0
     suiteIsolation: isolated
     isolationReason: it counts the rows of the audit store and restarts the Gateway

@@ -28,7 +28,9 @@ scenario:
     rules:
       - match: {prompt: 'list everything in (?P<directory>\S+)'}
         calls:
-          - {tool: ls, args: {path: '{{directory}}'}}
+          # Releases before 2026.9.3 have no tool that only lists.
+          - {tool: ls, args: {path: '{{directory}}'}, when: &canList {tools: '(?m)^(ls|tool_call)$'}}
+          - {tool: exec, args: {command: 'ls {{directory}}'}, when: {not: *canList}}
         reply: '{{toolOutput}}'
       - match: {prompt: 'show me the text of (?P<file>\S+)'}
         calls:

@@ -31,6 +31,7 @@ scenario:
     retryCount: 0
     suiteIsolation: isolated
     isolationReason: It says so.
+    since: {release: 2026.8.1, feature: audits}
     transportPolicy: {requireGroupMention: true, senderAllowlist: [alice], topLevelReplies: true}
     config: {zeta: on, replyAny: [héllo]}
 flow:

@@ -1,15 +1,13 @@
 // @ts-check
 // Turns a bus message into the Gateway's terms. Who may speak is the Gateway's decision; this file supplies the facts.
-import { resolveChannelInboundRouteEnvelope, resolveNativeCommandSessionTargets, resolveStableChannelMessageIngress } from "./sdk.js";
+import { currentConfig, getRuntime, resolveIngress, resolveNativeCommandSessionTargets, resolveRoute } from "./sdk.js";
 import { ACCOUNT_ID, CHANNEL, requiresMention, resolveAccount } from "./account.js";
 import { storeAttachments } from "./media.js";
-import { currentConfig, getRuntime } from "./runtime.js";
 import { conversationTarget, routingPeer } from "./target.js";
 
-/** @import { OpenClawConfig } from "./sdk.js" */
+/** @import { Inbound, OpenClawConfig } from "./sdk.js" */
 /** @import { Message } from "./bus.js" */
 
-/** @typedef {ReturnType<typeof getRuntime>["channel"]["inbound"]} Inbound */
 /** @typedef {Pick<Parameters<Inbound["dispatch"]>[0], "cfg" | "route" | "ctxPayload" | "record">} Admitted */
 
 /**
@@ -21,7 +19,7 @@ export async function admit(message) {
   const { conversation, threadId, nativeCommand, text } = message;
   const peer = routingPeer({ ...conversation, threadId });
   const target = conversationTarget(conversation);
-  const { route, buildEnvelope } = resolveChannelInboundRouteEnvelope({
+  const { route, buildEnvelope } = resolveRoute({
     cfg,
     channel: CHANNEL,
     accountId: ACCOUNT_ID,
@@ -36,7 +34,7 @@ export async function admit(message) {
   const sessionKey = commandSessions?.sessionKey ?? route.sessionKey;
   const mentions = conversation.kind === "direct" ? undefined : mentionFacts(cfg, agentId, message);
 
-  const channelIngress = await resolveIngress(cfg, message, { agentId, sessionKey }, mentions);
+  const channelIngress = await judgeSender(cfg, message, { agentId, sessionKey }, mentions);
   if (channelIngress.ingress.admission !== "dispatch") return { refusal: channelIngress.ingress.reasonCode };
 
   const senderLabel = message.senderName ?? message.senderId;
@@ -72,11 +70,9 @@ export async function admit(message) {
  * @param {{ agentId: string, sessionKey: string }} session
  * @param {ReturnType<typeof mentionFacts> | undefined} mentions
  */
-function resolveIngress(cfg, message, session, mentions) {
+function judgeSender(cfg, message, session, mentions) {
   const { dmPolicy, allowFrom, groupAllowFrom, groupPolicy } = resolveAccount(cfg);
-  // Before OpenClaw 2026.9.6 the resolver is not part of the runtime.
-  const ingress = getRuntime().channel.inbound.ingress ?? { resolveStable: resolveStableChannelMessageIngress };
-  return ingress.resolveStable({
+  return resolveIngress({
     channelId: CHANNEL,
     accountId: ACCOUNT_ID,
     cfg,

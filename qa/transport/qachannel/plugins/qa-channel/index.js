@@ -7,5 +7,5 @@ export default defineBundledChannelEntry({
   description: "Connects the Gateway to the chat service of a clawqa lab",
   importMetaUrl: import.meta.url,
   plugin: { specifier: "./channel.js", exportName: "channel" },
-  runtime: { specifier: "./runtime.js", exportName: "setRuntime" },
+  runtime: { specifier: "./sdk.js", exportName: "setRuntime" },
 });

@@ -1,6 +1,6 @@
 // @ts-check
 // Attachments, between the bus's inline form and the Gateway's media store.
-import { buildOutboundMediaLoadOptions, loadWebMediaRaw, saveMediaBuffer, toInboundMediaFacts } from "./sdk.js";
+import { loadOutboundMediaFromUrl, saveMediaBuffer, toInboundMediaFacts } from "./sdk.js";
 
 /** @import { Attachment, Message } from "./bus.js" */
 
@@ -19,14 +19,15 @@ export async function storeAttachments(message) {
 
 /**
  * @param {string} mediaUrl
- * @param {Parameters<typeof buildOutboundMediaLoadOptions>[0]} access Which local files the Gateway lets this send read.
+ * @param {Parameters<typeof loadOutboundMediaFromUrl>[1]} access Which local files the Gateway lets this send read.
  * @returns {Promise<Attachment>}
  */
 export async function loadAttachment(mediaUrl, access) {
-  const { buffer, kind, contentType, fileName } = await loadWebMediaRaw(
-    mediaUrl,
-    buildOutboundMediaLoadOptions({ ...access, maxBytes: MAX_ATTACHMENT_BYTES }),
-  );
+  const { buffer, kind, contentType, fileName } = await loadOutboundMediaFromUrl(mediaUrl, {
+    ...access,
+    maxBytes: MAX_ATTACHMENT_BYTES,
+    optimizeImages: false,
+  });
   return {
     kind: kind === "image" || kind === "video" || kind === "audio" ? kind : "file",
     mimeType: contentType ?? "application/octet-stream",

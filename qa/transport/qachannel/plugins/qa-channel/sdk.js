@@ -1,19 +1,20 @@
 // @ts-check
 // All that the plugin takes from the Gateway's plugin SDK. No other file imports it, so a release that moves or lacks
 // something is met here.
+import * as channelInbound from "openclaw/plugin-sdk/channel-inbound";
+import { resolveStableChannelMessageIngress } from "openclaw/plugin-sdk/channel-ingress-runtime";
+import { createPluginRuntimeStore } from "openclaw/plugin-sdk/runtime-store";
+
 export { jsonResult } from "openclaw/plugin-sdk/channel-actions";
 export { buildChannelOutboundSessionRoute } from "openclaw/plugin-sdk/channel-core";
 export { defineBundledChannelEntry } from "openclaw/plugin-sdk/channel-entry-contract";
-export { resolveChannelInboundRouteEnvelope, toInboundMediaFacts } from "openclaw/plugin-sdk/channel-inbound";
-export { resolveStableChannelMessageIngress } from "openclaw/plugin-sdk/channel-ingress-runtime";
+export { toInboundMediaFacts } from "openclaw/plugin-sdk/channel-inbound";
 export { resolveChannelGroupRequireMention, resolveChannelGroupToolsPolicy } from "openclaw/plugin-sdk/channel-policy";
 export { resolveNativeCommandSessionTargets } from "openclaw/plugin-sdk/command-auth-native";
-export { getAgentScopedMediaLocalRoots } from "openclaw/plugin-sdk/media-local-roots";
-export { buildOutboundMediaLoadOptions } from "openclaw/plugin-sdk/media-runtime";
 export { saveMediaBuffer } from "openclaw/plugin-sdk/media-store";
+// @ts-expect-error The package has no types for this path.
+export { loadOutboundMediaFromUrl } from "openclaw/plugin-sdk/outbound-media";
 export { resolveOutboundMediaUrls } from "openclaw/plugin-sdk/reply-payload";
-export { createPluginRuntimeStore } from "openclaw/plugin-sdk/runtime-store";
-export { loadWebMediaRaw } from "openclaw/plugin-sdk/web-media";
 
 /**
  * @template [Account=any]
@@ -28,3 +29,74 @@ export { loadWebMediaRaw } from "openclaw/plugin-sdk/web-media";
  */
 /** @typedef {import("openclaw/plugin-sdk/channel-core").OpenClawConfig} OpenClawConfig */
 /** @typedef {import("openclaw/plugin-sdk/channel-core").PluginRuntime} PluginRuntime */
+/** @typedef {PluginRuntime["channel"]["inbound"]} Inbound */
+
+/** @type {{ setRuntime(runtime: PluginRuntime): void, getRuntime(): PluginRuntime }} */
+const store = createPluginRuntimeStore({ pluginId: "qa-channel", errorMessage: "qa-channel is not loaded yet" });
+
+/** The Gateway's services, which it hands to the plugin when it loads it. */
+export const { setRuntime, getRuntime } = store;
+
+/** The config as of now. The one that an account starts with goes stale at the first hot patch. */
+export function currentConfig() {
+  return /** @type {OpenClawConfig} */ (getRuntime().config.current());
+}
+
+// Each function below uses the newest release's way if this Gateway has it, and otherwise that of the releases before.
+
+/** @type {typeof resolveStableChannelMessageIngress} */
+export function resolveIngress(facts) {
+  return (getRuntime().channel.inbound.ingress?.resolveStable ?? resolveStableChannelMessageIngress)(facts);
+}
+
+/** @type {typeof channelInbound.resolveChannelInboundRouteEnvelope} */
+export function resolveRoute(query) {
+  if (channelInbound.resolveChannelInboundRouteEnvelope) return channelInbound.resolveChannelInboundRouteEnvelope(query);
+  const { routing, session, reply } = getRuntime().channel;
+  const route = routing.resolveAgentRoute(query);
+  const previousTimestamp = session.readSessionUpdatedAt({ storePath: sessionStore(query.cfg, route.agentId), sessionKey: route.sessionKey });
+  const envelope = reply.resolveEnvelopeFormatOptions(query.cfg);
+  return { route, buildEnvelope: (input) => reply.formatAgentEnvelope({ ...input, previousTimestamp, envelope }) };
+}
+
+/**
+ * @param {OpenClawConfig} cfg
+ * @param {string} agentId
+ */
+function sessionStore(cfg, agentId) {
+  return getRuntime().channel.session.resolveStorePath(cfg.session?.store, { agentId });
+}
+
+/** @param {Parameters<Inbound["dispatch"]>[0]} turn */
+export function dispatchTurn(turn) {
+  const { inbound, session, reply } = getRuntime().channel;
+  if (inbound.dispatch) return inbound.dispatch(turn);
+  const { cfg, route, replyOptions } = turn;
+  const queued = replyOptions?.turnAdoptionLifecycle;
+  return inbound.dispatchReply(
+    /** @type {any} */ ({
+      ...turn,
+      agentId: route.agentId,
+      routeSessionKey: route.sessionKey,
+      storePath: sessionStore(cfg, route.agentId),
+      recordInboundSession: session.recordInboundSession,
+      dispatchReplyWithBufferedBlockDispatcher: reply.dispatchReplyWithBufferedBlockDispatcher,
+      replyOptions: {
+        ...replyOptions,
+        queuedFollowupLifecycle: { onEnqueued: queued?.onDeferred, onComplete: queued?.onSettled },
+        // Before 2026.6.9, a channel hears of tool calls only if it takes over the messages about them.
+        ...(getRuntime().version.localeCompare("2026.6.9", "en", { numeric: true }) < 0 && { suppressDefaultToolProgressMessages: true }),
+      },
+    }),
+  );
+}
+
+/**
+ * Returns the directories from which an agent may send files.
+ * @param {OpenClawConfig} cfg
+ * @param {string} agentId
+ */
+export async function mediaRoots(cfg, agentId) {
+  const sdk = await import("openclaw/plugin-sdk/media-local-roots").catch(() => import("openclaw/plugin-sdk/agent-media-payload"));
+  return sdk.getAgentScopedMediaLocalRoots(cfg, agentId);
+}

@@ -1,10 +1,9 @@
 // @ts-check
 // Runs the agent on an admitted message and puts its replies on the bus.
-import { getAgentScopedMediaLocalRoots, resolveOutboundMediaUrls } from "./sdk.js";
+import { dispatchTurn, mediaRoots, resolveOutboundMediaUrls } from "./sdk.js";
 import { ACCOUNT_ID, CHANNEL } from "./account.js";
 import { send } from "./bus.js";
 import { loadAttachment } from "./media.js";
-import { getRuntime } from "./runtime.js";
 import { conversationTarget } from "./target.js";
 
 /** @import { Account } from "./account.js" */
@@ -26,7 +25,7 @@ export async function runTurn(account, message, admitted) {
   const undelivered = [];
   let settled = Promise.resolve();
   let settle = () => {};
-  await getRuntime().channel.inbound.dispatch({
+  await dispatchTurn({
     ...admitted,
     channel: CHANNEL,
     accountId: ACCOUNT_ID,
@@ -35,8 +34,9 @@ export async function runTurn(account, message, admitted) {
       onError: (error) => void undelivered.push(error),
       async deliver(payload) {
         const { text = "", isError } = payload;
-        const mediaLocalRoots = getAgentScopedMediaLocalRoots(admitted.cfg, admitted.route.agentId);
-        const attachments = await Promise.all(resolveOutboundMediaUrls(payload).map((url) => loadAttachment(url, { mediaLocalRoots })));
+        const attachments = await Promise.all(
+          resolveOutboundMediaUrls(payload).map(async (url) => loadAttachment(url, { mediaLocalRoots: await mediaRoots(admitted.cfg, admitted.route.agentId) })),
+        );
         if (!text.trim() && attachments.length === 0) return { visibleReplySent: false };
         const to = conversationTarget(message.conversation);
         const id = await send(account, { to, threadId: message.threadId, replyToId: message.id, text, isError, attachments, toolCalls });
