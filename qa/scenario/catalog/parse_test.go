@@ -68,8 +68,8 @@ func TestParseMetadata(t *testing.T) {
 }
 
 func TestParseFlow(t *testing.T) {
-	want := &Flow{Line: 36, Steps: []StepDefinition{{Line: 38, Name: "all actions", Details: &Expr{54, "out\n  .text"}, Actions: []Action{
-		&Call{At: At{40}, Path: "a.b", SaveAs: "out", Args: []Value{
+	want := &Flow{Line: 37, Steps: []StepDefinition{{Line: 39, Name: "all actions", Details: &Expr{55, "out\n  .text"}, Actions: []Action{
+		&Call{At: At{41}, Path: "a.b", SaveAs: "out", Args: []Value{
 			{Scalar: 1.0},
 			{Kind: ValueMap, Fields: []Field{
 				{Key: "z", Value: Value{Kind: ValueRef, Source: "x.y"}},
@@ -77,19 +77,19 @@ func TestParseFlow(t *testing.T) {
 			}},
 			{Kind: ValueMap, Fields: []Field{{Key: "expr", Value: Value{Scalar: "data"}}, {Key: "other"}}},
 		}},
-		&Set{At: At{43}, Name: "f", Value: &Value{Kind: ValueLambda, Source: "await m", Params: []string{"m"}, Async: true}},
-		&Assert{At: At{45}, Expr: Expr{45, "out"}},
-		&Assert{At: At{46}, Expr: Expr{46, "out"}, Message: &Value{Scalar: "no"}},
-		&If{At: At{47}, Expr: Expr{48, "out"},
-			Then: []Action{&Throw{At: At{49}, Message: &Value{Scalar: "text"}}},
-			Else: []Action{&Throw{At: At{50}, Expr: &Expr{50, "error"}, Message: &Value{Kind: ValueRef, Source: "why"}}}},
-		&ForEach{At: At{51}, Items: Value{Kind: ValueList}, Item: "it", Index: "i", Actions: []Action{&Set{At: At{51}, Name: "v"}}},
-		&Try{At: At{52}, CatchAs: "error", HasCatch: true,
-			Actions: []Action{&Transport{At: At{52}, Name: ActionResetTransport, Payload: Value{Scalar: true}}}},
-		&Try{At: At{53},
-			Actions: []Action{&Transport{At: At{53}, Name: ActionSendInbound, SaveAs: "sent",
+		&Set{At: At{44}, Name: "f", Value: &Value{Kind: ValueLambda, Source: "await m", Params: []string{"m"}, Async: true}},
+		&Assert{At: At{46}, Expr: Expr{46, "out"}},
+		&Assert{At: At{47}, Expr: Expr{47, "out"}, Message: &Value{Scalar: "no"}},
+		&If{At: At{48}, Expr: Expr{49, "out"},
+			Then: []Action{&Throw{At: At{50}, Message: &Value{Scalar: "text"}}},
+			Else: []Action{&Throw{At: At{51}, Expr: &Expr{51, "error"}, Message: &Value{Kind: ValueRef, Source: "why"}}}},
+		&ForEach{At: At{52}, Items: Value{Kind: ValueList}, Item: "it", Index: "i", Actions: []Action{&Set{At: At{52}, Name: "v"}}},
+		&Try{At: At{53}, CatchAs: "error", HasCatch: true,
+			Actions: []Action{&Transport{At: At{53}, Name: ActionResetTransport, Payload: Value{Scalar: true}}}},
+		&Try{At: At{54},
+			Actions: []Action{&Transport{At: At{54}, Name: ActionSendInbound, SaveAs: "sent",
 				Payload: Value{Kind: ValueMap, Fields: []Field{{Key: "text", Value: Value{Scalar: "hi"}}}}}},
-			Finally: []Action{&Transport{At: At{53}, Name: ActionWaitForNoOutbound, Payload: Value{Kind: ValueMap}}}},
+			Finally: []Action{&Transport{At: At{54}, Name: ActionWaitForNoOutbound, Payload: Value{Kind: ValueMap}}}},
 	}}}}
 	got := mustParse(t, everyField(t)).Flow
 	if diff := cmp.Diff(want, got, cmpopts.IgnoreFields(Value{}, "Line"), cmpopts.IgnoreFields(Field{}, "Line")); diff != "" {
