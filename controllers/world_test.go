@@ -182,9 +182,10 @@ func (w *world) awaitStart(n int) string {
 	return labs[n-1]
 }
 
+// await is patient because the race detector makes the manager many times slower.
 func (w *world) await(what string, done func() bool) {
 	w.t.Helper()
-	for deadline := time.Now().Add(time.Minute); !done(); time.Sleep(40 * time.Millisecond) {
+	for deadline := time.Now().Add(4 * time.Minute); !done(); time.Sleep(40 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			var dump []byte
 			for _, list := range []client.ObjectList{&v1alpha1.QASuiteList{}, &v1alpha1.QAScenarioList{}, &v1alpha1.QALabList{}} {
