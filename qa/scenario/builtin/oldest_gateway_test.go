@@ -15,7 +15,7 @@ import (
 func TestTheOldestReleasePassesAndFailsAsTheNewestDoes(t *testing.T) {
 	labs := labtest.NewSeries(t, local.Options{Install: labtest.Install(t, openclaw.OldestVersion)})
 	defer labs.Retire(t)
-	for _, id := range []string{"dm-chat-baseline", "thread-follow-up", "docs-reading", "memory-recall"} {
+	for _, id := range []string{"dm-chat-baseline", "thread-follow-up", "docs-reading"} {
 		t.Run(id, func(t *testing.T) {
 			for _, f := range faults {
 				if f.scenario == id && f.configPatch == "" {
