@@ -6,13 +6,15 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
-	"io"
 	"net/http"
 	"os"
 	"os/exec"
+	"path"
 	"path/filepath"
 	"runtime"
 	"strings"
+
+	"github.com/clawqa/clawqa/internal/httpx"
 )
 
 const (
@@ -58,17 +60,10 @@ func run(command *exec.Cmd) error {
 }
 
 func download(ctx context.Context, url string) ([]byte, error) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
+	data, err := httpx.Call(ctx, http.DefaultClient, http.MethodGet, url, nil, maxArchiveBytes)
 	if err != nil {
-		return nil, err
+		// The mirror's address may hold a password.
+		return nil, fmt.Errorf("download %s: %w", path.Base(url), err)
 	}
-	response, err := http.DefaultClient.Do(request)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = response.Body.Close() }()
-	if response.StatusCode != http.StatusOK {
-		return nil, fmt.Errorf("get %s: %s", request.URL.Redacted(), response.Status)
-	}
-	return io.ReadAll(io.LimitReader(response.Body, maxArchiveBytes))
+	return data, nil
 }

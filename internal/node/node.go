@@ -43,7 +43,7 @@ func Find(ctx context.Context, cache string, log io.Writer, ranges ...string) (N
 			return found, nil
 		}
 	}
-	wanted := strings.Join(slices.Compact(ranges), " and ")
+	wanted := strings.Join(ranges, " and ")
 	// The versions that the ranges name are the ones known to exist.
 	named := namedVersion.FindAllString(wanted, -1)
 	first := slices.IndexFunc(named, fits)
