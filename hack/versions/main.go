@@ -49,6 +49,10 @@ func measure(ctx context.Context, release string) error {
 		return errors.New("it is not one of openclaw.Releases")
 	}
 	dir := filepath.Join(*outputDir, release)
+	// An earlier run's report must not stand in for one that this run fails to write.
+	if err := os.RemoveAll(dir); err != nil {
+		return err
+	}
 	command := exec.CommandContext(ctx, *clawqa, "run", "--local", "--concurrency", "1", "--openclaw", release, "--output-dir", dir)
 	command.Stdout, command.Stderr = os.Stdout, os.Stderr
 	runErr := command.Run()

@@ -204,7 +204,10 @@ func (s *session) callThroughModel(ctx context.Context, f toolFixture, path, mes
 	}
 	// Before 2026.8.1, a tool that goes on in the background ends the turn, and only the transcript has its output.
 	stored, err := s.readToolActivity(ctx, unused{}, call.sessionKey, transcriptOptions{})
-	if i := slices.IndexFunc(stored, func(c transcript.ToolCall) bool { return c.ToolName == f.ToolName && c.EndsTurn() }); i >= 0 && err == nil {
+	if err != nil {
+		return call, err
+	}
+	if i := slices.IndexFunc(stored, func(c transcript.ToolCall) bool { return c.ToolName == f.ToolName && c.EndsTurn() }); i >= 0 {
 		call.modelRequest = modelRequest{ToolOutput: string(stored[i].Result), ToolOutputStructuredError: stored[i].IsError}
 		return call, nil
 	}

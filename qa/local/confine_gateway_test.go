@@ -31,9 +31,9 @@ func reachedByAPlugin(t *testing.T, options local.Options) string {
 	must(t, os.WriteFile(filepath.Join(outside, "diary"), []byte("private"), 0o600))
 
 	lab := labtest.Open(t, options)
-	install, err := local.Find(t.Context(), "", t.Output())
-	factory, lookupErr := transport.Lookup("", "")
-	must(t, err, lookupErr)
+	install := labtest.Install(t, "")
+	factory, err := transport.Lookup("", "")
+	must(t, err)
 	staged, err := local.Stage(t.Context(), install, factory)
 	must(t, err)
 	planted := []string{filepath.Join(staged.InstallDir(), "planted"), filepath.Join(staged.CompileCache(), "planted")}

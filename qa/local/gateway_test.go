@@ -112,9 +112,6 @@ func TestRejectedConfigIsToldInTheGatewaysWords(t *testing.T) {
 }
 
 func TestKilledRunLeavesNoRealGateway(t *testing.T) {
-	install, err := local.Find(t.Context(), "", t.Output())
-	if err != nil {
-		t.Fatal(err)
-	}
+	install := labtest.Install(t, "")
 	checkSignalLeavesNothing(t, install, syscall.SIGKILL)
 }

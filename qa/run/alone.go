@@ -29,7 +29,7 @@ func SummarizeAlone(s State) Summary {
 		sum.Cause = s.Progress("in lab " + last.Lab)
 	case status.Phase == sum.Phase || status.Phase == v1alpha1.PhaseSkipped:
 		sum.Phase, sum.Cause = status.Phase, runstatus.CauseOf(&status.RunStatus)
-		sum.Message += s.unknownReleases()
+		sum.Message = s.withWarnings(sum.Message)
 	case last == nil:
 		sum.Cause = runstatus.CauseOf(&status.RunStatus)
 	}

@@ -56,7 +56,7 @@ func Summarize(s State) Summary {
 		sum.Pairs = append(sum.Pairs, make(compare.Pairs, deleted)...)
 	}
 	sum.Phase, sum.Cause = s.verdict(sum)
-	sum.Message = runstatus.Cut(sum.Message+s.unknownReleases(), runstatus.MessageBytes)
+	sum.Message = s.withWarnings(sum.Message)
 	return sum
 }
 
@@ -116,14 +116,16 @@ func (s State) verdict(sum Summary) (v1alpha1.Phase, v1alpha1.Cause) {
 	return phase, v1alpha1.Cause{Reason: reason, Message: message}
 }
 
-// unknownReleases warns of each Gateway that is newer than any that clawqa knows.
-func (s State) unknownReleases() (warnings string) {
+// withWarnings ends a verdict's message with a warning of each Gateway that is newer than any that clawqa knows, and
+// cuts the message so that they fit.
+func (s State) withWarnings(message string) string {
+	var warnings string
 	for _, version := range slices.Compact([]string{s.Status.Gateway.Version, s.Status.BaselineGateway.Version}) {
 		if warning := openclaw.Unknown(version); warning != "" {
 			warnings += "; " + warning
 		}
 	}
-	return warnings
+	return runstatus.Cut(message, runstatus.MessageBytes-len(warnings)) + warnings
 }
 
 // culprit returns the scenario that best explains a verdict other than a pass, or nil.

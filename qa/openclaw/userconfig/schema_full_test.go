@@ -10,7 +10,7 @@ import (
 	"regexp"
 	"testing"
 
-	"github.com/clawqa/clawqa/qa/local"
+	"github.com/clawqa/clawqa/internal/testing/labtest"
 	"github.com/clawqa/clawqa/qa/openclaw/userconfig"
 )
 
@@ -23,10 +23,7 @@ console.log(JSON.stringify(Object.entries(build().uiHints).filter(([, hint]) => 
 `
 
 func TestWhatOpenClawCallsSecretIsStripped(t *testing.T) {
-	install, err := local.Find(t.Context(), "", t.Output())
-	if err != nil {
-		t.Fatal(err)
-	}
+	install := labtest.Install(t, "")
 	command := exec.CommandContext(t.Context(), install.Node, "--input-type=module", "-e", sensitivePaths)
 	command.Dir, command.Stderr = install.Dir, t.Output()
 	output, err := command.Output()

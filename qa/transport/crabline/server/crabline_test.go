@@ -14,17 +14,14 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/clawqa/clawqa/qa/local"
+	"github.com/clawqa/clawqa/internal/testing/labtest"
 	"github.com/clawqa/clawqa/qa/transport"
 	"github.com/clawqa/clawqa/qa/transport/crabline/server"
 )
 
 func start(t *testing.T, spec server.Spec, dir string) (*server.Server, error) {
 	t.Helper()
-	install, err := local.Find(t.Context(), "", t.Output())
-	if err != nil {
-		t.Fatal(err)
-	}
+	install := labtest.Install(t, "")
 	described, err := transport.Lookup("crabline", "telegram")
 	if err != nil {
 		t.Fatal(err)

@@ -11,8 +11,8 @@ import (
 
 	"github.com/clawqa/clawqa/internal/nodepkg"
 	"github.com/clawqa/clawqa/internal/testing/gatewaytest"
+	"github.com/clawqa/clawqa/internal/testing/labtest"
 	"github.com/clawqa/clawqa/internal/testing/livetest"
-	"github.com/clawqa/clawqa/qa/local"
 	"github.com/clawqa/clawqa/qa/transport/live/buzz"
 )
 
@@ -25,8 +25,7 @@ func startRelay(t *testing.T) string {
 			t.Fatal(err)
 		}
 	}
-	install, err := local.Find(t.Context(), "", t.Output())
-	must(err)
+	install := labtest.Install(t, "")
 	store, library := install.Packages(), nodepkg.Package{Name: "@nostr-relay/core", Version: "0.0.40"}
 	prefix := filepath.Join(store.Root, library.Prefix())
 	must(store.Install(t.Context(), library, prefix, nil, "@nostr-relay/common@0.0.40", "ws@8.23.0"))

@@ -6,17 +6,14 @@ import (
 	"testing"
 
 	"github.com/clawqa/clawqa/internal/testing/gatewaytest"
+	"github.com/clawqa/clawqa/internal/testing/labtest"
 	"github.com/clawqa/clawqa/internal/testing/livetest"
-	"github.com/clawqa/clawqa/qa/local"
 	"github.com/clawqa/clawqa/qa/transport"
 	crabline "github.com/clawqa/clawqa/qa/transport/crabline/server"
 )
 
 func TestWithTheRealPluginAndCrabline(t *testing.T) {
-	install, err := local.Find(t.Context(), "", t.Output())
-	if err != nil {
-		t.Fatal(err)
-	}
+	install := labtest.Install(t, "")
 	accounts := livetest.Credential("discord")
 	discord, err := crabline.Start(t.Context(), crabline.Spec{Starter: "startDiscordServer", Params: map[string]any{
 		"applicationId": accounts.Get("sutApplicationId"), "botToken": accounts.Get("sutBotToken"),

@@ -13,7 +13,7 @@ import (
 	"testing"
 
 	"github.com/clawqa/clawqa/internal/nodepkg"
-	"github.com/clawqa/clawqa/qa/local"
+	"github.com/clawqa/clawqa/internal/testing/labtest"
 	"github.com/clawqa/clawqa/qa/transport/whatsapp/archive"
 	"github.com/clawqa/clawqa/qa/transport/whatsapp/relay"
 )
@@ -26,8 +26,7 @@ func check(t *testing.T, errs ...error) {
 }
 
 func TestRealClientsConverse(t *testing.T) {
-	install, err := local.Find(t.Context(), "", t.Output())
-	check(t, err)
+	install := labtest.Install(t, "")
 	plugin, pluginErr := install.Packages().Dir(t.Context(), nodepkg.Package{Name: "@openclaw/whatsapp", Version: install.Version})
 	server, err := relay.New()
 	check(t, pluginErr, err)

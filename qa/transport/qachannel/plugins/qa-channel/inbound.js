@@ -1,20 +1,21 @@
 // @ts-check
 // Turns a bus message into the Gateway's terms. Who may speak is the Gateway's decision; this file supplies the facts.
-import { currentConfig, getRuntime, resolveIngress, resolveNativeCommandSessionTargets, resolveRoute } from "./sdk.js";
+import { currentConfig, getRuntime, resolveNativeCommandSessionTargets, resolveRoute } from "./sdk.js";
 import { ACCOUNT_ID, CHANNEL, requiresMention, resolveAccount } from "./account.js";
 import { storeAttachments } from "./media.js";
 import { conversationTarget, routingPeer } from "./target.js";
 
-/** @import { Inbound, OpenClawConfig } from "./sdk.js" */
+/** @import { Inbound, Ingress, OpenClawConfig } from "./sdk.js" */
 /** @import { Message } from "./bus.js" */
 
 /** @typedef {Pick<Parameters<Inbound["dispatch"]>[0], "cfg" | "route" | "ctxPayload" | "record">} Admitted */
 
 /**
+ * @param {Ingress} ingress
  * @param {Message} message
  * @returns {Promise<Admitted | { refusal: string }>}
  */
-export async function admit(message) {
+export async function admit(ingress, message) {
   const cfg = currentConfig();
   const { conversation, threadId, nativeCommand, text } = message;
   const peer = routingPeer({ ...conversation, threadId });
@@ -34,11 +35,11 @@ export async function admit(message) {
   const sessionKey = commandSessions?.sessionKey ?? route.sessionKey;
   const mentions = conversation.kind === "direct" ? undefined : mentionFacts(cfg, agentId, message);
 
-  const channelIngress = await judgeSender(cfg, message, { agentId, sessionKey }, mentions);
+  const channelIngress = await ingress.resolve(senderFacts(cfg, message, { agentId, sessionKey }, mentions));
   if (channelIngress.ingress.admission !== "dispatch") return { refusal: channelIngress.ingress.reasonCode };
 
   const senderLabel = message.senderName ?? message.senderId;
-  const ctxPayload = getRuntime().channel.inbound.buildContext({
+  const ctxPayload = ingress.buildContext({
     channel: CHANNEL,
     accountId: ACCOUNT_ID,
     messageId: message.id,
@@ -64,15 +65,16 @@ export async function admit(message) {
 }
 
 /**
- * The result is also the Gateway's evidence of who spoke, good for exactly this session and message.
+ * The Gateway's judgement of these is also its evidence of who spoke, good for exactly this session and message.
  * @param {OpenClawConfig} cfg
  * @param {Message} message
  * @param {{ agentId: string, sessionKey: string }} session
  * @param {ReturnType<typeof mentionFacts> | undefined} mentions
+ * @returns {Parameters<Ingress["resolve"]>[0]}
  */
-function judgeSender(cfg, message, session, mentions) {
+function senderFacts(cfg, message, session, mentions) {
   const { dmPolicy, allowFrom, groupAllowFrom, groupPolicy } = resolveAccount(cfg);
-  return resolveIngress({
+  return {
     channelId: CHANNEL,
     accountId: ACCOUNT_ID,
     cfg,
@@ -87,7 +89,7 @@ function judgeSender(cfg, message, session, mentions) {
     groupAllowFromFallbackToAllowFrom: true,
     mentionFacts: mentions,
     policy: { activation: mentions && { requireMention: mentions.requireMention, allowTextCommands: true } },
-  });
+  };
 }
 
 /**

@@ -4,6 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { CHANNEL } from "./account.js";
 import { callBus, send } from "./bus.js";
 import { admit } from "./inbound.js";
+import { ingressOf } from "./sdk.js";
 import { conversationTarget } from "./target.js";
 import { runTurn } from "./turn.js";
 
@@ -62,7 +63,8 @@ function isOwnFault(error) {
  * @param {ChannelGatewayContext<Account>} context
  * @param {Message} message
  */
-async function handle({ account, abortSignal, log }, message) {
+async function handle(context, message) {
+  const { account, abortSignal, log } = context;
   /** @param {unknown} error */
   const report = (error) => log?.error(`message ${message.id}: ${error instanceof Error ? error.stack : error}`);
   const turn = { process: PROCESS, messageId: message.id };
@@ -70,7 +72,7 @@ async function handle({ account, abortSignal, log }, message) {
   if (abortSignal.aborted || !(await callBus(account, "take", turn).catch(report))?.taken) return;
   let settled = Promise.resolve();
   try {
-    const admission = await admit(message);
+    const admission = await admit(ingressOf(context), message);
     if ("refusal" in admission) log?.info(`ignored message ${message.id}: ${admission.refusal}`);
     else ({ settled } = await runTurn(account, message, admission));
   } catch (error) {

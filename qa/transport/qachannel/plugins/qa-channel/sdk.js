@@ -30,6 +30,7 @@ export { resolveOutboundMediaUrls } from "openclaw/plugin-sdk/reply-payload";
 /** @typedef {import("openclaw/plugin-sdk/channel-core").OpenClawConfig} OpenClawConfig */
 /** @typedef {import("openclaw/plugin-sdk/channel-core").PluginRuntime} PluginRuntime */
 /** @typedef {PluginRuntime["channel"]["inbound"]} Inbound */
+/** @typedef {ReturnType<typeof ingressOf>} Ingress */
 
 /** @type {{ setRuntime(runtime: PluginRuntime): void, getRuntime(): PluginRuntime }} */
 const store = createPluginRuntimeStore({ pluginId: "qa-channel", errorMessage: "qa-channel is not loaded yet" });
@@ -44,9 +45,15 @@ export function currentConfig() {
 
 // Each function below uses the newest release's way if this Gateway has it, and otherwise that of the releases before.
 
-/** @type {typeof resolveStableChannelMessageIngress} */
-export function resolveIngress(facts) {
-  return (getRuntime().channel.inbound.ingress?.resolveStable ?? resolveStableChannelMessageIngress)(facts);
+/**
+ * Returns the two functions that carry who spoke to the Gateway. Before 2026.9.6 it believes that only of a context
+ * built by the runtime that it gave to the account.
+ * @param {ChannelGatewayContext} account
+ */
+export function ingressOf(account) {
+  const given = /** @type {Partial<PluginRuntime["channel"]> | undefined} */ (account.channelRuntime);
+  const inbound = given?.inbound ?? getRuntime().channel.inbound;
+  return { resolve: inbound.ingress?.resolveStable ?? resolveStableChannelMessageIngress, buildContext: inbound.buildContext };
 }
 
 /** @type {typeof channelInbound.resolveChannelInboundRouteEnvelope} */
