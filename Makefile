@@ -95,7 +95,7 @@ race-tools = $(if $(RACE),gcc)
 race-env = $(if $(RACE),CGO_ENABLED=1)
 race-flags = $(if $(RACE),-race -exec 'env CGO_ENABLED=0')
 
-.PHONY: test test-unit test-envtest test-gateway test-e2e test-full envtest-tools versions conformance stability
+.PHONY: test test-unit test-envtest test-gateway test-e2e test-full envtest-tools versions history conformance stability
 test: RACE ?= 1
 test: test-unit test-envtest test-gateway test-e2e ## Run the four tiers below, the first two with the race detector
 
@@ -144,6 +144,10 @@ test-full: cluster-check envtest-tools ## All four tiers with the slow tests, so
 versions: build ## Run the baseline pack on each release of OpenClaw, or on RELEASES="…", and update docs/versions.md
 	@hack/tools node
 	go run ./hack/versions $(RELEASES)
+
+history: build ## Rehearse each upgrade of docs/history.md, or UPGRADES="FROM..TO …", and update that page
+	@hack/tools node
+	go run ./hack/versions -history $(UPGRADES)
 
 conformance: go ## Run OpenClaw's own scenarios, from UPSTREAM=DIR, against a real Gateway
 	@hack/tools openclaw chromium

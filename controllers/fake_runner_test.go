@@ -6,12 +6,14 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/clawqa/clawqa/controllers/pods"
 	"github.com/clawqa/clawqa/internal/testing/standin"
 	"github.com/clawqa/clawqa/qa/labapi"
 	"github.com/clawqa/clawqa/qa/scenario/catalog"
+	"github.com/clawqa/clawqa/qa/scenario/rehearsal"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 
@@ -90,6 +92,10 @@ func newFakeRunner(w *world, lab string) *fakeRunner {
 
 func (r *fakeRunner) accept(attempt labapi.Attempt, running []string) (standin.Work, error) {
 	scenario, err := catalog.Parse(attempt.Source, []byte(attempt.Definition))
+	if id, rehearses := strings.CutPrefix(attempt.Source, rehearsal.Source); rehearses {
+		scenario = &catalog.Scenario{ID: id}
+		_, _, err = rehearsal.Decode(attempt.Definition)
+	}
 	if err != nil {
 		return nil, err
 	}

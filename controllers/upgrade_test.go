@@ -41,7 +41,7 @@ func (c call) onBaseline() bool { return strings.Contains(string(c.config().Setu
 
 func comparing(ids ...string) v1alpha1.QASuiteSpec {
 	spec := specOf(ids...)
-	spec.CompareWith = &v1alpha1.CompareWith{Gateway: v1alpha1.BaselineGateway{Image: oldImage}}
+	spec.CompareWith = &v1alpha1.CompareWith{Gateway: v1alpha1.BaselineGateway{Image: oldImage}, State: v1alpha1.StateFresh}
 	return spec
 }
 
@@ -55,7 +55,7 @@ func TestAnUpgradeCheckCountsEachChange(t *testing.T) {
 	}
 	w.startManager().apply(comparing("same", "fixed", "regressed", "still"))
 	status := w.finished(1).Status
-	w.expect(status.RunStatus, v1alpha1.PhaseFailed, compare.ReasonRegressed, "1 regressed, 1 still failing, 1 fixed, 1 unchanged; regressed: step")
+	w.expect(status.RunStatus, v1alpha1.PhaseFailed, compare.ReasonRegressed, "1 regressed, 1 still failing, 1 fixed, 1 unchanged; both sides started empty", "; regressed: step")
 	want := &v1alpha1.Comparison{Regressed: 1, Fixed: 1, StillFailing: 1, Unchanged: 1, Changes: []v1alpha1.Change{
 		{ID: "regressed", Change: "Regressed", Baseline: "Passed", Candidate: "Failed"},
 		{ID: "still", Change: "StillFailing", Baseline: "Failed", Candidate: "Failed"},

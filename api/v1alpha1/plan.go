@@ -50,6 +50,11 @@ type ScenarioPlan struct {
 	// +optional
 	Baseline bool `json:"baseline,omitempty"`
 
+	// rehearsal is true if this is no single scenario but the rehearsal of an upgrade. The definition then holds the
+	// files of its pairs.
+	// +optional
+	Rehearsal bool `json:"rehearsal,omitempty"`
+
 	// live is true if an attempt can have effects outside its lab, so that only retries may repeat it.
 	// +optional
 	Live bool `json:"live,omitempty"`

@@ -43,6 +43,11 @@ type QALabSpec struct {
 	// +optional
 	Setup string `json:"setup,omitempty"`
 
+	// rehearsal gives the lab a second Gateway, which takes turns with the first on one state. Unset means a lab with
+	// one Gateway.
+	// +optional
+	Rehearsal *LabRehearsal `json:"rehearsal,omitempty"`
+
 	// isolated is true if the lab serves only one attempt. Unset or false means that scenarios may share it.
 	// +optional
 	Isolated bool `json:"isolated,omitempty"`

@@ -110,6 +110,11 @@ type RunStatus struct {
 	// +optional
 	BaselineGateway TestedGateway `json:"baselineGateway,omitzero"`
 
+	// rehearsal is what came of starting the candidate on the baseline's state. It is unset in a run that does not
+	// rehearse an upgrade, and empty until there is a result.
+	// +optional
+	Rehearsal *Rehearsal `json:"rehearsal,omitempty"`
+
 	// untested lists the parts of gateway.configFrom that the run does not exercise, and the references in it that
 	// could not be resolved. A long list is cut, and an empty one means none.
 	// +listType=atomic

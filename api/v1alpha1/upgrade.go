@@ -90,9 +90,24 @@ type PluginSource struct {
 }
 
 // CompareWith is the baseline of an upgrade check.
+// +kubebuilder:validation:XValidation:rule="!has(self.stateFrom) || !has(self.state) || self.state != 'Fresh'",message="stateFrom does not go with state: Fresh"
 type CompareWith struct {
 	// gateway says how the baseline differs from spec.gateway.
 	Gateway BaselineGateway `json:"gateway"`
+
+	// state is Carried to rehearse the upgrade: the candidate also starts on the state that the baseline has left. Fresh
+	// leaves that out. Unset means Carried if the two images differ or stateFrom is set.
+	// +optional
+	State StartingState `json:"state,omitempty"`
+
+	// stateFrom adds a rehearsal on a copy of your bot's real state. Unset means only state that the baseline makes.
+	// +optional
+	StateFrom *StateSource `json:"stateFrom,omitempty"`
+
+	// repair is Doctor if your rollout runs `openclaw doctor --fix`, so that an upgrade which needs it passes. Unset
+	// means Never.
+	// +optional
+	Repair Repair `json:"repair,omitempty"`
 }
 
 // BaselineGateway replaces fields of spec.gateway, each as a whole. The baseline shares those that are unset.

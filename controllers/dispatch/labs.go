@@ -59,14 +59,21 @@ func labName(member *children.Member) string {
 
 // open creates the lab of a member's next try. If it cannot be had, the run stops.
 func (d *Dispatcher) open(ctx context.Context, r *Run, member *children.Member) (*v1alpha1.QALab, error) {
-	file, err := catalog.Parse(member.Source, []byte(member.Definition))
+	file, err := member.File(r.Status)
 	if err != nil {
 		runstatus.Stop(r.Status, verdict.ReasonScenarioInvalid, err.Error())
 		return nil, nil
 	}
-	file.Checkout = runstatus.Pinned(r.Status, member.Checkout)
 	spec := v1alpha1.QALabSpec{LabSettings: r.Spec.Side(member.Baseline), Isolated: member.Isolated}
-	lab, err := d.create(ctx, r, labName(member), spec, prepare.Entry{Scenario: file, Baseline: member.Baseline}.LabSetup())
+	setup := prepare.Entry{Scenario: file, Baseline: member.Baseline, Rehearsal: member.Rehearsal}.LabSetup()
+	if member.Rehearsal {
+		spec.LabSettings, spec.Rehearsal = prepare.RehearsalSettings(r.Spec), &v1alpha1.LabRehearsal{Baseline: r.Spec.Side(true).Gateway}
+	}
+	if setup.OwnState {
+		// A runtime that is kept would hold the user's conversations.
+		spec.Keep, spec.Rehearsal.StateFrom = nil, r.Spec.CompareWith.StateFrom.DeepCopy()
+	}
+	lab, err := d.create(ctx, r, labName(member), spec, setup)
 	return lab, stopIfRefused(r, err)
 }
 

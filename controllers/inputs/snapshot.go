@@ -126,10 +126,14 @@ func isPart(part metav1.Object, snapshot string) bool {
 	return strings.HasPrefix(part.GetName(), snapshot+"-")
 }
 
-// Load returns a lab's inputs. A snapshot that has gone is a *verdict.Failure: without it, the lab would test
-// another Gateway than the one that was asked for.
+// Load returns the inputs of a lab's side. A snapshot that has gone is a *verdict.Failure: without it, the lab would
+// test another Gateway than the one that was asked for.
 func (s Store) Load(ctx context.Context, lab *v1alpha1.QALab, baseline bool) (labapi.Inputs, error) {
-	if len(prepare.References(lab.Spec.LabSettings)) == 0 && len(lab.Spec.Gateway.Plugins) == 0 {
+	settings := lab.Spec.LabSettings
+	if baseline && lab.Spec.Rehearsal != nil {
+		settings.Gateway = lab.Spec.Rehearsal.Baseline
+	}
+	if len(prepare.References(settings)) == 0 && len(settings.Gateway.Plugins) == 0 {
 		return nil, nil
 	}
 	scope, _ := children.ScopeOf(lab)

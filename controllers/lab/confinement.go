@@ -14,9 +14,9 @@ import (
 
 // confinement says what the namespace's policies let a lab with a user's files reach, and how its runner can tell
 // whether the network enforces them.
-func (v *visit) confinement(ctx context.Context, inputs labapi.Inputs) (labapi.Confinement, error) {
+func (v *visit) confinement(ctx context.Context, hasUsersFiles bool) (labapi.Confinement, error) {
 	provider := v.pods[pods.Provider]
-	if !inputs.HasUsersFiles() || provider == nil {
+	if !hasUsersFiles || provider == nil {
 		return labapi.Confinement{Open: "nothing has shown that it is"}, nil
 	}
 	var policies networkingv1.NetworkPolicyList

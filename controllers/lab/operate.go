@@ -210,15 +210,11 @@ func (v *visit) started() bool {
 }
 
 func (v *visit) configure(ctx context.Context) error {
-	inputs, err := v.Inputs.Load(ctx, v.lab, pods.SetupOf(v.lab).Baseline)
+	config, err := v.runnerConfig(ctx)
 	if lost, ok := errors.AsType[*verdict.Failure](err); ok {
 		v.fail(causeOf(lost))
 		return nil
 	} else if err != nil {
-		return err
-	}
-	confinement, err := v.confinement(ctx, inputs)
-	if err != nil {
 		return err
 	}
 	if pods.Leases(v.lab) {
@@ -226,15 +222,16 @@ func (v *visit) configure(ctx context.Context) error {
 			return err
 		}
 	}
-	spec := v.lab.Spec
-	peers := map[labapi.Role]string{}
-	for part, role := range map[string]labapi.Role{pods.Provider: labapi.RoleProvider, pods.Server: labapi.RoleServer, pods.Checkout: labapi.RoleCheckout} {
-		if pod := v.pods[part]; pod != nil {
-			peers[role] = address(pod, pods.Port)
-		}
+	if err := v.runner.Configure(ctx, config); err != nil {
+		return fmt.Errorf("configure the runner: %w", err)
 	}
-	err = v.runner.Configure(ctx, labapi.Config{
-		Inputs:      inputs,
+	return nil
+}
+
+// runnerConfig returns a *verdict.Failure if the run's inputs have gone.
+func (v *visit) runnerConfig(ctx context.Context) (config labapi.Config, err error) {
+	spec, setup := v.lab.Spec, pods.SetupOf(v.lab)
+	config = labapi.Config{
 		Provider:    spec.Provider.Mode,
 		Model:       spec.Provider,
 		Driver:      spec.Transport.Driver,
@@ -244,14 +241,25 @@ func (v *visit) configure(ctx context.Context) error {
 		ConfigPatch: spec.Gateway.ConfigPatch,
 		Entrypoint:  spec.Gateway.Entrypoint,
 		Setup:       json.RawMessage(spec.Setup),
-		Peers:       peers,
-		Confinement: confinement,
+		Peers:       map[labapi.Role]string{},
 		Tests:       prepare.Tests(spec.Tests),
-	})
-	if err != nil {
-		return fmt.Errorf("configure the runner: %w", err)
 	}
-	return nil
+	for part, role := range map[string]labapi.Role{pods.Provider: labapi.RoleProvider, pods.Server: labapi.RoleServer, pods.Checkout: labapi.RoleCheckout} {
+		if pod := v.pods[part]; pod != nil {
+			config.Peers[role] = address(pod, pods.Port)
+		}
+	}
+	if config.Inputs, err = v.Inputs.Load(ctx, v.lab, setup.Baseline); err != nil {
+		return config, err
+	}
+	if spec.Rehearsal != nil {
+		config.Baseline = &labapi.Baseline{ConfigPatch: spec.Rehearsal.Baseline.ConfigPatch}
+		if config.Baseline.Inputs, err = v.Inputs.Load(ctx, v.lab, true); err != nil {
+			return config, err
+		}
+	}
+	config.Confinement, err = v.confinement(ctx, config.HasUsersFiles(setup.OwnState))
+	return config, err
 }
 
 func address(pod *corev1.Pod, port int) string {

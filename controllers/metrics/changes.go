@@ -1,6 +1,7 @@
 package metrics
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -12,11 +13,14 @@ import (
 // flaky is the verdict of a scenario that passed on a retry.
 const flaky = "Flaky"
 
+const unknownRollback = "Unknown"
+
 var runVerdicts = []v1alpha1.Phase{v1alpha1.PhasePassed, v1alpha1.PhaseFailed, v1alpha1.PhaseError, v1alpha1.PhaseCancelled}
 
 // counters counts events. Its labels come from closed lists, never from a user's names.
 type counters struct {
-	runs, scenarios                                       *prometheus.CounterVec
+	runs, scenarios, rehearsals                           *prometheus.CounterVec
+	migrationTime                                         prometheus.Histogram
 	runTime, scenarioTime, queueWait, bootTime, leaseWait prometheus.Histogram
 	teardownFailures                                      prometheus.Counter
 	// booting holds when each lab began to boot. Only the labs' informer touches it.
@@ -36,13 +40,17 @@ func newCounters() *counters {
 		return prometheus.NewHistogram(prometheus.HistogramOpts{Name: name, Help: help, Buckets: prometheus.ExponentialBucketsRange(least, most, 12)})
 	}
 	c := &counters{
-		runs:         counter("clawqa_runs_total", "Runs of suites that ended."),
-		scenarios:    counter("clawqa_scenarios_total", "Scenarios that ended. One that passed on a retry is Flaky."),
-		runTime:      seconds("clawqa_run_duration_seconds", "From the start of a suite's run to its verdict.", 8, 16384),
-		scenarioTime: seconds("clawqa_scenario_duration_seconds", "The last attempt of each scenario that ran.", 0.5, 1024),
-		queueWait:    seconds("clawqa_scenario_queue_seconds", "How long a scenario waited for a lab that was ready.", 2, 4096),
-		bootTime:     seconds("clawqa_lab_boot_seconds", "From a lab's pods running to its Gateway being ready.", 5, 320),
-		leaseWait:    seconds("clawqa_lease_wait_seconds", "From a lab's creation to its getting a credential.", 2, 4096),
+		runs:          counter("clawqa_runs_total", "Runs of suites that ended."),
+		scenarios:     counter("clawqa_scenarios_total", "Scenarios that ended. One that passed on a retry is Flaky."),
+		runTime:       seconds("clawqa_run_duration_seconds", "From the start of a suite's run to its verdict.", 8, 16384),
+		scenarioTime:  seconds("clawqa_scenario_duration_seconds", "The last attempt of each scenario that ran.", 0.5, 1024),
+		queueWait:     seconds("clawqa_scenario_queue_seconds", "How long a scenario waited for a lab that was ready.", 2, 4096),
+		bootTime:      seconds("clawqa_lab_boot_seconds", "From a lab's pods running to its Gateway being ready.", 5, 320),
+		leaseWait:     seconds("clawqa_lease_wait_seconds", "From a lab's creation to its getting a credential.", 2, 4096),
+		migrationTime: seconds("clawqa_migration_seconds", "From a candidate's start on the baseline's state to its being ready.", 4, 2048),
+		rehearsals: prometheus.NewCounterVec(prometheus.CounterOpts{
+			Name: "clawqa_rehearsals_total", Help: "Runs whose rehearsal of an upgrade had an outcome.",
+		}, []string{"outcome", "rollback"}),
 		teardownFailures: prometheus.NewCounter(prometheus.CounterOpts{
 			Name: "clawqa_teardown_failures_total", Help: "Labs whose teardown had an error.",
 		}),
@@ -50,11 +58,18 @@ func newCounters() *counters {
 	}
 	c.scenarios.WithLabelValues(flaky)
 	c.scenarios.WithLabelValues(string(v1alpha1.PhaseSkipped))
+	for _, outcome := range []v1alpha1.UpgradeOutcome{v1alpha1.UpgradeWorks, v1alpha1.UpgradeNeedsRepair, v1alpha1.UpgradeBroken} {
+		for _, rollback := range []v1alpha1.Rollback{v1alpha1.RollbackSafe, v1alpha1.RollbackUnsafe, unknownRollback} {
+			c.rehearsals.WithLabelValues(string(outcome), string(rollback))
+		}
+	}
 	return c
 }
 
 func (c *counters) collectors() []prometheus.Collector {
-	return []prometheus.Collector{c.runs, c.scenarios, c.runTime, c.scenarioTime, c.queueWait, c.bootTime, c.leaseWait, c.teardownFailures}
+	return []prometheus.Collector{
+		c.runs, c.scenarios, c.rehearsals, c.runTime, c.scenarioTime, c.migrationTime, c.queueWait, c.bootTime, c.leaseWait, c.teardownFailures,
+	}
 }
 
 // ended reports whether a status update ended a run, including a run that was started and refused in that one update.
@@ -75,6 +90,12 @@ func (c *counters) suite(before, after *v1alpha1.QASuite) {
 	}
 	status := after.Status
 	c.runs.WithLabelValues(string(status.Phase)).Inc()
+	if r := status.Rehearsal; r != nil && r.Outcome != "" {
+		c.rehearsals.WithLabelValues(string(r.Outcome), string(cmp.Or(r.Rollback, unknownRollback))).Inc()
+		if r.MigrationMs > 0 {
+			c.migrationTime.Observe((time.Duration(r.MigrationMs) * time.Millisecond).Seconds())
+		}
+	}
 	if status.StartTime != nil && status.CompletionTime != nil {
 		c.runTime.Observe(status.CompletionTime.Sub(status.StartTime.Time).Seconds())
 	}

@@ -23,15 +23,18 @@ func BucketPod(lab *v1alpha1.QALab, location string, secret *v1alpha1.LocalRefer
 	uploader := container(pod, Bucket, lab.Spec.Images.Harness, "10m", "48Mi", mount(volumeIdentity, identityDir, true))
 	uploader.Command = append(serve(fullProgram, "bucket"), "--url="+literal(location))
 	uploader.Resources.Limits = corev1.ResourceList{corev1.ResourceMemory: resource.MustParse("512Mi")}
-	if secret != nil {
-		// Optional, so that a missing Secret fails the upload with a message and does not leave the pod waiting.
-		uploader.EnvFrom = []corev1.EnvFromSource{{SecretRef: &corev1.SecretEnvSource{
-			LocalObjectReference: corev1.LocalObjectReference{Name: secret.Name}, Optional: new(true),
-		}}}
-	}
+	uploader.EnvFrom = bucketKeys(secret)
 	pod.Spec.Containers = []corev1.Container{uploader}
 	setPullPolicies(pod)
 	return pod
+}
+
+// bucketKeys is optional, so that a missing Secret fails the transfer with a message and does not leave the pod waiting.
+func bucketKeys(secret *v1alpha1.LocalReference) []corev1.EnvFromSource {
+	if secret == nil {
+		return nil
+	}
+	return []corev1.EnvFromSource{{SecretRef: &corev1.SecretEnvSource{LocalObjectReference: corev1.LocalObjectReference{Name: secret.Name}, Optional: new(true)}}}
 }
 
 // BucketPolicy admits the manager to that pod, and lets it reach a bucket wherever that is.

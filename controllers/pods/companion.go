@@ -32,7 +32,7 @@ func addCompanion(pod *corev1.Pod, lab *v1alpha1.QALab, factory transport.Factor
 		driver.Image = lab.Spec.Images.Gateway
 		driver.VolumeMounts = append(driver.VolumeMounts, pluginMounts(factory, installDir)...)
 	}
-	driver.Command = []string{staged(initProgram), "supervise", "--socket", companionSocket, "--install-dir", cmp.Or(factory.Companion.Dir, installDir)}
+	driver.Command = supervise(companionSocket, cmp.Or(factory.Companion.Dir, installDir))
 	driver.Env = []corev1.EnvVar{{Name: "HOME", Value: "/tmp"}}
 	driver.Resources.Limits = corev1.ResourceList{corev1.ResourceMemory: resource.MustParse("1Gi")}
 	pod.Spec.Containers = append(pod.Spec.Containers, driver)

@@ -12,7 +12,7 @@ import (
 )
 
 // ourContainers are those whose end is the end of the lab. Others, such as injected sidecars, may come and go.
-var ourContainers = []string{Gateway, Runner, Provider, Server, Checkout, browser, companion}
+var ourContainers = []string{Gateway, Runner, Provider, Server, Checkout, browser, companion, baseline}
 
 // preparers are the init containers that say why they failed, with the reason that goes with each.
 var preparers = map[string]string{

@@ -27,7 +27,7 @@ func PartsOf(lab *v1alpha1.QALab) []string {
 	if lane, _ := laneOf(lab); lane.Transport.Server != nil {
 		parts = append(parts, Server)
 	}
-	if setup.Checkout != nil {
+	if setup.Checkout != nil || setup.OwnState {
 		parts = append(parts, Checkout)
 	}
 	return parts

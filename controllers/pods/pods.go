@@ -89,11 +89,17 @@ func Build(lab *v1alpha1.QALab) (map[string]*corev1.Pod, error) {
 		Gateway: gatewayPod(lab, lane, setup), Provider: providerPod(lab, lane), Server: serverPod(lab, lane),
 		Checkout: checkoutPod(lab, *cmp.Or(setup.Checkout, &catalog.Checkout{})),
 	}
+	if setup.OwnState && lab.Spec.Rehearsal != nil {
+		pods[Checkout] = statePod(lab, *cmp.Or(lab.Spec.Rehearsal.StateFrom, &v1alpha1.StateSource{}))
+	}
 	for _, pod := range pods {
 		setPullPolicies(pod)
 	}
 	if pods, err = patched(pods, lab.Spec.Patches); err != nil {
 		return nil, err
+	}
+	if lab.Spec.Rehearsal != nil {
+		addBaseline(pods[Gateway], lab, lane)
 	}
 	parts := PartsOf(lab)
 	maps.DeleteFunc(pods, func(part string, _ *corev1.Pod) bool { return !slices.Contains(parts, part) })
@@ -126,7 +132,7 @@ func gatewayPod(lab *v1alpha1.QALab, lane prepare.Lane, setup catalog.Setup) *co
 	addStage(pod, lab, append(programs, transportFlag(lab))...)
 
 	gateway := container(pod, Gateway, images.Gateway, "500m", "1536Mi", mount(volumeTools, toolsDir, true), mount(volumeState, stateDir, false))
-	gateway.Command = []string{staged(initProgram), "supervise", "--socket", socketPath, "--install-dir", settings.InstallDir}
+	gateway.Command = supervise(socketPath, settings.InstallDir)
 	if setup.Tests {
 		gateway = testContainer(gateway, lab.Spec.Tests)
 	} else {
@@ -169,6 +175,10 @@ func gatewayContainer(gateway corev1.Container, settings v1alpha1.Gateway, lane 
 		gateway.Resources = convert[corev1.ResourceRequirements](settings.Resources)
 	}
 	return gateway
+}
+
+func supervise(socket, installDir string) []string {
+	return []string{staged(initProgram), "supervise", "--socket", socket, "--install-dir", installDir}
 }
 
 func serve(program, command string) []string {

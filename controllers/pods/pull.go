@@ -15,10 +15,14 @@ var fixedImage = regexp.MustCompile(`@|:v?\d+\.\d+\.\d+[^/]*$|^clawqa\.local/`)
 func setPullPolicies(pod *corev1.Pod) {
 	for _, containers := range [][]corev1.Container{pod.Spec.InitContainers, pod.Spec.Containers} {
 		for i := range containers {
-			containers[i].ImagePullPolicy = corev1.PullAlways
-			if fixedImage.MatchString(containers[i].Image) {
-				containers[i].ImagePullPolicy = corev1.PullIfNotPresent
-			}
+			containers[i].ImagePullPolicy = pullPolicy(containers[i].Image)
 		}
 	}
+}
+
+func pullPolicy(image string) corev1.PullPolicy {
+	if fixedImage.MatchString(image) {
+		return corev1.PullIfNotPresent
+	}
+	return corev1.PullAlways
 }

@@ -57,6 +57,7 @@ func (r *Reconciler) populate(ctx context.Context, suite *v1alpha1.QASuite, curr
 		return err
 	}
 	status.Total = int32(prepared.Selected)
+	run.NoteRehearsals(&status.RunStatus, scenarios)
 	status.Overrides = runstatus.AddLines(nil, prepared.Overrides...)
 	log.FromContext(ctx).Info("Planned the run", "run", scope.Run, "scenarios", len(scenarios))
 	return nil

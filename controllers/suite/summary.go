@@ -22,7 +22,7 @@ func (r *Reconciler) report(ctx context.Context, suite *v1alpha1.QASuite, curren
 	status, sum := &suite.Status, run.Summarize(current.State)
 	showCounts(status, sum)
 	if suite.Spec.CompareWith != nil {
-		status.Comparison = comparisonOf(sum.Pairs)
+		status.Comparison, status.Rehearsal = comparisonOf(sum.Pairs), sum.Rehearsal
 	}
 	for _, member := range current.Members {
 		status.Artifacts.Error = cmp.Or(status.Artifacts.Error, member.Status.Artifacts.Error)

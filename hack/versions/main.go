@@ -1,9 +1,8 @@
-// Command versions runs the baseline pack on releases of OpenClaw, and rewrites their rows of the table in a page.
+// Command versions runs clawqa on releases of OpenClaw, and rewrites their rows of the table in a page.
 package main
 
 import (
 	"context"
-	"encoding/xml"
 	"errors"
 	"flag"
 	"fmt"
@@ -12,29 +11,40 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/clawqa/clawqa/qa/openclaw"
-	"github.com/clawqa/clawqa/qa/report"
 )
-
-const tableHead = "| Release | Passed | The others |\n|---|---|---|\n"
 
 var (
 	clawqa    = flag.String("clawqa", "bin/clawqa", "the program to run")
-	page      = flag.String("page", "docs/versions.md", "the page with the table")
-	outputDir = flag.String("output-dir", ".artifacts/versions", "where to save each release's reports")
+	outputDir = flag.String("output-dir", ".artifacts/versions", "where to save each run's reports")
+	upgrades  = flag.Bool("history", false, "rehearse upgrades, named as FROM..TO, in place of the baseline pack")
 )
+
+// table says how each of its rows is measured.
+type table struct {
+	page, head string
+	// keys name the rows, in order. A row's first cells are the parts of its key.
+	keys  []string
+	flags func(key string) []string
+	// file is the report from which row makes a row.
+	file string
+	row  func(key string, report []byte) (string, error)
+	// mayFail is true if the verdict Failed is a result like any other.
+	mayFail bool
+}
 
 func main() {
 	flag.Parse()
-	releases := flag.Args()
-	if len(releases) == 0 {
-		releases = openclaw.Releases
+	t, keys := pack, flag.Args()
+	if *upgrades {
+		t = history()
+	}
+	if len(keys) == 0 {
+		keys = t.keys
 	}
 	var failures error
-	for _, release := range releases {
-		if err := measure(context.Background(), release); err != nil {
-			failures = errors.Join(failures, fmt.Errorf("%s: %w", release, err))
+	for _, key := range keys {
+		if err := t.measure(context.Background(), key); err != nil {
+			failures = errors.Join(failures, fmt.Errorf("%s: %w", key, err))
 		}
 	}
 	if failures != nil {
@@ -43,61 +53,43 @@ func main() {
 	}
 }
 
-// measure returns an error unless the pack passed. A run that has a report gets its row either way.
-func measure(ctx context.Context, release string) error {
-	if !slices.Contains(openclaw.Releases, release) {
-		return errors.New("it is not one of openclaw.Releases")
+// measure returns the error of a run. One that has a report gets its row either way.
+func (t table) measure(ctx context.Context, key string) error {
+	if !slices.Contains(t.keys, key) {
+		return errors.New("the table has no such row")
 	}
-	dir := filepath.Join(*outputDir, release)
+	dir := filepath.Join(*outputDir, key)
 	// An earlier run's report must not stand in for one that this run fails to write.
 	if err := os.RemoveAll(dir); err != nil {
 		return err
 	}
-	command := exec.CommandContext(ctx, *clawqa, "run", "--local", "--concurrency", "1", "--openclaw", release, "--output-dir", dir)
+	args := append([]string{"run", "--local", "--output-dir", dir, fmt.Sprint("--allow-failures=", t.mayFail)}, t.flags(key)...)
+	command := exec.CommandContext(ctx, *clawqa, args...)
 	command.Stdout, command.Stderr = os.Stdout, os.Stderr
 	runErr := command.Run()
-	junit, err := os.ReadFile(filepath.Join(dir, report.JUnitFile))
+	report, err := os.ReadFile(filepath.Join(dir, t.file))
 	if err != nil {
 		return errors.Join(runErr, err)
 	}
-	row, rowErr := rowOf(release, junit)
-	text, err := os.ReadFile(*page)
+	row, rowErr := t.row(key, report)
+	text, err := os.ReadFile(t.page)
 	if err = errors.Join(rowErr, err); err == nil {
-		err = os.WriteFile(*page, []byte(withRow(string(text), row)), 0o644)
+		err = os.WriteFile(t.page, []byte(t.withRow(string(text), row)), 0o644)
 	}
 	return errors.Join(runErr, err)
 }
 
-func rowOf(release string, junit []byte) (string, error) {
-	var run struct {
-		Cases []struct {
-			Name     string                       `xml:"name,attr"`
-			Outcomes []struct{ XMLName xml.Name } `xml:",any"`
-		} `xml:"testsuite>testcase"`
-	}
-	if err := xml.Unmarshal(junit, &run); err != nil {
-		return "", err
-	}
-	var others []string
-	for _, scenario := range run.Cases {
-		for _, outcome := range scenario.Outcomes {
-			if word := map[string]string{"failure": "failed", "error": "errored", "skipped": "is skipped"}[outcome.XMLName.Local]; word != "" {
-				others = append(others, fmt.Sprintf("`%s` %s", scenario.Name, word))
-			}
-		}
-	}
-	return fmt.Sprintf("| %s | %d of %d | %s |\n", release, len(run.Cases)-len(others), len(run.Cases), strings.Join(others, "; ")), nil
-}
+func cellsOf(key string) string { return "| " + strings.ReplaceAll(key, "..", " | ") + " |" }
 
-// withRow puts a release's row in its place in the page's table.
-func withRow(text, row string) string {
-	before, rest, _ := strings.Cut(text, tableHead)
+// withRow puts a row in its place in the page's table.
+func (t table) withRow(text, row string) string {
+	before, rest, _ := strings.Cut(text, t.head)
 	lines := slices.Collect(strings.Lines(rest))
 	end := slices.IndexFunc(append(slices.Clip(lines), ""), func(line string) bool { return !strings.HasPrefix(line, "|") })
 	place := func(row string) int {
-		return slices.IndexFunc(openclaw.Releases, func(release string) bool { return strings.HasPrefix(row, "| "+release+" |") })
+		return slices.IndexFunc(t.keys, func(key string) bool { return strings.HasPrefix(row, cellsOf(key)) })
 	}
 	rows := append(slices.DeleteFunc(slices.Clone(lines[:end]), func(line string) bool { return place(line) == place(row) }), row)
 	slices.SortFunc(rows, func(a, b string) int { return place(a) - place(b) })
-	return before + tableHead + strings.Join(append(rows, lines[end:]...), "")
+	return before + t.head + strings.Join(append(rows, lines[end:]...), "")
 }

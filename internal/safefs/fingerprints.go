@@ -72,7 +72,7 @@ func (d *Dir) fingerprint(name string) (text string, children []string, err erro
 	}
 	defer func() { _ = file.Close() }()
 	start, err := io.ReadAll(io.LimitReader(file, maxHashedBytes))
-	if strings.HasPrefix(string(start), sqliteHeader) {
+	if IsDatabase(start) {
 		return Database, nil, err
 	}
 	text = fmt.Sprintf("%s %x", info.Mode(), sha256.Sum256(start))

@@ -126,6 +126,9 @@ func (f *follower) printEnd(ctx context.Context, status *v1alpha1.QASuiteStatus)
 			f.printOnce(report.ChangeLine(change))
 		}
 	}
+	for _, fact := range report.RehearsalFacts(status.Rehearsal) {
+		f.printOnce(fact.String())
+	}
 }
 
 func (f *follower) printScenario(scenario *v1alpha1.QAScenario) {

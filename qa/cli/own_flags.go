@@ -1,7 +1,7 @@
 package cli
 
 import (
-	"encoding/json"
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -11,7 +11,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
-	"github.com/clawqa/clawqa/qa/openclaw"
 	"github.com/clawqa/clawqa/qa/openclaw/userconfig"
 	"github.com/clawqa/clawqa/qa/run/prepare"
 )
@@ -60,9 +59,10 @@ func (m *manifest) applyOwnFlags(cmd *cobra.Command) error {
 		return err
 	}
 	if version != "" || baseline.ConfigFrom != nil || baseline.WorkspaceFrom != nil || baseline.Plugins != nil {
-		spec.CompareWith = &v1alpha1.CompareWith{Gateway: baseline}
+		spec.CompareWith = cmp.Or(spec.CompareWith, &v1alpha1.CompareWith{})
+		spec.CompareWith.Gateway = baseline
 	}
-	return nil
+	return applyRehearsalFlags(cmd, spec.CompareWith)
 }
 
 func (m *manifest) readOwn(cmd *cobra.Command, prefix string, own *v1alpha1.OwnSetup) (problems error) {
@@ -96,10 +96,10 @@ func (m *manifest) readOwn(cmd *cobra.Command, prefix string, own *v1alpha1.OwnS
 	return problems
 }
 
-// readConfig returns a config with its includes in place. Like the Gateway, it includes nothing from outside its directory.
+// readConfig returns a config and what it includes, as the keys of a Secret. Like the Gateway, it includes nothing from outside its directory.
 func readConfig(path string) (map[string][]byte, error) {
 	dir, name := filepath.Split(path)
-	config, err := userconfig.Parse(name, func(file string) ([]byte, error) {
+	config, includes, err := userconfig.ParseLayout(name, func(file string) ([]byte, error) {
 		if !fs.ValidPath(file) {
 			return nil, errors.New("it is outside the config's directory")
 		}
@@ -108,8 +108,7 @@ func readConfig(path string) (map[string][]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	text, err := json.Marshal(config)
-	return map[string][]byte{openclaw.ConfigFile: text}, err
+	return includes.Files(config)
 }
 
 // readFiles returns a tarball, or the files of a directory but for its git history.

@@ -146,7 +146,7 @@ func hideFromProve(flag *pflag.Flag) {
 func refuseHiddenFlags(cmd *cobra.Command) (err error) {
 	cmd.Flags().Visit(func(flag *pflag.Flag) {
 		if flag.Hidden {
-			err = fmt.Errorf("prove does not take --%s", flag.Name)
+			err = fmt.Errorf("%s does not take --%s", cmd.Name(), flag.Name)
 		}
 	})
 	return err

@@ -26,10 +26,11 @@ func addLocalFlags(cmd *cobra.Command) {
 	cmd.Flags().Bool(watchFlag, false, "with --local, stay up and rerun each file when it is saved")
 	cmd.Flags().String(gitSecretsFlag, "", "with --local, the `DIR` that holds each git secretRef as <secret>/<key>")
 	addOwnFlags(cmd)
+	addRehearsalFlags(cmd)
 	// A flag that is silently ignored would test another Gateway than the user meant.
 	cmd.PreRunE = func(cmd *cobra.Command, _ []string) error {
 		isLocal, err := cmd.Flags().GetBool("local")
-		for _, name := range []string{openclawFlag, baselinePrefix + openclawFlag, watchFlag, gitSecretsFlag} {
+		for _, name := range []string{openclawFlag, baselinePrefix + openclawFlag, watchFlag, gitSecretsFlag, stateFlag} {
 			if !isLocal && cmd.Flags().Changed(name) {
 				return fmt.Errorf("--%s needs --local", name)
 			}
@@ -53,13 +54,15 @@ func runLocal(cmd *cobra.Command, options runOptions) error {
 		return err
 	}
 	defer func() { _ = session.Checkouts.Close() }()
+	if spec.Gateway.Image != "" && !cmd.Flags().Changed(openclawFlag) {
+		fmt.Fprintf(out, "A local run does not use the image %s. Choose the Gateway with --openclaw.\n", text.Line(spec.Gateway.Image))
+	}
+	// Both sides' images are now names of packages, and show whether this is an upgrade.
+	spec.Gateway.Image = openclaw
 	// A broken file is refused before anything is installed. One that is watched can still be mended.
 	prepared, err := load()
 	if err != nil && !watch {
 		return err
-	}
-	if spec.Gateway.Image != "" && !cmd.Flags().Changed(openclawFlag) {
-		fmt.Fprintf(out, "A local run does not use the image %s. Choose the Gateway with --openclaw.\n", text.Line(spec.Gateway.Image))
 	}
 	if spec.Tests.Image != "" {
 		fmt.Fprintf(out, "A local run does not use the image %s. Tests get this machine's programs.\n", text.Line(spec.Tests.Image))
@@ -98,9 +101,15 @@ func (o *runOptions) localSession(cmd *cobra.Command) (*suite.Session, func() (p
 	if err := o.applyOwnFlags(cmd); err != nil {
 		return nil, nil, err
 	}
+	state, err := localState(cmd, o.suite.Spec.CompareWith)
+	if err != nil {
+		return nil, nil, err
+	}
 	checkouts := &local.Checkouts{Progress: o.display}
 	checkouts.SecretsDir, _ = cmd.Flags().GetString(gitSecretsFlag)
-	session := &suite.Session{Spec: &o.suite.Spec, Open: suite.OpenProcesses, Checkouts: checkouts, Credentials: o.source, Progress: o.display, Status: o.display.Status}
+	session := &suite.Session{
+		Spec: &o.suite.Spec, State: state, Open: suite.OpenProcesses, Checkouts: checkouts, Credentials: o.source, Progress: o.display, Status: o.display.Status,
+	}
 	return session, func() (prepare.Run, error) { return o.localRun(checkouts.Reader(cmd.Context())) }, nil
 }
 

@@ -58,7 +58,7 @@ func TestTheBaselinePackPassesWithAUsersConfig(t *testing.T) {
 
 func TestAnUpgradeFromTheVersionBefore(t *testing.T) {
 	expectLocalRun(t, true, "-f "+samples+"upgrade-version.yaml --baseline-openclaw 2026.9.5 --openclaw 2026.9.6",
-		"0 regressed, 0 still failing, 0 fixed, 3 unchanged")
+		"0 regressed, 0 still failing, 0 fixed, 3 unchanged; rehearsal: Works", "your own state went untested")
 }
 
 // hack/e2e runs the same sample on qa-channel.

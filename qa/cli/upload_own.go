@@ -36,7 +36,9 @@ func ownSecrets(suite *v1alpha1.QASuite, own []ownFiles, out io.Writer) (secrets
 			Namespace: suite.Namespace, Name: suite.Name + "-" + files.flag + "-" + strings.ToLower(rand.Text()[:8]),
 			Labels: map[string]string{labelUpload: suite.Name},
 		}}
-		if secret.Data, err = secretKeys(files.keys); err != nil {
+		if strings.HasSuffix(files.flag, configFlag) {
+			secret.Data = files.keys
+		} else if secret.Data, err = secretKeys(files.keys); err != nil {
 			return nil, fmt.Errorf("%s: %w", files.reference.Name, err)
 		}
 		files.reference.Name, secrets = secret.Name, append(secrets, secret)

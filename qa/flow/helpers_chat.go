@@ -20,6 +20,9 @@ func init() {
 		helper{name: "askForMarker", signature: "(request)", generic: true, check: true, fn: (*session).askForMarker,
 			doc: "Asks for a new marker as `senderId` (`driver`), with a mention unless the `conversation` is direct, and waits " +
 				"`timeoutMs` (120000) for it there. Returns `{marker, asked, reply}`."},
+		helper{name: "askBot", signature: "(request)", generic: true, check: true, fn: (*session).askBot,
+			doc: "Says `text` as `senderId` (`driver`), waits `timeoutMs` (120000) for the Gateway to finish with it, and returns the " +
+				"first reply in that `conversation`. Silence fails as soon as the turn is over."},
 		helper{name: "injectReaction", signature: "(reaction)", fn: (*session).injectReaction,
 			doc: "Reacts with `emoji` to the message `messageId` as `senderId` (`driver`). It is an Error on a lane whose driver cannot."},
 		helper{name: "waitForReactions", signature: "(criteria)", generic: true, check: true, fn: (*session).waitForReactions,
@@ -66,6 +69,28 @@ func (s *session) askForMarker(ctx context.Context, request markerRequest) (done
 		TimeoutMs: millis(s.turnTimeout(cmp.Or(request.TimeoutMs, replyTimeout)).Milliseconds()),
 	})
 	return done, err
+}
+
+type question struct {
+	Conversation bus.Conversation `json:"conversation"`
+	SenderID     string           `json:"senderId"`
+	Text         string           `json:"text"`
+	TimeoutMs    millis           `json:"timeoutMs"`
+}
+
+// deliveryTimeout is what a reply gets to arrive after its turn has ended.
+const deliveryTimeout millis = 5000
+
+func (s *session) askBot(ctx context.Context, q question) (bus.Message, error) {
+	earlier := len(s.outboundSince(0))
+	asked, err := s.inject(ctx, bus.Inbound{Conversation: q.Conversation, SenderID: cmp.Or(q.SenderID, defaultSender), Text: q.Text})
+	if err == nil {
+		err = s.finishTurns(ctx, s.turnTimeout(cmp.Or(q.TimeoutMs, replyTimeout)), "after the question")
+	}
+	if err != nil {
+		return bus.Message{}, err
+	}
+	return s.waitForOutbound(ctx, outboundCriteria{Conversation: asked.Conversation, SinceIndex: &earlier, TimeoutMs: deliveryTimeout})
 }
 
 type userReaction struct {

@@ -26,6 +26,9 @@ type Host struct {
 	Saboteur *Saboteur
 	// Vars are the flow's first variables.
 	Vars map[string]any
+	// Keep, unless nil, gets the variables that are data once the last step has passed. The flow then only sets the scene
+	// for another, and needs no check.
+	Keep func(vars map[string]any)
 	// Redact masks secrets in every text of the result, before any is cut.
 	Redact func(string) string
 }

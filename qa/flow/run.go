@@ -6,6 +6,7 @@ package flow
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -218,7 +219,23 @@ func (s *session) execute(ctx, flowCtx context.Context) error {
 			return err
 		}
 	}
+	if s.Keep != nil {
+		s.proof.couldFail()
+		s.Keep(s.dataVars(flowCtx))
+	}
 	return s.refuseLooseEnds()
+}
+
+// dataVars returns, as JSON, each variable that has such a form.
+func (s *session) dataVars(ctx context.Context) map[string]any {
+	vars := map[string]any{}
+	for _, name := range s.vars.Keys() {
+		text, err := s.loop.Await(ctx, func() goja.Value { return s.loop.Encode(s.loop.Stringify(s.vars.Get(name), "")) })
+		if err == nil && json.Valid([]byte(text.String())) {
+			vars[name] = json.RawMessage(text.String())
+		}
+	}
+	return vars
 }
 
 // caught ends the flow when the error is a mistake in the scenario, before a catch can hide it.

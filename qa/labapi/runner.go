@@ -53,11 +53,19 @@ type Config struct {
 	Inputs      Inputs              `json:"inputs,omitempty"`
 	// Setup is what the lab's scenarios ask of the Gateway: a catalog.Setup as JSON.
 	Setup json.RawMessage `json:"setup,omitempty"`
+	// Baseline is set for a rehearsal, in which the fields above describe the candidate.
+	Baseline *Baseline `json:"baseline,omitempty"`
 	// Peers gives the host:port of the lab's other pods.
 	Peers map[Role]string `json:"peers,omitempty"`
 	Tests Tests           `json:"tests,omitzero"`
 	// Confinement matters only in a lab with a user's files.
 	Confinement Confinement `json:"confinement,omitzero"`
+}
+
+// Baseline is how the Gateway that a rehearsal starts with differs from the candidate.
+type Baseline struct {
+	ConfigPatch string `json:"configPatch,omitempty"`
+	Inputs      Inputs `json:"inputs,omitempty"`
 }
 
 // Tests says how a lab runs a vitest, playwright or script scenario.

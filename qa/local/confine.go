@@ -1,6 +1,7 @@
 package local
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"os"
@@ -12,6 +13,7 @@ import (
 	"github.com/clawqa/clawqa/qa/local/sandbox"
 	"github.com/clawqa/clawqa/qa/openclaw"
 	"github.com/clawqa/clawqa/qa/openclaw/userconfig"
+	"github.com/clawqa/clawqa/qa/scenario/catalog"
 )
 
 // confinement says how a lab is isolated from this machine and the network.
@@ -42,32 +44,35 @@ func confinementFor(ctx context.Context, options Options, live bool) confinement
 }
 
 // wrap returns the function that confines a command line to the lab.
-func (c confinement) wrap(options Options, staged Staged, spec inside.Spec) func(argv ...string) []string {
+func (c confinement) wrap(setup catalog.Setup, config labapi.Config, installs []Staged, spec inside.Spec) func(argv ...string) []string {
 	return func(argv ...string) []string {
 		if c.sandbox == nil {
 			return argv
 		}
-		node := filepath.Dir(options.Install.Node)
 		home, _ := os.UserHomeDir() // With no home directory there is nothing to hide.
 		policy := sandbox.Policy{
 			HostNetwork: c.unconfinedReason != "",
 			Write:       []string{spec.Dir},
 			Read: []string{
-				argv[0], options.Install.Node, node, filepath.Join(node, "..", "lib"), staged.root, withDependencies(options.Install.Dir),
-				options.Install.Packages().Root, withDependencies(spec.CompanionInstall), spec.Browser, browserDir(spec.Browser),
-				os.Getenv("SSL_CERT_FILE"), os.Getenv("SSL_CERT_DIR"),
+				argv[0], withDependencies(spec.CompanionInstall), spec.Browser, browserDir(spec.Browser), os.Getenv("SSL_CERT_FILE"), os.Getenv("SSL_CERT_DIR"),
 			},
-			// The channel's server runs outside, from files in its directory.
+			// The servers run outside, from files in that directory.
 			Hide: []string{filepath.Join(spec.Dir, serverDir), home, os.Getenv(openclaw.HomeEnv), os.Getenv(openclaw.StateDirEnv)},
 		}
-		var own userconfig.Config
-		_ = json.Unmarshal(options.Inputs[labapi.InputConfig], &own) // The runner says what is wrong with it.
-		for _, plugin := range own.Plugins {
-			policy.Read = append(policy.Read, withDependencies(plugin.Path))
+		for _, staged := range installs {
+			install, node := staged.original, filepath.Dir(staged.original.Node)
+			policy.Read = append(policy.Read, install.Node, node, filepath.Join(node, "..", "lib"), staged.root, withDependencies(install.Dir), install.Packages().Root)
+			// Other labs run the code in this cache, so one with a user's files may only read it.
+			if !config.HasUsersFiles(setup.OwnState) && setup.Checkout == nil {
+				policy.Write = append(policy.Write, staged.CompileCache())
+			}
 		}
-		// Other labs run the code in this cache, so one with a user's files may only read it.
-		if !options.Inputs.HasUsersFiles() && options.Setup.Checkout == nil {
-			policy.Write = append(policy.Write, staged.CompileCache())
+		for _, inputs := range []labapi.Inputs{config.Inputs, cmp.Or(config.Baseline, &labapi.Baseline{}).Inputs} {
+			var own userconfig.Config
+			_ = json.Unmarshal(inputs[labapi.InputConfig], &own) // The runner says what is wrong with it.
+			for _, plugin := range own.Plugins {
+				policy.Read = append(policy.Read, withDependencies(plugin.Path))
+			}
 		}
 		return c.sandbox.Command(policy, argv...)
 	}

@@ -24,6 +24,7 @@ import (
 	"github.com/clawqa/clawqa/qa/local/locallease"
 	"github.com/clawqa/clawqa/qa/provider"
 	"github.com/clawqa/clawqa/qa/scenario/catalog"
+	"github.com/clawqa/clawqa/qa/transport"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 
@@ -51,10 +52,20 @@ type Options struct {
 	// CheckoutDir holds the files of Setup.Checkout, and Tests says how a test file runs in them.
 	CheckoutDir string
 	Tests       labapi.Tests
+	// Baseline is the other Gateway of a rehearsal, and State writes the archive of the user's state for one that has it.
+	Baseline *Baseline
+	State    State
 	// Egress gives the lab this machine's network.
 	Egress bool
 	// InProcess runs the runner in this process and in no sandbox, for a test that reaches into its own adapter.
 	InProcess bool
+}
+
+// Baseline is how the Gateway that a rehearsal starts with differs from the one in Options.
+type Baseline struct {
+	Install Install
+	Env     []string
+	labapi.Baseline
 }
 
 // ProcessLab is one local lab.
@@ -121,12 +132,25 @@ func (l *ProcessLab) open(ctx context.Context, options Options) error {
 	if err != nil {
 		return err
 	}
+	config := labapi.Config{
+		Provider: model.Mode(), Model: options.Provider,
+		Driver: options.Driver, Channel: options.Channel, Endpoint: options.Endpoint, Adapter: options.Adapter, ConfigPatch: options.ConfigPatch,
+		Entrypoint: options.Entrypoint, Inputs: options.Inputs, Setup: setup, Tests: options.Tests,
+	}
+	installs := []Staged{install}
+	if baseline := options.Baseline; baseline != nil {
+		staged, err := l.addBaseline(ctx, baseline, factory, &spec)
+		if err != nil {
+			return err
+		}
+		config.Baseline, installs = &baseline.Baseline, append(installs, staged)
+	}
 	if err := l.startPeers(ctx, options, model, factory, &spec); err != nil {
 		return err
 	}
 	confined := confinementFor(ctx, options, factory.Live)
 	spec.Sandboxed = confined.sandbox != nil
-	if err := l.startRunner(ctx, options, spec, confined.wrap(options, install, spec), factory.Live); err != nil {
+	if err := l.startRunner(ctx, options, spec, confined.wrap(options.Setup, config, installs, spec), factory.Live); err != nil {
 		return err
 	}
 	if l.lease != nil {
@@ -134,12 +158,29 @@ func (l *ProcessLab) open(ctx context.Context, options Options) error {
 			return err
 		}
 	}
-	return l.Runner.Configure(ctx, labapi.Config{
-		Provider: model.Mode(), Model: options.Provider,
-		Driver: options.Driver, Channel: options.Channel, Endpoint: options.Endpoint, Adapter: options.Adapter, ConfigPatch: options.ConfigPatch,
-		Entrypoint: options.Entrypoint,
-		Inputs:     options.Inputs, Setup: setup, Confinement: labapi.Confinement{Open: confined.unconfinedReason}, Tests: options.Tests,
-	})
+	config.Confinement = labapi.Confinement{Open: confined.unconfinedReason, OnHost: !spec.Sandboxed}
+	return l.Runner.Configure(ctx, config)
+}
+
+// addBaseline stages a rehearsal's other Gateway, which has temporary files of its own as it would in a pod.
+func (l *ProcessLab) addBaseline(ctx context.Context, baseline *Baseline, factory transport.Factory, spec *inside.Spec) (Staged, error) {
+	staged, err := Stage(ctx, baseline.Install, factory)
+	if err != nil {
+		return staged, err
+	}
+	l.undo = append(l.undo, staged.Close)
+	home := filepath.Join(l.Dir, "baseline")
+	spec.Baseline = &inside.Baseline{
+		InstallDir: staged.InstallDir(), Env: append(inside.Environment(home, baseline.Install.Packages().Path()), baseline.Env...),
+	}
+	return staged, makeTmp(home, staged)
+}
+
+func makeTmp(dir string, install Staged) error {
+	if err := os.MkdirAll(filepath.Join(dir, "tmp"), 0o700); err != nil {
+		return err
+	}
+	return os.Symlink(install.CompileCache(), filepath.Join(dir, "tmp", "node-compile-cache"))
 }
 
 func (l *ProcessLab) makeDirs(install Staged) error {
@@ -152,10 +193,10 @@ func (l *ProcessLab) makeDirs(install Staged) error {
 	if l.Dir, err = realPath(dir); err != nil {
 		return err
 	}
-	for _, name := range []string{"state", "private", "tmp"} {
+	for _, name := range []string{"state", "private"} {
 		err = errors.Join(err, os.Mkdir(filepath.Join(l.Dir, name), 0o700))
 	}
-	return errors.Join(err, os.Symlink(install.CompileCache(), filepath.Join(l.Dir, "tmp", "node-compile-cache")))
+	return errors.Join(err, makeTmp(l.Dir, install))
 }
 
 // Run runs an attempt to its end, and calls onStep as each step begins. If ctx ends first, the lab drains

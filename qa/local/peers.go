@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"crypto/tls"
 	"fmt"
+	"io"
 	"net"
 	"os"
 	"path/filepath"
@@ -21,7 +22,7 @@ import (
 // server does the job of a pod that a lab on a cluster has beside the Gateway's. It serves until ctx ends.
 type server func(ctx context.Context, listener net.Listener) error
 
-// serverDir is the directory of the channel's server, in the lab's.
+// serverDir is the directory, in the lab's, of the channel's server or of the one that copies a user's state.
 const serverDir = "server"
 
 // startPeers starts the servers that the lab needs, and puts in spec how its runner reaches them.
@@ -39,6 +40,15 @@ func (l *ProcessLab) startPeers(ctx context.Context, options Options, model prov
 	if options.Setup.Checkout != nil {
 		servers[labapi.RoleCheckout] = func(ctx context.Context, listener net.Listener) error {
 			return checkout.Serve(ctx, listener, options.CheckoutDir)
+		}
+	}
+	if options.Setup.OwnState {
+		scratch := filepath.Join(l.Dir, serverDir)
+		if err := os.Mkdir(scratch, 0o700); err != nil {
+			return err
+		}
+		servers[labapi.RoleCheckout] = func(ctx context.Context, listener net.Listener) error {
+			return checkout.ServeState(ctx, listener, func(ctx context.Context, to io.Writer) error { return options.State(ctx, to, scratch) })
 		}
 	}
 	if factory.Server != nil && !options.Setup.Tests {

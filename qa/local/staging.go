@@ -28,7 +28,8 @@ const (
 // Staged is a copy of an install with a transport's plugins among its bundled ones. The Gateway trusts a plugin
 // only there, and the original must stay as it is. Labs with the same install and plugins share one copy.
 type Staged struct {
-	root string
+	original Install
+	root     string
 	// inUse keeps other runs from pruning the copy.
 	inUse *os.File
 }
@@ -48,7 +49,7 @@ func Stage(ctx context.Context, install Install, factory transport.Factory) (s S
 	if err != nil {
 		return s, err
 	}
-	s.root = filepath.Join(install.Cache, "staged", name)
+	s.original, s.root = install, filepath.Join(install.Cache, "staged", name)
 	if s.inUse, err = filecache.Lock(ctx, s.root+".lock", syscall.LOCK_SH); err != nil {
 		return s, err
 	}

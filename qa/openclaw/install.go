@@ -34,9 +34,22 @@ const (
 	ConfigFile = "openclaw.json"
 	// SessionIndex lists an agent's sessions, in a release that keeps them in files.
 	SessionIndex = "sessions.json"
+	// AgentsDir is in the state directory of every Gateway that has run.
+	AgentsDir = "agents"
+	// CredentialsDir, in the state directory, holds logins, and in older releases the files that end in PairingsSuffix.
+	CredentialsDir = "credentials"
+	PairingsSuffix = "-allowFrom.json"
 	// PluginManifest is the file that describes a plugin.
 	PluginManifest = "openclaw.plugin.json"
 )
+
+// DoctorCommand repairs a stopped Gateway's config and state.
+const DoctorCommand = "openclaw doctor --fix --non-interactive"
+
+// DoctorEnv returns the variables that keep Doctor from installing or restarting a system service.
+func DoctorEnv() map[string]string {
+	return map[string]string{"OPENCLAW_SERVICE_REPAIR_POLICY": "external"}
+}
 
 // Variables in the environment of an OpenClaw process.
 const (

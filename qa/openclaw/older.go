@@ -23,7 +23,7 @@ var olderReleases = []struct {
 		}
 		p.RequiredKeys = object{"browser.profiles.openclaw.color": "#336699"}
 		p.AgentsInList = true
-		p.Storage.SessionsInFiles = true
+		p.Storage.SessionsInFiles, p.Storage.PairedSenders = true, Statement{}
 	}},
 	{"2026.6.5", func(p *Profile) { p.ShrinksAnyList = true }},
 	{"2026.6.1", func(p *Profile) { p.Storage.QueuedMessage = Statement{} }},

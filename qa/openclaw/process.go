@@ -24,6 +24,8 @@ type Info struct {
 	PID        int
 	// AgentID names the default agent.
 	AgentID string
+	// OwnPlugins are the ids of the user's plugins.
+	OwnPlugins []string
 	// Config is the config as the Gateway was first started with it.
 	Config json.RawMessage
 	// Env is what the lab sets in the Gateway's environment.
@@ -65,6 +67,8 @@ type Command struct {
 	// Dir defaults to the Gateway's TempRoot.
 	Dir   string
 	Stdin []byte
+	// Limit is how long it may run. Zero means two minutes.
+	Limit time.Duration
 }
 
 // Exit is how a program ended. Code is negative if a signal ended it.

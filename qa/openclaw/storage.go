@@ -23,6 +23,8 @@ type Storage struct {
 	QueuedMessage Statement
 	// QueuedStatuses are those that such a message can have.
 	QueuedStatuses []string
+	// PairedSenders: () gives json. Older releases have them in files.
+	PairedSenders Statement
 	// ActiveMemoryOn takes (key), and ActiveMemoryOff (key, value as JSON, time).
 	ActiveMemoryOn, ActiveMemoryOff Statement
 }
@@ -62,8 +64,10 @@ func sqliteStorage() Storage {
 		IdentityContexts:  countIn("execution_identity_contexts", "true"),
 		IdentityDecisions: countIn("execution_decision_facts", `? IN ('', run_id) AND ? IN ('', action_family) AND ? IN ('', reason_code)`),
 		QueuedMessage:     Statement{SQL: `SELECT status FROM channel_ingress_events WHERE channel_id = ? AND status NOT IN ('completed', 'failed') LIMIT 1`},
-		QueuedStatuses:    []string{"pending", "claimed"},
-		ActiveMemoryOn:    Statement{SQL: `DELETE FROM plugin_state_entries WHERE plugin_id = 'active-memory' AND namespace = 'session-toggles' AND entry_key = ?`},
+		PairedSenders: Statement{SQL: `SELECT json_object('channel', channel_key, 'account', account_id, 'id', entry) AS json
+			FROM channel_pairing_allow_entries ORDER BY updated_at DESC`},
+		QueuedStatuses: []string{"pending", "claimed"},
+		ActiveMemoryOn: Statement{SQL: `DELETE FROM plugin_state_entries WHERE plugin_id = 'active-memory' AND namespace = 'session-toggles' AND entry_key = ?`},
 		ActiveMemoryOff: Statement{SQL: `INSERT OR REPLACE INTO plugin_state_entries (plugin_id, namespace, entry_key, value_json, created_at)
 			VALUES ('active-memory', 'session-toggles', ?, ?, ?)`},
 	}

@@ -16,6 +16,8 @@ type Baseline struct {
 	GatewayImage    string
 	OpenClawVersion string
 	Scenarios       []Scenario
+	// Rehearsal is nil unless the candidate was started on the baseline's state.
+	Rehearsal *v1alpha1.Rehearsal
 }
 
 // Add adds a scenario to the candidate's or to the baseline's.
@@ -35,7 +37,9 @@ func (r Run) Pairs() compare.Pairs {
 	}
 	var sides []compare.Ended
 	for i, s := range slices.Concat(r.Scenarios, r.Baseline.Scenarios) {
-		sides = append(sides, compare.Ended{ID: s.Scenario.ID, Baseline: i >= len(r.Scenarios), Side: s.Side})
+		if !s.Rehearsal {
+			sides = append(sides, compare.Ended{ID: s.Scenario.ID, Baseline: i >= len(r.Scenarios), Side: s.Side})
+		}
 	}
 	return compare.Join(sides)
 }

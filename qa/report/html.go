@@ -30,6 +30,7 @@ type htmlPage struct {
 	Run
 	Verdict, Summary string
 	Pairs            compare.Pairs
+	Facts            []Fact
 	Cards            []card
 	Rows             []timelineRow
 	Spent            []segment
@@ -51,7 +52,7 @@ type htmlAttempt struct {
 }
 
 func htmlReport(run Run, outcomes []outcome) ([]byte, error) {
-	page := htmlPage{Run: run, Pairs: run.Pairs().With(compare.Changes...)}
+	page := htmlPage{Run: run, Pairs: run.Pairs().With(compare.Changes...), Facts: RehearsalFacts(run.rehearsal())}
 	for _, o := range outcomes {
 		page.Cards = append(page.Cards, cardOf(o, ""))
 	}

@@ -29,6 +29,7 @@ func markdown(run Run, outcomes []outcome) []byte {
 	if flaky := slices.DeleteFunc(slices.Clone(outcomes), func(o outcome) bool { return !o.flaky() }); len(flaky) > 0 {
 		p.item(0, "Flaky", strconv.Itoa(len(flaky)))
 	}
+	p.rehearsal(RehearsalFacts(run.rehearsal()))
 	p.comparison(run)
 	p.untested(run.Untested)
 	p.WriteString("\n## Scenarios\n")

@@ -61,6 +61,8 @@ type Scenario struct {
 	OrderDependent bool
 	// Side is how the scenario ended as a comparison sees it. Only a run with a Baseline needs it.
 	Side compare.Side
+	// Rehearsal is true if this is the rehearsal of an upgrade, which has no other side.
+	Rehearsal bool
 	// Files are the paths of this scenario's stored evidence, relative to the report.
 	Files []string
 }

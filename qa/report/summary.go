@@ -4,13 +4,15 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/clawqa/clawqa/api/v1alpha1"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 
 type summary struct {
-	Scenarios []summaryScenario `json:"scenarios"`
-	Counts    counts            `json:"counts"`
-	Run       summaryRun        `json:"run"`
+	Scenarios []summaryScenario   `json:"scenarios"`
+	Counts    counts              `json:"counts"`
+	Run       summaryRun          `json:"run"`
+	Rehearsal *v1alpha1.Rehearsal `json:"rehearsal,omitempty"`
 }
 
 type summaryScenario struct {
@@ -44,7 +46,7 @@ type summaryRun struct {
 }
 
 func summaryOf(run Run, outcomes []outcome) summary {
-	s := summary{Scenarios: []summaryScenario{}, Counts: countsOf(outcomes), Run: summaryRun{
+	s := summary{Scenarios: []summaryScenario{}, Counts: countsOf(outcomes), Rehearsal: run.rehearsal(), Run: summaryRun{
 		Status:         "completed",
 		StartedAt:      timestamp(run.StartedAt),
 		FinishedAt:     timestamp(run.FinishedAt),

@@ -110,6 +110,9 @@ func (s State) waiting(labs []Lab) (indexes []int, waiting []placement.Waiting) 
 			continue
 		}
 		want := placement.Waiting{Setup: scenario.Setup, Isolated: scenario.Isolated, Time: times[scenario.group()]}
+		if scenario.Rehearsal && want.Time == 0 {
+			want.Time = rehearsalTime
+		}
 		if last := scenario.Status.LastAttempt(); last != nil {
 			want.PreviousLab = last.Lab
 		}

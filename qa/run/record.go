@@ -94,6 +94,7 @@ func Record(scenario *Scenario, outcome labapi.Outcome, now time.Time) (status *
 
 // show puts an attempt's details in the status, and says whether its steps are all there and uncut.
 func show(status *v1alpha1.QAScenarioStatus, result verdict.Result) (whole bool) {
+	status.Rehearsal = boundedRehearsal(result.Rehearsal)
 	status.Trace = result.Trace.Bounded(maxMoments, momentBytes)
 	status.Step, status.Steps, status.Transcript, status.Notes = runstatus.Cut(result.Step, nameBytes), nil, "", nil
 	if result.Phase != verdict.Passed {

@@ -40,7 +40,7 @@ func Report(s State, sum Summary, evidence func(*Scenario) artifact.Files) (repo
 		content.Errors = append(content.Errors, stop.Message)
 	}
 	if s.Spec.CompareWith != nil {
-		content.Baseline = &report.Baseline{OpenClawVersion: status.BaselineGateway.Version}
+		content.Baseline = &report.Baseline{OpenClawVersion: status.BaselineGateway.Version, Rehearsal: sum.Rehearsal}
 		if content.GatewayImage != "" {
 			content.Baseline.GatewayImage = cmp.Or(s.Spec.CompareWith.Gateway.Image, content.GatewayImage)
 		}
@@ -50,7 +50,7 @@ func Report(s State, sum Summary, evidence func(*Scenario) artifact.Files) (repo
 		files := evidence(scenario)
 		shown := report.Scenario{
 			Scenario: scenario.heading(status), Attempts: scenario.results(files), Files: slices.Sorted(maps.Keys(files)),
-			OrderDependent: scenario.Status.OrderDependent, Side: scenario.side(),
+			OrderDependent: scenario.Status.OrderDependent, Side: scenario.side(), Rehearsal: scenario.Rehearsal,
 		}
 		if diagnosis := scenario.Status.Diagnosis; diagnosis != nil {
 			shown.Diagnosis = diagnosis.Phase
@@ -86,12 +86,8 @@ func lastEvent(s State) time.Time {
 
 // heading is the scenario's file without its flow, which no report shows and which is most of it.
 func (s *Scenario) heading(status *v1alpha1.RunStatus) *catalog.Scenario {
-	file, err := catalog.Parse(s.Source, []byte(s.Definition))
-	if err != nil {
-		file = &catalog.Scenario{ID: s.ID, Title: s.ID, Source: s.Source}
-	}
+	file, _ := s.File(status) // One that does not parse still has its id.
 	file.Flow, file.Block, file.Mock = nil, nil, nil
-	file.Theme, file.Checkout = s.Theme, runstatus.Pinned(status, s.Checkout)
 	return file
 }
 

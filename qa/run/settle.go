@@ -58,7 +58,7 @@ func breaksSetup(reason string) bool {
 	switch reason {
 	case verdict.ReasonConfigRejected, verdict.ReasonInstallDirInvalid, verdict.ReasonPluginMissing, verdict.ReasonImageUnavailable,
 		verdict.ReasonAdmissionRefused, verdict.ReasonPatchRefused, verdict.ReasonCredentialUnavailable, verdict.ReasonCredentialInvalid,
-		verdict.ReasonGatewayUnsupported:
+		verdict.ReasonGatewayUnsupported, verdict.ReasonNotConfined:
 		return true
 	}
 	return false

@@ -9,9 +9,11 @@ import (
 
 // pairs joins each scenario of a comparison on the baseline with the same one on the candidate.
 func (s State) pairs() compare.Pairs {
-	ended := make([]compare.Ended, len(s.Scenarios))
-	for i, scenario := range s.Scenarios {
-		ended[i] = compare.Ended{ID: scenario.ID, Baseline: scenario.Baseline, Side: scenario.side()}
+	ended := make([]compare.Ended, 0, len(s.Scenarios))
+	for _, scenario := range s.Scenarios {
+		if !scenario.Rehearsal {
+			ended = append(ended, compare.Ended{ID: scenario.ID, Baseline: scenario.Baseline, Side: scenario.side()})
+		}
 	}
 	return compare.Join(ended)
 }

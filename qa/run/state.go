@@ -72,13 +72,25 @@ func Plan(number int64, entries []prepare.Entry, live bool) []*Scenario {
 		scenarios[i] = &Scenario{
 			ScenarioPlan: v1alpha1.ScenarioPlan{
 				Run: number, ID: file.ID, Position: int32(i), Source: file.Source, Theme: file.Theme, Setup: runstatus.Hash(entry.Setup),
-				Isolated: entry.Isolated, Named: entry.Named, Baseline: entry.Baseline, Live: live, Retries: int32(entry.Retries),
+				Isolated: entry.Isolated, Named: entry.Named, Baseline: entry.Baseline, Rehearsal: entry.Rehearsal,
+				Live: live && !entry.Rehearsal, Retries: int32(entry.Retries),
 				SkipReason: runstatus.Cut(entry.SkipReason, runstatus.MessageBytes), EvidenceName: evidenceNames[file.ID],
 			},
 			Definition: file.Text, Checkout: file.Checkout, Status: &v1alpha1.QAScenarioStatus{},
 		}
 	}
 	return scenarios
+}
+
+// File returns the scenario's file, with its checkout at the commit that the run has recorded.
+func (s *Scenario) File(status *v1alpha1.RunStatus) (file *catalog.Scenario, err error) {
+	if s.Rehearsal {
+		file = prepare.RehearsalFile(s.ID, s.Definition, nil)
+	} else if file, err = catalog.Parse(s.Source, []byte(s.Definition)); err != nil {
+		file = &catalog.Scenario{ID: s.ID, Title: s.ID, Source: s.Source}
+	}
+	file.Theme, file.Checkout = s.Theme, runstatus.Pinned(status, s.Checkout)
+	return file, err
 }
 
 // Label names the scenario in a message.
@@ -113,7 +125,7 @@ func failing(phase v1alpha1.Phase) bool {
 // Expected is the number of Scenarios that the run has unless some were deleted.
 func (s State) Expected() int {
 	if s.Spec.CompareWith != nil {
-		return 2 * s.Total
+		return 2*s.Total + s.rehearsalsPlanned()
 	}
 	return s.Total
 }

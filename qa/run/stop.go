@@ -15,7 +15,7 @@ import (
 
 // incomplete says whether the run has work left that a stop would cut short. A teardown is never cut short.
 func (s State) incomplete() bool {
-	return s.Total == 0 || len(s.Scenarios) < s.Expected() || s.Unfinished()
+	return s.unplanned() || len(s.Scenarios) < s.Expected() || s.Unfinished()
 }
 
 // deadline is nil for a run that is suspended, which gets its whole timeout again when it goes on.
@@ -64,6 +64,9 @@ func (s State) failsFastAt() string {
 	if !s.Spec.FailFast {
 		return ""
 	}
+	if failed := s.rehearsalThat(v1alpha1.PhaseFailed); failed != nil {
+		return failed.ID
+	}
 	if s.Spec.CompareWith != nil {
 		pairs := s.pairs()
 		if i := slices.IndexFunc(pairs, compare.Pair.Fails); i >= 0 {
@@ -108,3 +111,6 @@ func (s State) waitingFor() string {
 	}
 	return ""
 }
+
+// unplanned says whether the run has nothing in it yet.
+func (s State) unplanned() bool { return s.Total == 0 && s.Status.Rehearsal == nil }

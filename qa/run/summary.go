@@ -21,16 +21,20 @@ type Summary struct {
 	Failures []v1alpha1.Failure
 	// Pairs are the scenarios of a comparison that have ended on both sides, and at the end all of them.
 	Pairs compare.Pairs
+	// Rehearsal joins the results of the run's rehearsals. It is nil if the run has none.
+	Rehearsal *v1alpha1.Rehearsal
 }
 
 // Summarize adds a run up. It has a verdict once each scenario has one and no lab is left to wait for.
 func Summarize(s State) Summary {
-	var sum Summary
+	sum := Summary{Rehearsal: s.rehearsal()}
 	for _, scenario := range s.Scenarios {
 		if scenario.Baseline {
 			continue
 		}
-		sum.Tally.Add(scenario.Status.Phase, len(scenario.Status.Attempts))
+		if !scenario.Rehearsal {
+			sum.Tally.Add(scenario.Status.Phase, len(scenario.Status.Attempts))
+		}
 		if scenario.failing() && len(sum.Failures) < runstatus.MaxLines {
 			sum.Failures = append(sum.Failures, scenario.failure())
 		}
@@ -43,7 +47,7 @@ func Summarize(s State) Summary {
 	}
 
 	labLeft := slices.ContainsFunc(s.Labs, func(lab Lab) bool { return !lab.Phase.AtRest() })
-	if labLeft || s.Unfinished() || s.Total == 0 && s.Status.Run.Stop == nil {
+	if labLeft || s.Unfinished() || s.unplanned() && s.Status.Run.Stop == nil {
 		sum.Pairs = slices.DeleteFunc(sum.Pairs, func(p compare.Pair) bool { return p.Baseline.Phase == "" || p.Candidate.Phase == "" })
 		sum.Phase, sum.Cause = v1alpha1.PhasePending, s.Progress(sum.Tally.String())
 		if slices.ContainsFunc(s.Scenarios, func(one *Scenario) bool { return len(one.Status.Attempts) > 0 }) {
@@ -63,7 +67,7 @@ func Summarize(s State) Summary {
 // Counts gives the counts in words.
 func (s Summary) Counts() string {
 	if len(s.Pairs) > 0 {
-		return s.Pairs.String() + compare.FlakyNote(s.Tally.Flaky)
+		return s.Pairs.String() + compare.FlakyNote(s.Tally.Flaky) + rehearsalNote(s.Rehearsal)
 	}
 	return s.Tally.String()
 }
@@ -84,14 +88,24 @@ func (s State) Progress(doing string) v1alpha1.Cause {
 // verdict gives a message that leads with the counts and goes on to the first cause.
 func (s State) verdict(sum Summary) (v1alpha1.Phase, v1alpha1.Cause) {
 	stop, teardownErrors := s.Status.Run.Stop, s.Status.TeardownErrors
-	if sum.Tally.Total == 0 {
+	tally := sum.Tally
+	switch {
+	case tally.Total == 0 && s.unplanned():
 		return stopPhase(stop), *stop
+	case tally.Total == 0:
+		for _, rehearsal := range s.Scenarios {
+			tally.Add(rehearsal.Status.Phase, 1)
+		}
 	}
-	phase, reason := sum.Tally.Verdict(len(teardownErrors) == 0)
+	phase, reason := tally.Verdict(len(teardownErrors) == 0)
 	if len(sum.Pairs) > 0 {
 		phase, reason = sum.Pairs.Verdict(len(teardownErrors) == 0)
 	}
-	message := sum.Counts()
+	culprit := s.culprit(sum, phase)
+	if worse := s.rehearsalWorseThan(phase); worse != nil {
+		phase, reason, culprit = worse.Status.Phase, runstatus.CauseOf(&worse.Status.RunStatus).Reason, worse
+	}
+	message := sum.Counts() + s.rehearsalCaveats()
 	// A pass has all its results, so the deadline cut nothing short: it went by before they were collected.
 	if stop != nil && (phase != verdict.Passed || stop.Reason != verdict.ReasonTimedOut) {
 		message += "; " + stop.Message
@@ -100,7 +114,7 @@ func (s State) verdict(sum Summary) (v1alpha1.Phase, v1alpha1.Cause) {
 			return stopPhase(stop), v1alpha1.Cause{Reason: stop.Reason, Message: message}
 		}
 	}
-	if culprit := s.culprit(sum, phase); culprit != nil {
+	if culprit != nil {
 		failure := culprit.failure()
 		message += "; " + Describe(failure)
 		if reason == verdict.ReasonScenariosErrored {
@@ -133,7 +147,7 @@ func (s State) culprit(sum Summary, phase v1alpha1.Phase) *Scenario {
 	matches := func(one *Scenario) bool { return phase != verdict.Passed && one.Status.Phase == phase }
 	if len(sum.Pairs) > 0 {
 		id, baseline, found := sum.Pairs.Culprit()
-		matches = func(one *Scenario) bool { return found && one.ID == id && one.Baseline == baseline }
+		matches = func(one *Scenario) bool { return found && !one.Rehearsal && one.ID == id && one.Baseline == baseline }
 	}
 	if i := slices.IndexFunc(s.Scenarios, matches); i >= 0 {
 		return s.Scenarios[i]

@@ -27,5 +27,10 @@ const (
 	ReasonJournalIncomplete    = "JournalIncomplete"
 	ReasonTransportUnavailable = "TransportUnavailable"
 	ReasonWriteOutcomeUnknown  = "WriteOutcomeUnknown"
+	ReasonUpgradeBroken        = "UpgradeBroken"
+	ReasonUpgradeNeedsRepair   = "UpgradeNeedsRepair"
+	ReasonNothingRehearsed     = "NothingRehearsed"
+	ReasonStateUnavailable     = "StateUnavailable"
+	ReasonNotConfined          = "NotConfined"
 	ReasonRunnerFault          = "RunnerFault"
 )

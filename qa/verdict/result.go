@@ -71,6 +71,8 @@ type Result struct {
 	RoundTripMs int64 `json:"roundTripMs,omitempty"`
 	// Findings are the entries of a script's own evidence.
 	Findings []Finding `json:"findings,omitempty"`
+	// Rehearsal is set by the rehearsal of an upgrade.
+	Rehearsal *v1alpha1.Rehearsal `json:"rehearsal,omitempty"`
 	// Files is evidence by relative slash-separated name, such as "gateway.log".
 	Files map[string][]byte `json:"files,omitempty"`
 }

@@ -891,6 +891,334 @@ spec:
                     - message: must be positive
                       rule: duration(self) > duration('0s')
                 type: object
+              rehearsal:
+                description: |-
+                  rehearsal gives the lab a second Gateway, which takes turns with the first on one state. Unset means a lab with
+                  one Gateway.
+                properties:
+                  baseline:
+                    description: baseline is the Gateway that runs first.
+                    properties:
+                      configFrom:
+                        description: |-
+                          configFrom is your openclaw.json. Its secrets are stripped, and the lab replaces its endpoints. Unset means
+                          clawqa's own config, or on a baseline the candidate's.
+                        properties:
+                          channel:
+                            description: |-
+                              channel is the channel whose policies the lab tests. Unset means the transport's channel if the config has it,
+                              and otherwise the config's first in alphabetical order.
+                            maxLength: 63
+                            type: string
+                          configMap:
+                            description: configMap names a ConfigMap in this namespace.
+                            properties:
+                              name:
+                                description: name of the object.
+                                maxLength: 253
+                                pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                                type: string
+                            required:
+                            - name
+                            type: object
+                          key:
+                            description: key is the key that holds the config. Unset
+                              means openclaw.json, or else the only key.
+                            maxLength: 253
+                            type: string
+                          secret:
+                            description: secret names a Secret in this namespace.
+                            properties:
+                              name:
+                                description: name of the object.
+                                maxLength: 253
+                                pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                                type: string
+                            required:
+                            - name
+                            type: object
+                        type: object
+                        x-kubernetes-validations:
+                        - message: exactly one of the fields in [configMap secret]
+                            must be set
+                          rule: (has(self.configMap)?1:0)+(has(self.secret)?1:0) ==
+                            1
+                      configPatch:
+                        description: |-
+                          configPatch is YAML or JSON text that is merged into the Gateway's openclaw.json before it starts. Maps merge,
+                          and null removes a key. Unset means no patch.
+                        maxLength: 131072
+                        type: string
+                      entrypoint:
+                        description: |-
+                          entrypoint is Replaced if your deployment gives the Gateway's container a command of its own. Unset means Image: a
+                          lab starts the Gateway through the image's docker-entrypoint.mjs, which runs Doctor first, if it has one.
+                        enum:
+                        - Image
+                        - Replaced
+                        type: string
+                      env:
+                        description: |-
+                          env holds extra environment variables for the Gateway. They are stored in the clear, so keep secrets out. Unset
+                          means none.
+                        items:
+                          description: EnvVar is one environment variable.
+                          properties:
+                            name:
+                              description: name of the variable.
+                              maxLength: 256
+                              pattern: ^[A-Za-z_][A-Za-z0-9_]*$
+                              type: string
+                            value:
+                              description: value of the variable; empty if unset.
+                              maxLength: 8192
+                              type: string
+                          required:
+                          - name
+                          type: object
+                        maxItems: 64
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - name
+                        x-kubernetes-list-type: map
+                      image:
+                        description: image is the Gateway's image, which runs unmodified.
+                          Unset means the manager's --gateway-image.
+                        maxLength: 512
+                        pattern: ^\S+$
+                        type: string
+                      installDir:
+                        default: /app
+                        description: installDir is the directory of the image that
+                          holds openclaw.mjs. Unset means /app.
+                        maxLength: 256
+                        type: string
+                        x-kubernetes-validations:
+                        - message: must be an absolute path
+                          rule: self.startsWith('/')
+                      plugins:
+                        description: |-
+                          plugins are your own plugins. A Gateway that fails to load one runs no scenario. Unset means none, or on a
+                          baseline the candidate's.
+                        items:
+                          description: PluginSource is one plugin. Exactly one of
+                            configMap, secret and path must be set.
+                          properties:
+                            configMap:
+                              description: configMap names a ConfigMap in this namespace
+                                whose keys are the plugin's files, or the tarball
+                                from `npm pack`.
+                              properties:
+                                name:
+                                  description: name of the object.
+                                  maxLength: 253
+                                  pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                                  type: string
+                              required:
+                              - name
+                              type: object
+                            id:
+                              description: id is the id of the plugin at path. It
+                                is required with path, and must be unset otherwise.
+                              maxLength: 128
+                              type: string
+                            path:
+                              description: path is the plugin's absolute directory
+                                in the Gateway's image.
+                              maxLength: 256
+                              type: string
+                            secret:
+                              description: secret names a Secret in this namespace,
+                                whose keys are read as a ConfigMap's are.
+                              properties:
+                                name:
+                                  description: name of the object.
+                                  maxLength: 253
+                                  pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                                  type: string
+                              required:
+                              - name
+                              type: object
+                          type: object
+                          x-kubernetes-validations:
+                          - message: id goes with path
+                            rule: has(self.path) == has(self.id)
+                          - message: exactly one of the fields in [configMap secret
+                              path] must be set
+                            rule: (has(self.configMap)?1:0)+(has(self.secret)?1:0)+(has(self.path)?1:0)
+                              == 1
+                        maxItems: 32
+                        type: array
+                        x-kubernetes-list-type: atomic
+                      pluginsImage:
+                        description: |-
+                          pluginsImage is an image with the channel plugins that the Gateway's image lacks. It must be built for the same
+                          version of OpenClaw. Unset means the manager's --plugins-image.
+                        maxLength: 512
+                        pattern: ^\S+$
+                        type: string
+                      resources:
+                        description: |-
+                          resources are the requests and limits of the Gateway's container. Unset means requests of 500m of CPU and 1536Mi
+                          of memory, and no limits.
+                        properties:
+                          limits:
+                            description: limits are what the container may use at
+                              most. Unset means no limits.
+                            properties:
+                              cpu:
+                                anyOf:
+                                - type: integer
+                                - type: string
+                                description: cpu is an amount of CPU in cores, such
+                                  as 500m. Unset means that none is specified.
+                                pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                x-kubernetes-int-or-string: true
+                                x-kubernetes-validations:
+                                - message: must be a quantity, such as 500m
+                                  rule: type(self) == int || isQuantity(self)
+                              ephemeral-storage:
+                                anyOf:
+                                - type: integer
+                                - type: string
+                                description: ephemeral-storage is an amount of local
+                                  disk in bytes, such as 1Gi. Unset means that none
+                                  is specified.
+                                pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                x-kubernetes-int-or-string: true
+                                x-kubernetes-validations:
+                                - message: must be a quantity, such as 1Gi
+                                  rule: type(self) == int || isQuantity(self)
+                              memory:
+                                anyOf:
+                                - type: integer
+                                - type: string
+                                description: memory is an amount of memory in bytes,
+                                  such as 2Gi. Unset means that none is specified.
+                                pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                x-kubernetes-int-or-string: true
+                                x-kubernetes-validations:
+                                - message: must be a quantity, such as 2Gi
+                                  rule: type(self) == int || isQuantity(self)
+                            type: object
+                          requests:
+                            description: requests are what the scheduler reserves,
+                              as on a container.
+                            properties:
+                              cpu:
+                                anyOf:
+                                - type: integer
+                                - type: string
+                                description: cpu is an amount of CPU in cores, such
+                                  as 500m. Unset means that none is specified.
+                                pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                x-kubernetes-int-or-string: true
+                                x-kubernetes-validations:
+                                - message: must be a quantity, such as 500m
+                                  rule: type(self) == int || isQuantity(self)
+                              ephemeral-storage:
+                                anyOf:
+                                - type: integer
+                                - type: string
+                                description: ephemeral-storage is an amount of local
+                                  disk in bytes, such as 1Gi. Unset means that none
+                                  is specified.
+                                pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                x-kubernetes-int-or-string: true
+                                x-kubernetes-validations:
+                                - message: must be a quantity, such as 1Gi
+                                  rule: type(self) == int || isQuantity(self)
+                              memory:
+                                anyOf:
+                                - type: integer
+                                - type: string
+                                description: memory is an amount of memory in bytes,
+                                  such as 2Gi. Unset means that none is specified.
+                                pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                x-kubernetes-int-or-string: true
+                                x-kubernetes-validations:
+                                - message: must be a quantity, such as 2Gi
+                                  rule: type(self) == int || isQuantity(self)
+                            type: object
+                        type: object
+                      workspaceFrom:
+                        description: |-
+                          workspaceFrom puts files, such as AGENTS.md and skills, in the default agent's workspace. Unset means none, or on
+                          a baseline the candidate's.
+                        items:
+                          description: WorkspaceSource is a set of files for the workspace,
+                            from exactly one ConfigMap or Secret.
+                          properties:
+                            configMap:
+                              description: |-
+                                configMap names a ConfigMap in this namespace whose keys are files. A double underscore in a key stands for
+                                a slash, and a key that ends in .tgz or .tar.gz is unpacked.
+                              properties:
+                                name:
+                                  description: name of the object.
+                                  maxLength: 253
+                                  pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                                  type: string
+                              required:
+                              - name
+                              type: object
+                            path:
+                              description: path is the directory of the workspace
+                                that gets the files, such as skills/weather. Unset
+                                means its root.
+                              maxLength: 256
+                              type: string
+                            secret:
+                              description: secret names a Secret in this namespace,
+                                whose keys are read as a ConfigMap's are.
+                              properties:
+                                name:
+                                  description: name of the object.
+                                  maxLength: 253
+                                  pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                                  type: string
+                              required:
+                              - name
+                              type: object
+                          type: object
+                          x-kubernetes-validations:
+                          - message: exactly one of the fields in [configMap secret]
+                              must be set
+                            rule: (has(self.configMap)?1:0)+(has(self.secret)?1:0)
+                              == 1
+                        maxItems: 32
+                        type: array
+                        x-kubernetes-list-type: atomic
+                    type: object
+                  stateFrom:
+                    description: stateFrom is the state that it starts on. Unset means
+                      none.
+                    properties:
+                      bucket:
+                        description: |-
+                          bucket is s3://NAME/KEY, the archive itself. Its query may set region, endpoint and use_path_style. A new archive
+                          under the same key starts no new run.
+                        maxLength: 512
+                        minLength: 1
+                        pattern: ^s3://[^\s@/?#]+/[^\s?#]+(\?[^\s@#]*)?$
+                        type: string
+                      secretRef:
+                        description: |-
+                          secretRef names a Secret in this namespace with AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY. A local run takes
+                          them from its environment, and may leave this unset.
+                        properties:
+                          name:
+                            description: name of the object.
+                            maxLength: 253
+                            pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                            type: string
+                        required:
+                        - name
+                        type: object
+                    required:
+                    - bucket
+                    type: object
+                type: object
               resolveOnly:
                 description: |-
                   resolveOnly is true if a fetchOnly lab only finds the commit of its ref. Unset or false means that it also

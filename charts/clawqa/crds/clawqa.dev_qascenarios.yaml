@@ -730,6 +730,11 @@ spec:
                     format: int32
                     minimum: 0
                     type: integer
+                  rehearsal:
+                    description: |-
+                      rehearsal is true if this is no single scenario but the rehearsal of an upgrade. The definition then holds the
+                      files of its pairs.
+                    type: boolean
                   retries:
                     description: retries is how often the scenario runs again if it
                       does not pass. Unset means never.
@@ -1675,6 +1680,89 @@ spec:
                 - Cancelled
                 - Skipped
                 type: string
+              rehearsal:
+                description: |-
+                  rehearsal is what came of starting the candidate on the baseline's state. It is unset in a run that does not
+                  rehearse an upgrade, and empty until there is a result.
+                properties:
+                  lost:
+                    description: lost lists what did not work after the upgrade. It
+                      is empty if all did.
+                    items:
+                      type: string
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  lostOnRollback:
+                    description: lostOnRollback lists what did not work after the
+                      rollback. It is empty if all did.
+                    items:
+                      type: string
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  migrationMs:
+                    description: |-
+                      migrationMs is the time from the candidate's start on the old state until it was ready, in milliseconds. It
+                      includes Doctor's time if the upgrade takes Doctor. Unset means that the candidate never became ready.
+                    format: int64
+                    type: integer
+                  outcome:
+                    description: |-
+                      outcome is Works, NeedsRepair (it works only after `openclaw doctor --fix`) or Broken. It is unset until that is
+                      known.
+                    enum:
+                    - Works
+                    - NeedsRepair
+                    - Broken
+                    type: string
+                  ownState:
+                    description: ownState counts what the baseline found in the copy
+                      of your state. Unset means that your state was not tested.
+                    properties:
+                      jobs:
+                        description: jobs is the number of cron jobs that the Gateway
+                          has not made for itself. Unset means 0.
+                        format: int32
+                        type: integer
+                      memories:
+                        description: memories is the number of memory files in the
+                          default agent's workspace. Unset means 0.
+                        format: int32
+                        type: integer
+                      pairings:
+                        description: pairings is the number of paired senders. Unset
+                          means 0.
+                        format: int32
+                        type: integer
+                      sessions:
+                        description: sessions is the number of conversations. Unset
+                          means 0.
+                        format: int32
+                        type: integer
+                    type: object
+                  rewritten:
+                    description: |-
+                      rewritten lists the config keys that the candidate changed, the databases that it made or gave another schema,
+                      and the files that it removed. It is empty if there were none.
+                    items:
+                      type: string
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  rollback:
+                    description: |-
+                      rollback is Safe if the baseline works again on what the candidate left, and otherwise Unsafe. That fails no
+                      suite. It is unset until it is known.
+                    enum:
+                    - Safe
+                    - Unsafe
+                    type: string
+                  untested:
+                    description: untested lists what could not be rehearsed, and why.
+                      It is empty if all could.
+                    items:
+                      type: string
+                    type: array
+                    x-kubernetes-list-type: atomic
+                type: object
               run:
                 description: run identifies the current run. It is unset before the
                   first, and on a scenario that belongs to a suite.

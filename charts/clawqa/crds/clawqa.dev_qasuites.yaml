@@ -316,9 +316,57 @@ spec:
                         type: array
                         x-kubernetes-list-type: atomic
                     type: object
+                  repair:
+                    description: |-
+                      repair is Doctor if your rollout runs `openclaw doctor --fix`, so that an upgrade which needs it passes. Unset
+                      means Never.
+                    enum:
+                    - Never
+                    - Doctor
+                    type: string
+                  state:
+                    description: |-
+                      state is Carried to rehearse the upgrade: the candidate also starts on the state that the baseline has left. Fresh
+                      leaves that out. Unset means Carried if the two images differ or stateFrom is set.
+                    enum:
+                    - Carried
+                    - Fresh
+                    type: string
+                  stateFrom:
+                    description: stateFrom adds a rehearsal on a copy of your bot's
+                      real state. Unset means only state that the baseline makes.
+                    properties:
+                      bucket:
+                        description: |-
+                          bucket is s3://NAME/KEY, the archive itself. Its query may set region, endpoint and use_path_style. A new archive
+                          under the same key starts no new run.
+                        maxLength: 512
+                        minLength: 1
+                        pattern: ^s3://[^\s@/?#]+/[^\s?#]+(\?[^\s@#]*)?$
+                        type: string
+                      secretRef:
+                        description: |-
+                          secretRef names a Secret in this namespace with AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY. A local run takes
+                          them from its environment, and may leave this unset.
+                        properties:
+                          name:
+                            description: name of the object.
+                            maxLength: 253
+                            pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                            type: string
+                        required:
+                        - name
+                        type: object
+                    required:
+                    - bucket
+                    type: object
                 required:
                 - gateway
                 type: object
+                x-kubernetes-validations:
+                - message: 'stateFrom does not go with state: Fresh'
+                  rule: '!has(self.stateFrom) || !has(self.state) || self.state !=
+                    ''Fresh'''
               concurrency:
                 default: 4
                 description: concurrency is the largest number of labs that exist
@@ -2129,6 +2177,89 @@ spec:
                   type: object
                 type: array
                 x-kubernetes-list-type: atomic
+              rehearsal:
+                description: |-
+                  rehearsal is what came of starting the candidate on the baseline's state. It is unset in a run that does not
+                  rehearse an upgrade, and empty until there is a result.
+                properties:
+                  lost:
+                    description: lost lists what did not work after the upgrade. It
+                      is empty if all did.
+                    items:
+                      type: string
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  lostOnRollback:
+                    description: lostOnRollback lists what did not work after the
+                      rollback. It is empty if all did.
+                    items:
+                      type: string
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  migrationMs:
+                    description: |-
+                      migrationMs is the time from the candidate's start on the old state until it was ready, in milliseconds. It
+                      includes Doctor's time if the upgrade takes Doctor. Unset means that the candidate never became ready.
+                    format: int64
+                    type: integer
+                  outcome:
+                    description: |-
+                      outcome is Works, NeedsRepair (it works only after `openclaw doctor --fix`) or Broken. It is unset until that is
+                      known.
+                    enum:
+                    - Works
+                    - NeedsRepair
+                    - Broken
+                    type: string
+                  ownState:
+                    description: ownState counts what the baseline found in the copy
+                      of your state. Unset means that your state was not tested.
+                    properties:
+                      jobs:
+                        description: jobs is the number of cron jobs that the Gateway
+                          has not made for itself. Unset means 0.
+                        format: int32
+                        type: integer
+                      memories:
+                        description: memories is the number of memory files in the
+                          default agent's workspace. Unset means 0.
+                        format: int32
+                        type: integer
+                      pairings:
+                        description: pairings is the number of paired senders. Unset
+                          means 0.
+                        format: int32
+                        type: integer
+                      sessions:
+                        description: sessions is the number of conversations. Unset
+                          means 0.
+                        format: int32
+                        type: integer
+                    type: object
+                  rewritten:
+                    description: |-
+                      rewritten lists the config keys that the candidate changed, the databases that it made or gave another schema,
+                      and the files that it removed. It is empty if there were none.
+                    items:
+                      type: string
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  rollback:
+                    description: |-
+                      rollback is Safe if the baseline works again on what the candidate left, and otherwise Unsafe. That fails no
+                      suite. It is unset until it is known.
+                    enum:
+                    - Safe
+                    - Unsafe
+                    type: string
+                  untested:
+                    description: untested lists what could not be rehearsed, and why.
+                      It is empty if all could.
+                    items:
+                      type: string
+                    type: array
+                    x-kubernetes-list-type: atomic
+                type: object
               run:
                 description: run identifies the current run. It is unset before the
                   first, and on a scenario that belongs to a suite.

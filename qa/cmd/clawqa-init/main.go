@@ -8,7 +8,6 @@ import (
 	"errors"
 	"flag"
 	"os"
-	"path/filepath"
 	"syscall"
 
 	"github.com/clawqa/clawqa/internal/nodepkg"
@@ -59,5 +58,5 @@ func supervise(ctx context.Context, socket, installDir string) error {
 		}
 		return err
 	}
-	return supervisor.Serve(ctx, conn, supervisor.Options{InstallDir: installDir, KeySocket: filepath.Join(filepath.Dir(socket), "key.sock")})
+	return supervisor.Serve(ctx, conn, supervisor.Options{InstallDir: installDir, KeySocket: socket + ".key"})
 }

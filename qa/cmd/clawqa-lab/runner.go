@@ -17,7 +17,7 @@ import (
 )
 
 func newRunnerCommand() *cobra.Command {
-	var modelKeys, listen, identity, socket, companionSocket string
+	var modelKeys, listen, identity, socket, baselineSocket, companionSocket string
 	var options runner.Options
 	cmd := &cobra.Command{
 		Use:   "runner",
@@ -32,6 +32,9 @@ func newRunnerCommand() *cobra.Command {
 				return err
 			}
 			options.Supervisor = func(ctx context.Context) (net.Conn, error) { return supervisor.Dial(ctx, socket) }
+			if baselineSocket != "" {
+				options.Baseline = func(ctx context.Context) (net.Conn, error) { return supervisor.Dial(ctx, baselineSocket) }
+			}
 			if companionSocket != "" {
 				options.CompanionDir = filepath.Dir(companionSocket)
 				options.Companion = func(ctx context.Context) (net.Conn, error) { return supervisor.Dial(ctx, companionSocket) }
@@ -53,6 +56,7 @@ func newRunnerCommand() *cobra.Command {
 	flags.StringVar(&options.KeepDir, "keep-dir", "", "directory shared with the keeper, for a runtime that is kept")
 	flags.StringVar(&modelKeys, "model-keys", "", "directory in which the Secret with the models' keys is mounted")
 	flags.StringVar(&socket, "socket", "/lab/state/supervisor.sock", "the supervisor's unix socket")
+	flags.StringVar(&baselineSocket, "baseline-socket", "", "the unix socket of the supervisor of a rehearsal's other Gateway")
 	flags.StringVar(&companionSocket, "companion-socket", "", "the unix socket of the companion's supervisor, in the directory shared with it")
 	flags.StringVar(&options.BrowserCDP, "browser-cdp", "", "CDP URL of the lab's Chromium")
 	return cmd

@@ -1,4 +1,4 @@
-// Package transfer has the pod commands that fetch from git and write to a bucket. They are part of clawqa, which
+// Package transfer has the pod commands that fetch from git and use a bucket. They are part of clawqa, which
 // needs those large libraries for local runs anyway, so that clawqa-lab stays small.
 package transfer
 
@@ -15,7 +15,9 @@ import (
 )
 
 // Commands returns the commands, which help does not list.
-func Commands() []*cobra.Command { return []*cobra.Command{newBucketCommand(), newCheckoutCommand()} }
+func Commands() []*cobra.Command {
+	return []*cobra.Command{newBucketCommand(), newStateCommand(), newCheckoutCommand()}
+}
 
 func newBucketCommand() *cobra.Command {
 	var location string

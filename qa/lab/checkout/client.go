@@ -31,8 +31,8 @@ type Client struct {
 // Scenarios runs the package's Scenarios function on the server's checkout. The server's refusal is a *verdict.Failure.
 func (c Client) Scenarios(ctx context.Context, under string) ([]catalog.File, error) {
 	var answer listing
-	err := c.get(ctx, "scenarios?path="+url.QueryEscape(under), func(body io.Reader) error {
-		return json.NewDecoder(io.LimitReader(body, maxListingBytes)).Decode(&answer)
+	err := c.get(ctx, "scenarios?path="+url.QueryEscape(under), func(response *http.Response) error {
+		return json.NewDecoder(io.LimitReader(response.Body, maxListingBytes)).Decode(&answer)
 	})
 	if err == nil && answer.Failure != nil {
 		return nil, answer.Failure
@@ -42,10 +42,10 @@ func (c Client) Scenarios(ctx context.Context, under string) ([]catalog.File, er
 
 // Download makes dir a copy of the server's checkout. After ErrUnreachable, it has written nothing.
 func (c Client) Download(ctx context.Context, dir string) error {
-	return c.get(ctx, "snapshot", func(body io.Reader) error { return Unpack(body, dir) })
+	return c.get(ctx, "snapshot", func(response *http.Response) error { return Unpack(response.Body, dir) })
 }
 
-func (c Client) get(ctx context.Context, what string, read func(io.Reader) error) error {
+func (c Client) get(ctx context.Context, what string, read func(*http.Response) error) error {
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, "https://"+c.Address+"/v1/"+what, nil)
 	if err != nil {
 		return err
@@ -59,5 +59,5 @@ func (c Client) get(ctx context.Context, what string, read func(io.Reader) error
 	if response.StatusCode != http.StatusOK {
 		return fmt.Errorf("the checkout's pod answers %s", response.Status)
 	}
-	return read(response.Body)
+	return read(response)
 }

@@ -62,7 +62,7 @@ func hookedLab(t *testing.T) (*testLab, *hooked) {
 func (l *testLab) bootHooked() *hooked {
 	l.t.Helper()
 	h := l.configure(labapi.Config{Driver: "hooked"}).ready().lab.adapter.(*hooked)
-	h.gatewayPID = l.lab.gateway.Info().PID
+	h.gatewayPID = l.gateway().Info().PID
 	h.service = httptest.NewServer(http.HandlerFunc(h.serve))
 	l.t.Cleanup(h.service.Close)
 	return h

@@ -95,7 +95,7 @@ func (r *Runner) attempt(ctx context.Context, attempt labapi.Attempt) labapi.Out
 	saboteur := flow.NewSaboteur(attempt.Sabotage)
 	result := r.judge(ctx, attempt, saboteur)
 	outcome.Trial = saboteur.Trial()
-	if r.lab.setup.Tests {
+	if r.lab.setup.Tests || r.lab.setup.Rehearsal {
 		outcome.Result = r.redacted(result)
 		return outcome
 	}
@@ -125,6 +125,9 @@ func (r *Runner) judge(ctx context.Context, attempt labapi.Attempt, saboteur *fl
 		}
 		result.StartedAt, result.FinishedAt, result.LiveChannel = startedAt, time.Now(), r.lab.liveChannel
 	}()
+	if r.lab.setup.Rehearsal {
+		return r.rehearse(ctx, attempt)
+	}
 	scenario, err := catalog.Parse(attempt.Source, []byte(attempt.Definition))
 	if err != nil {
 		return withError(result, failureOf(err, verdict.ReasonScenarioInvalid))
@@ -133,11 +136,8 @@ func (r *Runner) judge(ctx context.Context, attempt labapi.Attempt, saboteur *fl
 		return r.testAttempt(ctx, attempt.ID, scenario)
 	}
 	// This is a skip even of a named scenario, since the other side of a comparison may have the feature.
-	if since, version := scenario.Execution.Since, r.supervisor.Hello.Version; openclaw.IsBefore(version, since.Release) {
-		return verdict.Result{
-			Phase: verdict.Skipped, Reason: verdict.ReasonNotApplicable,
-			Message: fmt.Sprintf("needs %s, which came with OpenClaw %s, and this is %s", since.Feature, since.Release, version),
-		}
+	if reason := tooOld(r.supervisor.Hello.Version, scenario); reason != "" {
+		return verdict.Result{Phase: verdict.Skipped, Reason: verdict.ReasonNotApplicable, Message: reason}
 	}
 	if reason := scenario.Fits(lanes.Offer(r.lab.provider, r.lab.factory)); reason != "" {
 		return unfit(attempt, reason)
@@ -162,6 +162,15 @@ func (r *Runner) judge(ctx context.Context, attempt labapi.Attempt, saboteur *fl
 	return result
 }
 
+// tooOld says which feature of the scenario's a release lacks, or returns "".
+func tooOld(version string, scenario *catalog.Scenario) string {
+	since := scenario.Execution.Since
+	if !openclaw.IsBefore(version, since.Release) {
+		return ""
+	}
+	return fmt.Sprintf("needs %s, which came with OpenClaw %s, and this is %s", since.Feature, since.Release, version)
+}
+
 // unfit is the result of a scenario that this lab cannot run: a skip, unless the user asked for it by name.
 func unfit(attempt labapi.Attempt, why string) verdict.Result {
 	if attempt.Named {
@@ -181,6 +190,11 @@ func (r *Runner) runFlow(ctx context.Context, attempt labapi.Attempt, scenario *
 	if prepared.Skip != "" {
 		return unfit(attempt, prepared.Skip), nil
 	}
+	return r.play(ctx, scenario, r.stepReporter(attempt.ID), func(host *flow.Host) { host.Vars, host.Saboteur = prepared.Vars, saboteur })
+}
+
+// play scripts the model and runs a flow, on a host that adjust has had.
+func (r *Runner) play(ctx context.Context, scenario *catalog.Scenario, onStep func(string), adjust func(*flow.Host)) (verdict.Result, error) {
 	if mock := provider.OwnMock(r.lab.provider, scenario.Mock); mock != nil {
 		err := within(ctx, healthLimit, func(ctx context.Context) error { return r.lab.model.control.LoadRules(ctx, mock) })
 		if err != nil {
@@ -192,8 +206,8 @@ func (r *Runner) runFlow(ctx context.Context, attempt labapi.Attempt, scenario *
 		return verdict.Result{}, err
 	}
 	host := r.host(outputDir)
-	host.Vars, host.Saboteur = prepared.Vars, saboteur
-	result := flow.Run(ctx, scenario, host, r.stepReporter(attempt.ID))
+	adjust(&host)
+	result := flow.Run(ctx, scenario, host, onStep)
 	collectOutput(&result, outputDir)
 	err = r.accountForModel(ctx, &result)
 	return result, err
@@ -221,13 +235,13 @@ func (r *Runner) checkLab(ctx context.Context, phase verdict.Phase) error {
 	}
 	if phase != verdict.Passed {
 		// A hung Gateway leaves the scenario Failed. This wait only gives a crash time to be reported.
-		_ = r.lab.gateway.Alive(ctx, exitReportLimit)
-		return r.lab.gateway.Crash()
+		_ = r.gateway().Alive(ctx, exitReportLimit)
+		return r.gateway().Crash()
 	}
-	if err := r.lab.gateway.Alive(ctx, aliveLimit); err != nil {
+	if err := r.gateway().Alive(ctx, aliveLimit); err != nil {
 		return err
 	}
-	return r.lab.gateway.LogsComplete()
+	return r.gateway().LogsComplete()
 }
 
 // withError replaces a result's verdict with Error or Cancelled, and keeps its steps and evidence.

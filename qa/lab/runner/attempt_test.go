@@ -141,9 +141,9 @@ func TestResetClearsTheBusTheJournalTheLogAndTheFiles(t *testing.T) {
 
 func TestRestartIsNoCrash(t *testing.T) {
 	l := bootedLab(t)
-	before := l.lab.gateway.Info().PID
+	before := l.gateway().Info().PID
 	expect(t, l.run("(await env.gateway.restartAfterStateMutation(async () => {}), true)"), verdict.Passed, "", "")
-	if l.lab.gateway.Info().PID == before || syscall.Kill(before, 0) == nil {
+	if l.gateway().Info().PID == before || syscall.Kill(before, 0) == nil {
 		t.Error("the first Gateway is still there")
 	}
 }
@@ -153,7 +153,7 @@ func TestLossDuringANoReplyWaitIsAnError(t *testing.T) {
 		lose            func(*testLab)
 		reason, message string
 	}{
-		"Gateway":    {func(l *testLab) { _ = syscall.Kill(l.lab.gateway.Info().PID, syscall.SIGKILL) }, verdict.ReasonGatewayExited, "signal 9"},
+		"Gateway":    {func(l *testLab) { _ = syscall.Kill(l.gateway().Info().PID, syscall.SIGKILL) }, verdict.ReasonGatewayExited, "signal 9"},
 		"supervisor": {func(l *testLab) { _ = l.control.Close() }, verdict.ReasonGatewayExited, "supervisor is gone"},
 		"provider":   {func(l *testLab) { l.model.Close() }, verdict.ReasonProviderUnavailable, "does not answer"},
 	} {
@@ -180,7 +180,7 @@ func TestLossInTheLastMomentIsAnError(t *testing.T) {
 func TestNoSecretLeavesTheRunner(t *testing.T) {
 	const patchSecret = "canary-from-the-patch"
 	l := newLab(t, "").configure(labapi.Config{ConfigPatch: "x: {apiKey: " + patchSecret + "}"}).ready()
-	secrets := []string{envSecret, patchSecret, l.lab.gateway.Info().Token, l.lab.token, base64.StdEncoding.EncodeToString([]byte(envSecret))}
+	secrets := []string{envSecret, patchSecret, l.gateway().Info().Token, l.lab.token, base64.StdEncoding.EncodeToString([]byte(envSecret))}
 	all := strings.Join(secrets, " ")
 	outcome := l.run(
 		fmt.Sprintf("(await env.gateway.call('fake.do', {print: %q}), await env.gateway.call('fake.do', {print: %q}), true)", all[:9], all[9:]+" END\n"),
@@ -206,7 +206,7 @@ func TestNoSecretLeavesTheRunner(t *testing.T) {
 
 func TestGatewayReachesOnlyTheModelEndpoints(t *testing.T) {
 	l := bootedLab(t)
-	info := l.lab.gateway.Info()
+	info := l.gateway().Info()
 	if strings.Contains(fmt.Sprint(string(info.Config), info.Env), l.lab.token) {
 		t.Error("the Gateway is given the runner's token")
 	}

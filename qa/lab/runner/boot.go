@@ -16,6 +16,7 @@ import (
 	"github.com/clawqa/clawqa/qa/openclaw/mergepatch"
 	"github.com/clawqa/clawqa/qa/provider"
 	"github.com/clawqa/clawqa/qa/scenario/catalog"
+	"github.com/clawqa/clawqa/qa/supervisor"
 	"github.com/clawqa/clawqa/qa/transport"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
@@ -28,7 +29,6 @@ const (
 // labParts holds the parts that boot starts.
 type labParts struct {
 	setup      catalog.Setup
-	inputs     labapi.Inputs
 	entrypoint v1alpha1.Entrypoint
 	provider   provider.Provider
 	factory    transport.Factory
@@ -43,13 +43,14 @@ type labParts struct {
 	// unconfinedReason says why a lab with a user's files can reach outside. It is empty if it cannot.
 	unconfinedReason string
 	companion        *companion
-	gateway          *gateway.Gateway
-	tests            labapi.Tests
+	// rehearsal is nil unless the lab has two Gateways.
+	rehearsal *twoGateways
+	tests     labapi.Tests
 }
 
 func (r *Runner) boot(ctx context.Context, config labapi.Config) error {
 	l := &r.lab
-	userPatch, err := l.resolve(config)
+	err := l.resolve(config)
 	if err != nil {
 		return failureOf(err, verdict.ReasonConfigRejected)
 	}
@@ -73,7 +74,11 @@ func (r *Runner) boot(ctx context.Context, config labapi.Config) error {
 		return failureOf(err, verdict.ReasonTransportUnavailable)
 	}
 
-	if err := r.startGateway(ctx, userPatch, pluginKey, r.repoFiller(ctx, config)); err != nil {
+	start := r.startGateway
+	if l.setup.Rehearsal {
+		start = r.layOutRehearsal
+	}
+	if err := start(ctx, config, pluginKey); err != nil {
 		return failureOf(err, verdict.ReasonRunnerFault)
 	}
 	// The provider and the browser are checked last, so that they start while the Gateway boots.
@@ -89,29 +94,51 @@ func (r *Runner) boot(ctx context.Context, config labapi.Config) error {
 	return nil
 }
 
-// resolve reads the config, and returns the user's patch.
-func (l *labParts) resolve(config labapi.Config) (userPatch map[string]any, err error) {
-	config.Model.Mode, l.inputs, l.entrypoint = config.Provider, config.Inputs, config.Entrypoint
+// resolve reads the config.
+func (l *labParts) resolve(config labapi.Config) (err error) {
+	config.Model.Mode, l.entrypoint = config.Provider, config.Entrypoint
 	if l.provider, err = provider.Open(config.Model); err != nil {
-		return nil, err
+		return err
 	}
 	if l.factory, err = transport.Open(v1alpha1.Transport{Driver: config.Driver, Channel: config.Channel, Adapter: config.Adapter}); err != nil {
-		return nil, err
+		return err
 	}
 	if len(config.Setup) > 0 {
 		if err := json.Unmarshal(config.Setup, &l.setup); err != nil {
-			return nil, fmt.Errorf("read the lab's set-up: %w", err)
+			return fmt.Errorf("read the lab's set-up: %w", err)
 		}
 	}
-	if userPatch, err = mergepatch.Parse(config.ConfigPatch); err != nil {
-		return nil, fmt.Errorf("configPatch: %w", err)
+	if _, err = mergepatch.Parse(config.ConfigPatch); err != nil {
+		return fmt.Errorf("configPatch: %w", err)
 	}
-	return userPatch, nil
+	return nil
 }
 
-func (r *Runner) startGateway(ctx context.Context, userPatch map[string]any, pluginKey string, fillRepo func(dir string) error) error {
+func (r *Runner) startGateway(ctx context.Context, config labapi.Config, pluginKey string) error {
 	l := &r.lab
-	if l.setup.Browser && r.options.BrowserCDP == "" {
+	if err := r.readySupervisor(ctx, pluginKey); err != nil {
+		return err
+	}
+	if openclaw.IsBefore(r.supervisor.Hello.Version, l.setup.Since) {
+		// This Gateway could refuse them, and its scenarios are skipped.
+		l.setup.ConfigPatch, l.setup.Plugins = nil, nil
+	}
+	options, untested, err := r.gatewayOptions(r.supervisor, config.ConfigPatch, config.Inputs)
+	if r.update(func() { r.state.Untested = untested }); err != nil {
+		return err
+	}
+	options.FillRepo = r.repoFiller(ctx, config)
+	g, err := gateway.New(ctx, options)
+	if err != nil {
+		return err
+	}
+	r.current.Store(g)
+	return g.Start(ctx)
+}
+
+// readySupervisor returns once the supervisor can start the Gateway.
+func (r *Runner) readySupervisor(ctx context.Context, pluginKey string) error {
+	if r.lab.setup.Browser && r.options.BrowserCDP == "" {
 		return errors.New("the scenario needs a browser, and the lab has none")
 	}
 	if err := r.awaitSupervisor(ctx); err != nil {
@@ -123,19 +150,16 @@ func (r *Runner) startGateway(ctx context.Context, userPatch map[string]any, plu
 	if err := r.armSupervisor(ctx); err != nil {
 		return err
 	}
-	if err := r.supervisor.SetKey(ctx, pluginKey); err != nil {
-		return err
-	}
-	if openclaw.IsBefore(r.supervisor.Hello.Version, l.setup.Since) {
-		// This Gateway could refuse them, and its scenarios are skipped.
-		l.setup.ConfigPatch, l.setup.Plugins = nil, nil
-	}
-	own, err := r.ownSetup()
-	if err != nil {
-		return err
-	}
-	l.gateway, err = gateway.New(ctx, gateway.Options{
-		Supervisor: r.supervisor, StateDir: r.options.StateDir, Redactor: r.redactor, FillRepo: fillRepo,
+	return r.supervisor.SetKey(ctx, pluginKey)
+}
+
+// gatewayOptions describes the Gateway that a supervisor has, and says what of the user's it leaves untested.
+func (r *Runner) gatewayOptions(owner *supervisor.Client, configPatch string, inputs labapi.Inputs) (gateway.Options, []string, error) {
+	l := &r.lab
+	userPatch, patchErr := mergepatch.Parse(configPatch)
+	own, untested, err := r.ownSetup(owner.Hello, inputs)
+	return gateway.Options{
+		Supervisor: owner, StateDir: r.options.StateDir, Redactor: r.redactor,
 		Layers: gateway.Layers{
 			Provider: l.provider.GatewayConfig(l.model.url), Transport: l.adapter.GatewayConfig(), User: userPatch,
 			Own: own, Setup: l.setup, Plugins: l.factory.Allowed(), BrowserCDP: r.options.BrowserCDP,
@@ -144,12 +168,11 @@ func (r *Runner) startGateway(ctx context.Context, userPatch map[string]any, plu
 		Log:            r.options.GatewayLog, TransportEnv: r.transportEnv(),
 		ChannelReady: l.adapter.WaitReady, ModelKeys: l.model.stagedKeys,
 		OnExit: func(failure *verdict.Failure) { r.fail(failure) },
-	})
-	if err != nil {
-		return err
-	}
-	return l.gateway.Start(ctx)
+	}, untested, errors.Join(patchErr, err)
 }
+
+// gateway returns the lab's Gateway, or in a rehearsal the one whose turn it is. It is nil until there is one.
+func (r *Runner) gateway() *gateway.Gateway { return r.current.Load() }
 
 func (r *Runner) awaitSupervisor(ctx context.Context) error {
 	select {

@@ -19,21 +19,22 @@ func (r *Runner) repoFiller(ctx context.Context, config labapi.Config) func(dir 
 		return nil
 	}
 	return func(dir string) error {
-		if err := r.download(ctx, config.Peers[labapi.RoleCheckout], dir); err != nil {
+		if err := r.download(ctx, config.Peers[labapi.RoleCheckout], func(source checkout.Client) error { return source.Download(ctx, dir) }); err != nil {
 			return failureOf(fmt.Errorf("copy the checkout into the lab: %w", err), verdict.ReasonCheckoutFailed)
 		}
 		return nil
 	}
 }
 
-func (r *Runner) download(ctx context.Context, address, dir string) error {
+// download calls get until the pod that has the files answers.
+func (r *Runner) download(ctx context.Context, address string, get func(checkout.Client) error) error {
 	pinned, err := r.options.Identity.TLS(labapi.RoleCheckout)
 	if err != nil {
 		return err
 	}
 	// Only the wait for the pod has a time limit. The download of a large checkout has none.
 	unreachable := awaitPeer(ctx, func(context.Context) error {
-		if err = (checkout.Client{Address: address, TLS: pinned}).Download(ctx, dir); errors.Is(err, checkout.ErrUnreachable) {
+		if err = get(checkout.Client{Address: address, TLS: pinned}); errors.Is(err, checkout.ErrUnreachable) {
 			return err
 		}
 		return nil

@@ -26,7 +26,7 @@ const (
 // checkConfinement finds out whether a lab with a user's files can reach outside, before any of them is used.
 func (r *Runner) checkConfinement(ctx context.Context, config labapi.Config) (err error) {
 	l := &r.lab
-	if !l.inputs.HasUsersFiles() {
+	if !config.HasUsersFiles(l.setup.OwnState) {
 		return nil
 	}
 	if l.unconfinedReason = config.Confinement.Open; l.unconfinedReason == "" && config.Confinement.Probe != "" {

@@ -34,8 +34,8 @@ func attach(result *verdict.Result, name string, data []byte) {
 }
 
 func (r *Runner) attachLog(result *verdict.Result) {
-	if r.lab.gateway != nil {
-		attach(result, LogFile, r.lab.gateway.RedactedLog())
+	if r.gateway() != nil && !r.lab.setup.OwnState {
+		attach(result, LogFile, r.gateway().RedactedLog())
 	}
 }
 
@@ -107,6 +107,13 @@ func (r *Runner) redacted(result verdict.Result) verdict.Result {
 		for _, ids := range [][]string{finding.Primary, finding.Secondary} {
 			for j := range ids {
 				clean(&ids[j], maxNameBytes)
+			}
+		}
+	}
+	if found := result.Rehearsal; found != nil {
+		for _, lines := range [][]string{found.Rewritten, found.Lost, found.LostOnRollback, found.Untested} {
+			for i := range lines {
+				clean(&lines[i], maxNameBytes)
 			}
 		}
 	}

@@ -98,8 +98,8 @@ func (r *Runner) release(ctx context.Context) (hooked bool, err error) {
 	if l.model != nil {
 		err = errors.Join(err, l.model.close())
 	}
-	if l.gateway != nil {
-		err = errors.Join(err, l.gateway.Close())
+	if g := r.startedGateway(); g != nil {
+		err = errors.Join(err, g.Close())
 	}
 	return hooked, err
 }
@@ -108,7 +108,7 @@ func (r *Runner) release(ctx context.Context) (hooked bool, err error) {
 func (r *Runner) Captured(context.Context) (map[string][]byte, error) {
 	files := map[string][]byte{}
 	r.update(func() { maps.Copy(files, r.receipts) })
-	if g := r.started().gateway; g != nil {
+	if g := r.startedGateway(); g != nil && !r.lab.setup.OwnState {
 		files[LogFile] = g.RedactedLog()
 	}
 	return files, nil

@@ -164,7 +164,7 @@ func TestAnAdapterWithNoHooksIsTornDownAllTheSame(t *testing.T) {
 	l := bootedLab(t)
 	skipped := labapi.StageState{Done: true, Skipped: true}
 	want := map[labapi.Stage]labapi.StageState{labapi.Drain: skipped, labapi.StopGateway: {Done: true}, labapi.Capture: skipped, labapi.Release: skipped}
-	if diff := cmp.Diff(want, l.tearDown(labapi.Release)); diff != "" || running(l.lab.gateway.Info().PID) || l.captured(LogFile) == "" {
+	if diff := cmp.Diff(want, l.tearDown(labapi.Release)); diff != "" || running(l.gateway().Info().PID) || l.captured(LogFile) == "" {
 		t.Errorf("the Gateway runs, has no log, or the stages differ (-want +got):\n%s", diff)
 	}
 }

@@ -36,9 +36,9 @@ func (r *Runner) host(outputDir string) flow.Host {
 	}
 	return flow.Host{
 		Mock:    mock,
-		Gateway: l.gateway, Transport: l.adapter, Lane: lane, Redact: r.redactor.String,
+		Gateway: r.gateway(), Transport: l.adapter, Lane: lane, Redact: r.redactor.String,
 		HTTP: &http.Client{Transport: own},
-		Dirs: flow.Dirs{State: r.options.StateDir, Repo: l.gateway.RepoDir(), Output: outputDir},
+		Dirs: flow.Dirs{State: r.options.StateDir, Repo: r.gateway().RepoDir(), Output: outputDir},
 	}
 }
 

@@ -60,7 +60,7 @@ func TestAKeptRuntimeIsScrubbedAndItsLogsOutliveTheRunner(t *testing.T) {
 
 	kept := filesIn(t, l.options.KeepDir)
 	for name, text := range kept {
-		for _, hidden := range []string{secret, l.lab.gateway.Info().Token, "SESSION-KEY", "\x00rows", "RUNNERS-OWN"} {
+		for _, hidden := range []string{secret, l.gateway().Info().Token, "SESSION-KEY", "\x00rows", "RUNNERS-OWN"} {
 			if strings.Contains(name+text, hidden) {
 				t.Errorf("%s holds %q", name, hidden)
 			}
@@ -122,7 +122,7 @@ func TestReadersAndTheAdapterCloseBeforeTheRuntimeIsRemoved(t *testing.T) {
 	ended := make(chan openclaw.Exit, 1)
 	go func() {
 		const reader = `exec 3<openclaw.json; trap 'test -e openclaw.json && echo closed first; exit' TERM; touch open; while :; do sleep 0.01; done`
-		exit, _ := l.lab.gateway.Exec(t.Context(), openclaw.Command{Argv: []string{"sh", "-c", reader}})
+		exit, _ := l.gateway().Exec(t.Context(), openclaw.Command{Argv: []string{"sh", "-c", reader}})
 		ended <- exit
 	}()
 	eventually(t, "the reader opened its file", func() bool { _, err := os.Stat(l.gatewayFile("open")); return err == nil })

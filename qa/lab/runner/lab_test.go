@@ -82,7 +82,7 @@ func (l *testLab) tell(params map[string]any) {
 	l.t.Helper()
 	encoded, err := json.Marshal(params)
 	must(l.t, err)
-	_, err = l.lab.gateway.Call(l.t.Context(), "fake.do", encoded, false)
+	_, err = l.gateway().Call(l.t.Context(), "fake.do", encoded, false)
 	must(l.t, err)
 }
 

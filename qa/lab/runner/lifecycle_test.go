@@ -14,7 +14,7 @@ import (
 )
 
 func (l *testLab) shell(ctx context.Context, script string) error {
-	_, err := l.lab.gateway.Exec(ctx, openclaw.Command{Argv: []string{"sh", "-c", script}})
+	_, err := l.gateway().Exec(ctx, openclaw.Command{Argv: []string{"sh", "-c", script}})
 	return err
 }
 
@@ -27,7 +27,7 @@ func (l *testLab) boots() int { return strings.Count(l.captured(LogFile), "booti
 
 func TestAStopThatRacesARestartLetsNothingStart(t *testing.T) {
 	l := bootedLab(t)
-	err := l.lab.gateway.Restart(t.Context(), func(context.Context) error {
+	err := l.gateway().Restart(t.Context(), func(context.Context) error {
 		l.tearDown(labapi.StopGateway)
 		return nil
 	})
@@ -52,10 +52,10 @@ func TestStopEndsACommandThatIgnoresSIGTERM(t *testing.T) {
 
 func TestACommandIsEndedAfterTwoMinutesAndTheGatewayGoesOn(t *testing.T) {
 	l := bootedLab(t)
-	before := l.lab.gateway.Info().PID
+	before := l.gateway().Info().PID
 	l.control.edit.Store(strings.NewReplacer(fmt.Sprintf(`"timeout":%d`, 2*time.Minute), `"timeout":1000000`))
 	expectWords(t, l.shell(t.Context(), "sleep 100"), "timed out after 2m0s")
-	if expect(t, l.run(holds), verdict.Passed, "", ""); l.lab.gateway.Info().PID != before {
+	if expect(t, l.run(holds), verdict.Passed, "", ""); l.gateway().Info().PID != before {
 		t.Error("the Gateway's identity has changed")
 	}
 }
@@ -113,7 +113,7 @@ func TestAFailedStartLeavesNoProcessAndItsEvidenceForTheStop(t *testing.T) {
 		t.Errorf("processes %v, runtime %t", left, l.hasRuntime())
 	}
 	h := l.lab.adapter.(*hooked)
-	h.gatewayPID = l.lab.gateway.Info().PID
+	h.gatewayPID = l.gateway().Info().PID
 	must(t, l.Close())
 	expectWords(t, l.captured(LogFile), "booting with <redacted>", "Unrecognized key")
 	h.expect(t, "cleanup", capture, release, closed)
@@ -136,10 +136,10 @@ func TestASlowRestartIsAwaitedByReadinessAndACallWaitsForIt(t *testing.T) {
 	l := bootedLab(t)
 	l.plant(map[string]string{"hold": ""})
 	done := make(chan error, 2)
-	go func() { done <- l.lab.gateway.Restart(t.Context(), nil) }()
+	go func() { done <- l.gateway().Restart(t.Context(), nil) }()
 	eventually(t, "the second boot", func() bool { return l.boots() == 2 })
 	go func() {
-		_, err := l.lab.gateway.Call(t.Context(), "fake.do", []byte(`{"print":"called\n"}`), false)
+		_, err := l.gateway().Call(t.Context(), "fake.do", []byte(`{"print":"called\n"}`), false)
 		done <- err
 	}()
 	select {

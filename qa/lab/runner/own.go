@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 
@@ -9,27 +10,27 @@ import (
 	"github.com/clawqa/clawqa/qa/openclaw/gateway"
 	"github.com/clawqa/clawqa/qa/openclaw/mergepatch"
 	"github.com/clawqa/clawqa/qa/openclaw/userconfig"
+	"github.com/clawqa/clawqa/qa/supervisor"
 	"github.com/clawqa/clawqa/qa/transport"
 )
 
-// ownSetup adapts the user's config, workspace and plugins to the lab's transport, and records in the state what is
-// left untested.
-func (r *Runner) ownSetup() (gateway.Own, error) {
+// ownSetup adapts the user's config, workspace and plugins to an install and to the lab's transport, and says what
+// that leaves untested.
+func (r *Runner) ownSetup(install supervisor.Hello, inputs labapi.Inputs) (own gateway.Own, untested []string, err error) {
 	l := &r.lab
-	own := gateway.Own{Workspace: l.inputs.Under(labapi.InputWorkspace), PluginFiles: l.inputs.Under(labapi.InputPlugins)}
-	if text, given := l.inputs[labapi.InputConfig]; given {
+	own = gateway.Own{Workspace: inputs.Under(labapi.InputWorkspace), PluginFiles: inputs.Under(labapi.InputPlugins)}
+	if text, given := inputs[labapi.InputConfig]; given {
 		if err := json.Unmarshal(text, &own.Config); err != nil {
-			return own, fmt.Errorf("read the user's config: %w", err)
+			return own, nil, fmt.Errorf("read the user's config: %w", err)
 		}
+		own.Digest = sha256.Sum256(text)
 	}
-	untested, err := l.turnOffOutward(&own)
-	defer func() { r.update(func() { r.state.Untested = untested }) }()
-	if err != nil || own.Settings == nil {
-		return own, err
+	if untested, err = l.turnOffOutward(&own); err != nil || own.Settings == nil {
+		return own, untested, err
 	}
 	lab := userconfig.Target{
-		Channel: l.factory.Channel, Transport: openclaw.ProfileOf(r.supervisor.Hello.Version).Fit(mergepatch.Copy(l.adapter.GatewayConfig())),
-		Installed: r.supervisor.Hello.Plugins, Workspace: gateway.WorkspaceIn(r.options.StateDir), Home: gateway.HomeIn(r.options.StateDir),
+		Channel: l.factory.Channel, Transport: openclaw.ProfileOf(install.Version).Fit(mergepatch.Copy(l.adapter.GatewayConfig())),
+		Installed: install.Plugins, Workspace: gateway.WorkspaceIn(r.options.StateDir), Home: gateway.HomeIn(r.options.StateDir),
 	}
 	// On a real service, an open policy would let strangers talk to the lab's agent.
 	if keeper, keeps := l.adapter.(transport.PolicyKeeper); keeps && !l.factory.Live {
@@ -42,6 +43,6 @@ func (r *Runner) ownSetup() (gateway.Own, error) {
 		lab.Senders = policy.SenderAllowlist
 	}
 	settings, lost := own.Adapt(lab)
-	own.Settings, untested = settings, append(untested, lost...)
-	return own, nil
+	own.Settings = settings
+	return own, append(untested, lost...), nil
 }

@@ -22,7 +22,7 @@ func (r *Runner) prepare(ctx context.Context, scenario *catalog.Scenario, onStep
 	l := &r.lab
 	ctx, cancel := context.WithTimeoutCause(ctx, prepareLimit, fmt.Errorf("gave up after %s", prepareLimit))
 	defer cancel()
-	if err := l.gateway.SwapLivePatch(ctx, scenario.GatewayConfigPatch); err != nil {
+	if err := r.gateway().SwapLivePatch(ctx, scenario.GatewayConfigPatch); err != nil {
 		return transport.Prepared{}, failureOf(fmt.Errorf("apply the scenario's gatewayConfigPatch: %w", err), verdict.ReasonRunnerFault)
 	}
 	if l.factory.PrepareFlow == nil {
@@ -30,8 +30,8 @@ func (r *Runner) prepare(ctx context.Context, scenario *catalog.Scenario, onStep
 	}
 	onStep(prepareStep)
 	prepared, err := l.factory.PrepareFlow(ctx, l.adapter, transport.FlowSetup{
-		Scenario: scenario, Configure: l.gateway.Reconfigure,
-		Gateway: l.gateway.Client(),
+		Scenario: scenario, Configure: r.gateway().Reconfigure,
+		Gateway: r.gateway().Client(),
 	})
 	if err != nil {
 		return prepared, failureOf(fmt.Errorf("%s: %w", prepareStep, err), verdict.ReasonTransportUnavailable)

@@ -76,12 +76,12 @@ func TestALivePatchLastsForItsScenarioAlone(t *testing.T) {
 		{"{}", "undefined undefined", true},
 		{"{}", "undefined undefined", false},
 	} {
-		before := l.lab.gateway.Info().PID
+		before := l.gateway().Info().PID
 		says := "[env.cfg, JSON.parse(await fs.readFile(env.gateway.configPath, 'utf8'))].every((c) => " +
 			"`${c.tools.profile} ${c.tools.alsoAllow} ${c.messages?.groupChat?.visibleReplies}` === 'coding " + step.want + "')"
 		outcome := l.outcome(l.start(patched(step.patch, says)))
 		expect(t, outcome, verdict.Passed, "", "")
-		if restarted := l.lab.gateway.Info().PID != before; restarted != step.restarts || !outcome.Reusable {
+		if restarted := l.gateway().Info().PID != before; restarted != step.restarts || !outcome.Reusable {
 			t.Fatalf("%s: restarted is %t, and the notes are %q", step.patch, restarted, outcome.Result.Notes)
 		}
 	}

@@ -34,7 +34,7 @@ func (r *Runner) Reset() error {
 // reset clears the Gateway before the bus and the provider, since its last work may still write to them.
 func (r *Runner) reset(ctx context.Context) error {
 	l := &r.lab
-	steps := []func(context.Context) error{l.adapter.WaitFinished, l.checkRooms, l.gateway.Reset, l.adapter.Reset, l.model.control.Reset}
+	steps := []func(context.Context) error{l.adapter.WaitFinished, l.checkRooms, r.gateway().Reset, l.adapter.Reset, l.model.control.Reset}
 	for _, step := range steps {
 		if err := step(ctx); err != nil {
 			return err

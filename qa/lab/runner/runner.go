@@ -12,10 +12,12 @@ import (
 	"reflect"
 	"runtime/debug"
 	"sync"
+	"sync/atomic"
 
 	"github.com/clawqa/clawqa/internal/redact"
 	"github.com/clawqa/clawqa/internal/wakeup"
 	"github.com/clawqa/clawqa/qa/labapi"
+	"github.com/clawqa/clawqa/qa/openclaw/gateway"
 	"github.com/clawqa/clawqa/qa/supervisor"
 	"github.com/clawqa/clawqa/qa/transport"
 	"github.com/clawqa/clawqa/qa/verdict"
@@ -32,6 +34,8 @@ type Options struct {
 	KeepDir string
 	// Supervisor waits for the control connection.
 	Supervisor func(context.Context) (net.Conn, error)
+	// Baseline, unless nil, waits for that of the supervisor of a rehearsal's other Gateway.
+	Baseline func(context.Context) (net.Conn, error)
 	// Companion, unless nil, waits for the control connection of the companion's supervisor. CompanionDir is shared with it alone.
 	Companion    func(context.Context) (net.Conn, error)
 	CompanionDir string
@@ -71,8 +75,9 @@ type Runner struct {
 	disconnect context.CancelFunc
 
 	// lab may be used only by boot until booted is closed. It has only the parts that were started.
-	lab    labParts
-	booted chan struct{}
+	lab     labParts
+	booted  chan struct{}
+	current atomic.Pointer[gateway.Gateway]
 
 	mu         sync.Mutex
 	state      labapi.State

@@ -9,6 +9,7 @@ import (
 
 	"github.com/clawqa/clawqa/internal/text"
 	"github.com/clawqa/clawqa/qa/labapi"
+	"github.com/clawqa/clawqa/qa/openclaw/gateway"
 	"github.com/clawqa/clawqa/qa/supervisor"
 	"github.com/clawqa/clawqa/qa/transport"
 )
@@ -120,8 +121,19 @@ func (r *Runner) started() labParts {
 	}
 }
 
+// startedGateway is nil while the boot is still running.
+func (r *Runner) startedGateway() *gateway.Gateway {
+	if r.started().adapter == nil {
+		return nil
+	}
+	return r.gateway()
+}
+
 func (r *Runner) stopGateway(ctx context.Context) error {
-	if g := r.started().gateway; g != nil {
+	if two := r.started().rehearsal; two != nil {
+		return two.shutDown(ctx)
+	}
+	if g := r.startedGateway(); g != nil {
 		if err := g.Shutdown(ctx); err != nil {
 			return fmt.Errorf("the stop of the Gateway's process group %d is unconfirmed, so its runtime stays: %w", g.Info().PID, err)
 		}

@@ -34,7 +34,7 @@ func (r *Runner) startAdapter(ctx context.Context, config labapi.Config, pluginK
 		GatewayDir: filepath.Join(r.options.StateDir, channelDir), PrivateDir: filepath.Join(r.options.PrivateDir, channelDir),
 		Mask:           r.redactor.Add,
 		GatewayVersion: func() string { return r.supervisor.Hello.Version },
-		GatewayWork:    func(ctx context.Context) (string, error) { return l.gateway.ActiveWork(ctx) },
+		GatewayWork:    func(ctx context.Context) (string, error) { return r.gateway().ActiveWork(ctx) },
 	}
 	if l.setup.TransportPolicy != nil {
 		options.Policy = transport.Policy(*l.setup.TransportPolicy)

@@ -28,6 +28,8 @@ type Spec struct {
 	// Path is the PATH of every program, and GatewayEnv is added to the Gateway's environment.
 	Path       string
 	GatewayEnv []string
+	// Baseline is nil unless the lab rehearses an upgrade.
+	Baseline *Baseline
 	// RunnerEnv is for the runner alone.
 	RunnerEnv []string
 	// Browser is Chromium's program, and CompanionInstall the install of a companion. Each is empty in a lab that has none.
@@ -39,6 +41,12 @@ type Spec struct {
 	ModelKeys map[string]string
 	// Peers has the Unix socket of each server outside.
 	Peers map[labapi.Role]string
+}
+
+// Baseline is where a rehearsal's other Gateway is installed, and its whole environment.
+type Baseline struct {
+	InstallDir string
+	Env        []string
 }
 
 // none is the argument or the answer of a call that has none.
@@ -110,6 +118,13 @@ func (s *service) Open(spec Spec, _ *none) (err error) {
 		return err
 	}
 	options.Supervisor = func(context.Context) (net.Conn, error) { return gateway.Conn, nil }
+	if spec.Baseline != nil {
+		baseline, err := s.spawn(spec.Baseline.InstallDir, filepath.Join(spec.Dir, "run-baseline"), spec.Baseline.Env)
+		if err != nil {
+			return err
+		}
+		options.Baseline = func(context.Context) (net.Conn, error) { return baseline.Conn, nil }
+	}
 	if spec.Browser != "" {
 		if options.BrowserCDP, err = s.startBrowser(s.ctx, spec); err != nil {
 			return err

@@ -56,7 +56,7 @@ func TestAComparison(t *testing.T) {
 			var progress strings.Builder
 			w, tries := newWorld(t), map[string]int{}
 			w.Progress, w.Install.Version, w.BaselineInstall.Version = &progress, "new", "old"
-			w.Spec.Retries, w.Spec.CompareWith = test.retries, &v1alpha1.CompareWith{Gateway: v1alpha1.BaselineGateway{Image: "old"}}
+			w.Spec.Retries, w.Spec.CompareWith = test.retries, &v1alpha1.CompareWith{Gateway: v1alpha1.BaselineGateway{Image: "old"}, State: v1alpha1.StateFresh}
 			w.Open = func(_ context.Context, options local.Options) (Lab, error) {
 				return scriptedLab{fakeLab{world: w}, map[string]int{"old": 0, "new": 1}[options.Install.Version], tries}, nil
 			}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"sync"
 
+	"github.com/clawqa/clawqa/api/v1alpha1"
 	"github.com/clawqa/clawqa/qa/labapi"
 	"github.com/clawqa/clawqa/qa/local"
 	"github.com/clawqa/clawqa/qa/run/prepare"
@@ -80,21 +81,42 @@ func (s *slot) close() (receipts map[string][]byte, err error) {
 	return opened.Receipts(), err
 }
 
-// newSlot starts to open a lab for an entry.
-func (s *Session) newSlot(ctx context.Context, entry prepare.Entry) *slot {
-	install, settings := s.Install, s.Spec.Side(entry.Baseline).Gateway
+// labOptions describe the lab of an entry.
+func (s *Session) labOptions(entry prepare.Entry) local.Options {
+	install, settings := s.Install, s.Spec.Side(entry.Baseline)
 	if entry.Baseline {
 		install = s.BaselineInstall
 	}
+	var baseline *local.Baseline
+	if entry.Rehearsal {
+		other := s.Spec.Side(true).Gateway
+		settings, baseline = prepare.RehearsalSettings(s.Spec), &local.Baseline{
+			Install: s.BaselineInstall, Env: envOf(other), Baseline: labapi.Baseline{ConfigPatch: other.ConfigPatch, Inputs: entry.BaselineInputs},
+		}
+	}
 	options := local.Options{
-		Install: install, Provider: s.Spec.Provider, Driver: s.Spec.Transport.Driver,
-		Channel: s.Spec.Transport.Channel, Endpoint: s.Spec.Transport.Endpoint, Adapter: s.Spec.Transport.Adapter, Credentials: s.Credentials,
-		ConfigPatch: settings.ConfigPatch, Entrypoint: settings.Entrypoint, Setup: entry.LabSetup(), Inputs: entry.Inputs,
-		CheckoutDir: s.Checkouts.Dir(entry.Scenario.Checkout), Tests: prepare.Tests(s.Spec.Tests), Egress: len(s.Spec.Egress) > 0,
+		Install: install, Provider: settings.Provider, Driver: settings.Transport.Driver,
+		Channel: settings.Transport.Channel, Endpoint: settings.Transport.Endpoint, Adapter: settings.Transport.Adapter,
+		ConfigPatch: settings.Gateway.ConfigPatch, Entrypoint: settings.Gateway.Entrypoint, Env: envOf(settings.Gateway),
+		Setup: entry.LabSetup(), Inputs: entry.Inputs, Baseline: baseline, State: s.State,
+		CheckoutDir: s.Checkouts.Dir(entry.Scenario.Checkout), Tests: prepare.Tests(settings.Tests), Egress: len(settings.Egress) > 0,
 	}
-	for _, variable := range settings.Env {
-		options.Env = append(options.Env, variable.Name+"="+variable.Value)
+	if !entry.Rehearsal {
+		options.Credentials = s.Credentials
 	}
+	return options
+}
+
+func envOf(gateway v1alpha1.Gateway) (env []string) {
+	for _, variable := range gateway.Env {
+		env = append(env, variable.Name+"="+variable.Value)
+	}
+	return env
+}
+
+// newSlot starts to open a lab for an entry.
+func (s *Session) newSlot(ctx context.Context, entry prepare.Entry) *slot {
+	options := s.labOptions(entry)
 	// Only its run ends a lab, so that the run knows why.
 	ctx, interrupt := context.WithCancel(context.WithoutCancel(ctx))
 	opened := sync.OnceValues(func() (Lab, error) { return s.Open(ctx, options) })

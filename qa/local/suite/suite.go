@@ -26,6 +26,8 @@ type Session struct {
 	Install local.Install
 	// BaselineInstall is the OpenClaw of compareWith.
 	BaselineInstall local.Install
+	// State is that of compareWith.stateFrom.
+	State local.State
 	// Open opens a lab, as OpenProcesses does.
 	Open func(context.Context, local.Options) (Lab, error)
 	// Checkouts has fetched the entries' checkouts. It may be nil if they have none.
@@ -71,6 +73,7 @@ func (s *Session) run(ctx context.Context, prepared prepare.Run, next *prepare.E
 			Scenarios: run.Plan(status.Run.Number, prepared.Entries, prepared.Live || s.Credentials != nil),
 		},
 	}
+	run.NoteRehearsals(status, r.state.Scenarios)
 	if !lane.Transport.Isolated {
 		channel, err := r.holdChannel(ctx, lane.Channel)
 		if err != nil {
@@ -78,9 +81,12 @@ func (s *Session) run(ctx context.Context, prepared prepare.Run, next *prepare.E
 		}
 		defer func() { _ = channel.Close() }()
 	}
-	if s.Spec.CompareWith == nil {
+	switch {
+	case s.Spec.CompareWith == nil:
 		r.printf("%s on OpenClaw %s", report.Scenarios(prepared.Selected), s.Install.Version)
-	} else {
+	case prepared.Selected == 0:
+		r.printf("The upgrade from OpenClaw %s to %s", s.BaselineInstall.Version, s.Install.Version)
+	default:
 		r.printf("%s on OpenClaw %s, and on a baseline with %s", report.Scenarios(prepared.Selected), s.Install.Version, s.BaselineInstall.Version)
 	}
 	r.noteUntested(prepared.Untested)
@@ -105,6 +111,9 @@ func (r *activeRun) holdChannel(ctx context.Context, channel string) (io.Closer,
 func (r *activeRun) publish(sum run.Summary) (Outcome, error) {
 	for _, pair := range sum.Pairs.Changed() {
 		r.printf("%s", report.ChangeLine(pair.Status()))
+	}
+	for _, fact := range report.RehearsalFacts(sum.Rehearsal) {
+		r.printf("%s", fact)
 	}
 	content, err := run.Report(r.state, sum, func(scenario *run.Scenario) artifact.Files { return r.evidence[scenario] })
 	if err != nil {

@@ -52,7 +52,7 @@ func (s *Session) rerun(ctx context.Context, prepared prepare.Run, finished func
 	}
 	var next *prepare.Entry
 	// A run lets go of a channel that is not isolated, and of its credential, so no lab may stay on them.
-	if i := slices.IndexFunc(prepared.Entries, func(e prepare.Entry) bool { return e.SkipReason == "" }); i >= 0 && lane.Transport.Isolated && s.Credentials == nil {
+	if i := slices.IndexFunc(prepared.Entries, func(e prepare.Entry) bool { return e.SkipReason == "" && !e.Rehearsal }); i >= 0 && lane.Transport.Isolated && s.Credentials == nil {
 		next = &prepared.Entries[i]
 		if !s.spare.serves(*next) {
 			if err := s.dropSpare(); err != nil {

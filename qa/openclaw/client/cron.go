@@ -12,14 +12,22 @@ import (
 // PageSize is the most that one call lists.
 const PageSize = 200
 
+const maxJobs = 50 * PageSize
+
 // CronJobs returns every job, disabled ones included.
 func (c *Client) CronJobs(ctx context.Context) ([]json.RawMessage, error) {
-	var list struct{ Jobs []json.RawMessage }
-	err := c.AskByName(ctx, "cron.list", object{"includeDisabled": true, "limit": PageSize}, &list, "jobs.*.id")
-	if len(list.Jobs) >= PageSize {
-		return nil, verdict.Failuref(verdict.ReasonRunnerFault, "clawqa reads fewer than %d cron jobs, and the Gateway has more", PageSize)
+	for jobs := []json.RawMessage{}; len(jobs) < maxJobs; {
+		var page struct{ Jobs []json.RawMessage }
+		filter := object{"includeDisabled": true, "limit": PageSize}
+		if len(jobs) > 0 {
+			filter["offset"] = len(jobs)
+		}
+		err := c.AskByName(ctx, "cron.list", filter, &page, "jobs.*.id")
+		if jobs = append(jobs, page.Jobs...); err != nil || len(page.Jobs) < PageSize {
+			return jobs, err
+		}
 	}
-	return list.Jobs, err
+	return nil, verdict.Failuref(verdict.ReasonRunnerFault, "clawqa reads fewer than %d cron jobs, and the Gateway has more", maxJobs)
 }
 
 // CronRun is one run of a job. It keeps every field, since flows get it whole.

@@ -31,7 +31,7 @@ func (g *Gateway) Exec(ctx context.Context, command openclaw.Command) (openclaw.
 	}
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	env := maps.Clone(g.info.Env)
+	env, limit := maps.Clone(g.info.Env), cmp.Or(command.Limit, commandLimit)
 	maps.Copy(env, command.Env)
 	stdout := &limitedBuffer{limit: maxOutputBytes, onFull: func() { cancel(errTooMuchOutput) }}
 	stderr := &limitedBuffer{limit: maxOutputBytes, onFull: func() { cancel(errTooMuchOutput) }}
@@ -41,7 +41,7 @@ func (g *Gateway) Exec(ctx context.Context, command openclaw.Command) (openclaw.
 		return fmt.Errorf("%s was ended: %w\nstderr: %s\nstdout: %s", command.Argv[0], err, stderrEnd, stdoutEnd)
 	}
 	process, err := g.options.Supervisor.Start(supervisor.Spec{
-		Argv: command.Argv, Env: env, Dir: cmp.Or(command.Dir, g.info.TempRoot), Stdin: command.Stdin, Timeout: commandLimit,
+		Argv: command.Argv, Env: env, Dir: cmp.Or(command.Dir, g.info.TempRoot), Stdin: command.Stdin, Timeout: limit,
 	}, io.MultiWriter(stdout, stdoutEnd), io.MultiWriter(stderr, stderrEnd))
 	if err != nil {
 		return openclaw.Exit{}, err
@@ -58,7 +58,7 @@ func (g *Gateway) Exec(ctx context.Context, command openclaw.Command) (openclaw.
 	case stdout.full || stderr.full:
 		err = errTooMuchOutput
 	case exit.TimedOut:
-		err = fmt.Errorf("timed out after %s", commandLimit)
+		err = fmt.Errorf("timed out after %s", limit)
 	}
 	if err != nil {
 		return openclaw.Exit{}, ended(err)

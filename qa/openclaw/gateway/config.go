@@ -43,6 +43,10 @@ func (g *Gateway) config(port int) object {
 		layOurs(layers.Transport)
 	}
 	lay(layers.User)
+	if layers.Setup.Rehearsal {
+		// The user's patch may name the suite's models, which a rehearsal does not have.
+		layOurs(layers.Provider)
+	}
 	layOurs(layers.setupConfig(config))
 	lay(profile.Respell(mergepatch.Copy(layers.Own.widenTools(layers.Setup.ConfigPatch))))
 	lay(g.pinnedConfig(port))
@@ -211,6 +215,9 @@ func (g *Gateway) environment() map[string]string {
 		"SKIP_CANVAS_HOST", "SKIP_GMAIL_WATCHER", "SKIP_BROWSER_CONTROL_SERVER",
 	} {
 		env["OPENCLAW_"+name] = "1"
+	}
+	if g.options.Layers.Setup.OwnState {
+		env["OPENCLAW_SKIP_CRON"] = "1"
 	}
 	if !runtime.ForwardHostHome {
 		env["HOME"] = g.path(homeDir)

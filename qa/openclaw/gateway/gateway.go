@@ -16,6 +16,7 @@ import (
 	"strconv"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/clawqa/clawqa/internal/redact"
 	"github.com/clawqa/clawqa/internal/safefs"
@@ -37,6 +38,8 @@ type Options struct {
 	Layers   Layers
 	// SkipEntrypoint starts the Gateway directly, even if its install has an openclaw.Entrypoint.
 	SkipEntrypoint bool
+	// BootLimit is how long a boot may take. Zero means five minutes.
+	BootLimit time.Duration
 	// FillRepo makes the directory of the flows' repoRoot. Nil means the fixture tree.
 	FillRepo func(dir string) error
 	// ModelKeys are the API keys that become the Gateway's auth profiles, by vendor.
@@ -67,15 +70,24 @@ type Layers struct {
 	BrowserCDP string
 }
 
+// site is what the two Gateways of a rehearsal share.
+type site struct {
+	port        int
+	reservation net.PacketConn
+	token       string
+	files       *safefs.Dir
+	output      *output
+}
+
 // Gateway is the Gateway under test.
 type Gateway struct {
-	options     Options
-	info        openclaw.Info
-	files       *safefs.Dir
-	reservation net.PacketConn
-	rpc         *rpc.Client
-	probes      *http.Client
-	output      *output
+	site
+	options Options
+	info    openclaw.Info
+	rpc     *rpc.Client
+	probes  *http.Client
+	// inherited is what another Gateway has written into this one's config.
+	inherited object
 
 	// restarting keeps two restarts from overlapping.
 	restarting  sync.Mutex
@@ -86,6 +98,28 @@ type Gateway struct {
 
 // New lays out a Gateway's files. Nothing runs until Start.
 func New(ctx context.Context, options Options) (*Gateway, error) {
+	port, reservation, err := reservePort(ctx)
+	if err != nil {
+		return nil, err
+	}
+	g, err := describe(options, site{port: port, reservation: reservation, token: rand.Text(), output: newOutput(options.Redactor, options.Log)})
+	if err != nil {
+		return nil, errors.Join(err, reservation.Close())
+	}
+	if err = seed(options.StateDir, g.info.Config, options.FillRepo); err == nil {
+		g.files, err = safefs.Open(options.StateDir)
+	}
+	if err == nil {
+		err = g.bringFiles(Own{})
+	}
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("lay out the Gateway's files: %w", err), reservation.Close())
+	}
+	return g, nil
+}
+
+// describe returns a Gateway that has written nothing.
+func describe(options Options, at site) (g *Gateway, err error) {
 	hello := options.Supervisor.Hello
 	if hello.InstallProblem != "" {
 		return nil, &verdict.Failure{Reason: verdict.ReasonInstallDirInvalid, Message: hello.InstallProblem}
@@ -96,18 +130,17 @@ func New(ctx context.Context, options Options) (*Gateway, error) {
 	if err := options.Layers.checkPlugins(hello); err != nil {
 		return nil, err
 	}
-	port, reservation, err := reservePort(ctx)
-	if err != nil {
-		return nil, err
-	}
-	address := net.JoinHostPort(loopback, strconv.Itoa(port))
-	g := &Gateway{options: options, reservation: reservation, output: newOutput(options.Redactor, options.Log), unsavedKeys: maps.Clone(options.ModelKeys)}
+	address := net.JoinHostPort(loopback, strconv.Itoa(at.port))
+	g = &Gateway{options: options, site: at, unsavedKeys: maps.Clone(options.ModelKeys)}
 	g.info = openclaw.Info{
 		Profile:  openclaw.ProfileOf(hello.Version),
 		TempRoot: g.path(tempRoot), StateDir: g.path(stateDir), WorkspaceDir: g.path(workspaceDir), ConfigPath: g.path(configFile),
-		InstallDir: hello.InstallDir, Node: "node", BaseURL: "http://" + address, WSURL: "ws://" + address, Token: rand.Text(),
+		InstallDir: hello.InstallDir, Node: "node", BaseURL: "http://" + address, WSURL: "ws://" + address, Token: at.token,
 	}
 	g.info.Env, g.info.AgentID = g.environment(), g.agentID()
+	for _, plugin := range options.Layers.Own.Plugins {
+		g.info.OwnPlugins = append(g.info.OwnPlugins, plugin.ID)
+	}
 	maps.Copy(g.info.Env, options.TransportEnv)
 	g.rpc = rpc.New(g.info.WSURL, g.info.Token, g.info.Profile)
 	g.probes = &http.Client{
@@ -116,20 +149,8 @@ func New(ctx context.Context, options Options) (*Gateway, error) {
 	}
 	options.Redactor.Add(append(options.Layers.secrets(), g.info.Token)...)
 	options.Redactor.Add(hello.Secrets...)
-
-	if g.info.Config, err = json.MarshalIndent(g.config(port), "", "  "); err == nil {
-		err = seed(options.StateDir, g.info.Config, options.FillRepo)
-	}
-	if err == nil {
-		err = options.Layers.Own.seed(options.StateDir)
-	}
-	if err == nil {
-		g.files, err = safefs.Open(options.StateDir)
-	}
-	if err != nil {
-		return nil, errors.Join(fmt.Errorf("lay out the Gateway's files: %w", err), reservation.Close())
-	}
-	return g, nil
+	g.info.Config, err = json.MarshalIndent(g.config(at.port), "", "  ")
+	return g, err
 }
 
 // Close frees what the runner holds for a Gateway that has stopped.

@@ -1,6 +1,7 @@
 package gateway
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -165,7 +166,7 @@ func (g *Gateway) startCommand() []string {
 }
 
 func (g *Gateway) awaitReady(ctx context.Context, l *life) error {
-	ctx, cancel := l.within(ctx, bootLimit)
+	ctx, cancel := l.within(ctx, cmp.Or(g.options.BootLimit, bootLimit))
 	defer cancel()
 	for _, p := range g.info.Profile.Boot {
 		if err := g.await(ctx, p); err != nil {

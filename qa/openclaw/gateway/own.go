@@ -4,9 +4,10 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"crypto/sha256"
+	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path"
 	"slices"
 
@@ -21,6 +22,8 @@ const pluginsDir = tempRoot + "/plugins"
 type Own struct {
 	// Config is the user's config, with the transport's settings merged in.
 	userconfig.Config
+	// Digest stands for that config before the merge.
+	Digest [sha256.Size]byte
 	// Workspace holds files by their paths in the workspace, and PluginFiles by <id>/<path>.
 	Workspace, PluginFiles map[string][]byte
 }
@@ -75,30 +78,29 @@ func (o Own) widenTools(patch object) object {
 	return patch
 }
 
-// seed writes the user's files, over the lab's own of the same name.
-func (o Own) seed(dir string) error {
-	root, err := os.OpenRoot(dir)
-	if err != nil {
-		return err
-	}
-	defer func() { _ = root.Close() }()
-	for below, files := range map[string]map[string][]byte{workspaceDir: o.Workspace, pluginsDir: o.PluginFiles} {
-		for name, data := range files {
+// bringFiles writes those of the user's files that differ from the earlier ones, over the lab's own of the same name,
+// and removes those that only the earlier ones have.
+func (g *Gateway) bringFiles(earlier Own) (err error) {
+	own := g.options.Layers.Own
+	for below, sets := range map[string][2]map[string][]byte{workspaceDir: {earlier.Workspace, own.Workspace}, pluginsDir: {earlier.PluginFiles, own.PluginFiles}} {
+		before, now := sets[0], sets[1]
+		for name := range before {
+			if _, stays := now[name]; !stays {
+				err = errors.Join(err, g.files.Remove(path.Join(below, name)))
+			}
+		}
+		for name, data := range now {
 			// A ConfigMap keeps no modes, and a skill runs its scripts.
 			mode := fs.FileMode(0o600)
 			if bytes.HasPrefix(data, []byte("#!")) {
 				mode = 0o700
 			}
-			name = path.Join(below, name)
-			if err = root.MkdirAll(path.Dir(name), 0o700); err == nil {
-				err = root.WriteFile(name, data, mode)
-			}
-			if err != nil {
-				return err
+			if old, had := before[name]; !had || !bytes.Equal(old, data) {
+				err = errors.Join(err, g.files.Replace(path.Join(below, name), data, mode))
 			}
 		}
 	}
-	return nil
+	return err
 }
 
 // checkOwnPlugins refuses a Gateway that has started without a plugin of the user's, as it will with only a log line.

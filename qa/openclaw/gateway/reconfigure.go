@@ -87,12 +87,7 @@ func (g *Gateway) reloadOrRestart(ctx context.Context, config []byte) error {
 	if hashes.AppliedConfigHash != "" {
 		return g.reload(ctx, config)
 	}
-	return g.Restart(ctx, func(context.Context) error {
-		if err := g.files.Remove(configFile); err != nil {
-			return err
-		}
-		return g.files.Create(configFile, config, 0o600)
-	})
+	return g.Restart(ctx, func(context.Context) error { return g.files.Replace(configFile, config, 0o600) })
 }
 
 // reload returns once the config is live and the channel ready.

@@ -43,7 +43,8 @@ func (g *Gateway) sessionKeys(ctx context.Context, activeOnly bool) (keys []stri
 	if err := g.Client().AskByName(ctx, "sessions.list", filter, &list, fields...); err != nil {
 		return nil, err
 	}
-	if len(list.Sessions) >= client.PageSize {
+	// The latest come first, so those with a turn are on the first page.
+	if len(list.Sessions) >= client.PageSize && !activeOnly {
 		return nil, fmt.Errorf("the Gateway has %d sessions or more", client.PageSize)
 	}
 	for _, session := range list.Sessions {

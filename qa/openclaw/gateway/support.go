@@ -8,10 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"time"
 
-	"github.com/clawqa/clawqa/qa/openclaw"
-	"github.com/clawqa/clawqa/qa/openclaw/programs"
 	"github.com/clawqa/clawqa/qa/openclaw/store"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
@@ -21,12 +18,7 @@ import (
 func (g *Gateway) checkSupport(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, baselineLimit)
 	defer cancel()
-	stored := store.Store{Programs: programs.Runner{
-		Info: g.info, Quote: g.options.Redactor.String,
-		Exec: func(ctx context.Context, _ time.Duration, _ string, command openclaw.Command) (openclaw.Exit, error) {
-			return g.Exec(ctx, command)
-		},
-	}}
+	stored := store.Store{Programs: g.programs()}
 	_, workErr := g.ActiveWork(ctx)
 	_, turnsErr := g.Client().FailedTurns(ctx)
 	for _, err := range []error{workErr, turnsErr, stored.CheckTables(ctx, g.baseline.databases)} {
@@ -49,7 +41,7 @@ func (g *Gateway) blameOwnKeys(failure *verdict.Failure, output string) *verdict
 	for _, line := range unknownKeys.FindAllStringSubmatch(output, -1) {
 		for key := range strings.SplitSeq(line[2], ", ") {
 			key = strings.Trim(key, `"`)
-			if !hasKey(layers.Own.Settings, key) && !hasKey(layers.User, key) && !hasKey(layers.Setup.ConfigPatch, key) {
+			if !hasKey([]any{layers.Own.Settings, layers.User, layers.Setup.ConfigPatch, g.inherited}, key) {
 				return &verdict.Failure{Reason: verdict.ReasonGatewayUnsupported, Message: fmt.Sprintf(
 					"this Gateway does not know the key %q in %s, which clawqa sets in every lab's config", key, line[1])}
 			}

@@ -40,9 +40,8 @@ var (
 // CLI returns the trimmed output of a command of OpenClaw's that exits with 0.
 func (r Runner) CLI(ctx context.Context, limit time.Duration, env map[string]string, args ...string) (string, error) {
 	if isRepair(args) {
-		// Without this, doctor may install or restart a system service.
 		asked := env
-		env = map[string]string{"OPENCLAW_SERVICE_REPAIR_POLICY": "external"}
+		env = openclaw.DoctorEnv()
 		maps.Copy(env, asked)
 	}
 	exit, err := r.Exec(ctx, limit, "openclaw "+strings.Join(args, " "), openclaw.Command{Argv: r.Info.Argv(args...), Env: env})
@@ -90,6 +89,12 @@ func (r Runner) FindJSON(output string) (json.RawMessage, error) {
 		return nil, rpc.Unsupported("qa cli printed no JSON, for which most commands need --json: %q", r.Quote(output))
 	}
 	return best, nil
+}
+
+// ApprovePairing approves a sender's request to pair on a channel.
+func (r Runner) ApprovePairing(ctx context.Context, channel, code string) error {
+	_, err := r.CLI(ctx, 2*time.Minute, nil, "pairing", "approve", channel, code)
+	return err
 }
 
 const memoryLimit = 3 * time.Minute

@@ -13,6 +13,7 @@ import (
 type Config struct {
 	// Settings is openclaw.json, or nil if the user gave none.
 	Settings map[string]any `json:"settings"`
+	Includes Includes       `json:"includes,omitempty"`
 	// Agent is the id of the agent that answers in the lab.
 	Agent string `json:"agent,omitempty"`
 	// Channel is the channel whose policies are tested, or empty.

@@ -31,23 +31,30 @@ type ReadFile func(name string) ([]byte, error)
 
 // Parse reads a JSON5 config and the files that it includes. Its errors quote no value, since any may be a secret.
 func Parse(name string, read ReadFile) (map[string]any, error) {
+	config, _, err := ParseLayout(name, read)
+	return config, err
+}
+
+// ParseLayout is Parse, and also says which parts of the config came from other files.
+func ParseLayout(name string, read ReadFile) (map[string]any, Includes, error) {
 	p := &parser{read: read, room: MaxBytes}
 	value, err := p.file(name, 0)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	config, ok := value.(object)
 	if !ok {
-		return nil, fmt.Errorf("%s must hold an object", name)
+		return nil, nil, fmt.Errorf("%s must hold an object", name)
 	}
-	return config, nil
+	return config, p.includes, nil
 }
 
 type parser struct {
 	read ReadFile
 	room int
 	// open are the files that are being read, outermost first.
-	open []string
+	open     []string
+	includes Includes
 }
 
 func (p *parser) file(name string, depth int) (any, error) {
@@ -67,6 +74,9 @@ func (p *parser) file(name string, depth int) (any, error) {
 	value, err := decode(data)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	if len(p.open) == 0 {
+		p.includes = includesIn(value)
 	}
 	p.open = append(p.open, name)
 	defer func() { p.open = p.open[:len(p.open)-1] }()

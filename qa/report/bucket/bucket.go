@@ -1,4 +1,5 @@
-// Package bucket writes artifacts to object storage. The manager never calls it: on a cluster it runs in a pod of the suite's.
+// Package bucket writes artifacts to object storage, and reads a bot's backup from it.
+// The manager never calls it: on a cluster it runs in a pod of the suite's.
 package bucket
 
 import (
@@ -7,6 +8,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"maps"
 	"net/http"
@@ -28,11 +30,33 @@ import (
 // Upload writes files below an s3:// URL, with the keys in the environment. Its error masks them, since a server's
 // refusal may quote one.
 func Upload(ctx context.Context, location string, asked artifact.Upload) error {
-	if err := upload(ctx, location, asked); err != nil {
-		keys := redact.New(os.Getenv("AWS_ACCESS_KEY_ID"), os.Getenv("AWS_SECRET_ACCESS_KEY"), os.Getenv("AWS_SESSION_TOKEN"))
-		return errors.New(keys.String(err.Error()))
+	return masked(upload(ctx, location, asked))
+}
+
+// Download copies the object at an s3:// URL, with the keys that Upload uses and masks.
+func Download(ctx context.Context, location string, to io.Writer) error {
+	source, err := url.Parse(location)
+	if err != nil {
+		return err
 	}
-	return nil
+	client, err := connect(ctx, source.Query())
+	if err != nil {
+		return masked(err)
+	}
+	object, err := client.GetObject(ctx, &s3.GetObjectInput{Bucket: &source.Host, Key: new(strings.TrimPrefix(source.Path, "/"))})
+	if err != nil {
+		return masked(err)
+	}
+	_, err = io.Copy(to, object.Body)
+	return masked(errors.Join(err, object.Body.Close()))
+}
+
+func masked(err error) error {
+	if err == nil {
+		return nil
+	}
+	keys := redact.New(os.Getenv("AWS_ACCESS_KEY_ID"), os.Getenv("AWS_SECRET_ACCESS_KEY"), os.Getenv("AWS_SESSION_TOKEN"))
+	return errors.New(keys.String(err.Error()))
 }
 
 func upload(ctx context.Context, location string, asked artifact.Upload) error {
@@ -71,7 +95,7 @@ func connect(ctx context.Context, options url.Values) (*s3.Client, error) {
 	// The SDK would otherwise go looking for the credentials of the machine that it runs on.
 	for _, variable := range []string{"AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY"} {
 		if os.Getenv(variable) == "" {
-			return nil, fmt.Errorf("%s is not set; on a cluster it comes from artifacts.secretRef", variable)
+			return nil, fmt.Errorf("%s is not set; on a cluster it comes from the secretRef beside the bucket", variable)
 		}
 	}
 	for name := range options {

@@ -90,7 +90,7 @@ func (in *Inputs) addConfig(settings v1alpha1.LabSettings, channel string) error
 	if source.Key == "" && len(keys) == 1 {
 		key = slices.Collect(maps.Keys(keys))[0]
 	}
-	parsed, err := userconfig.Parse(key, func(name string) ([]byte, error) {
+	parsed, includes, err := userconfig.ParseLayout(key, func(name string) ([]byte, error) {
 		name = strings.ReplaceAll(name, "/", KeySeparator)
 		if data, found := keys[name]; found {
 			return data, nil
@@ -109,6 +109,7 @@ func (in *Inputs) addConfig(settings v1alpha1.LabSettings, channel string) error
 		options.Env = append(options.Env, variable.Name)
 	}
 	in.Readied = userconfig.Ready(parsed, options)
+	in.Includes = includes
 	// Only a candidate may have lost the channel: that is a change to find.
 	if source.Channel != "" && source.Channel != channel && !slices.Contains(in.Channels(), source.Channel) {
 		return fmt.Errorf("the config does not turn on channel %s", source.Channel)

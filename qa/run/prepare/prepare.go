@@ -19,8 +19,10 @@ import (
 // Run is what a suite is going to do.
 type Run struct {
 	Entries []Entry
-	// Selected is the number of scenarios. A comparison has two entries for each.
+	// Selected is the number of scenarios. A comparison has two entries for each, and its rehearsals come first.
 	Selected int
+	// HasPairs is true if a rehearsal has a pair of the user's.
+	HasPairs bool
 	// Live is true if an attempt can have effects outside its lab.
 	Live bool
 	// Overrides has a line for each id that a later source took over.
@@ -35,7 +37,7 @@ func (r Run) Only(matches func(Entry) bool) Run {
 	r.Entries, r.Selected = nil, 0
 	for _, entry := range all {
 		if matches(entry) {
-			if r.Entries = append(r.Entries, entry); !entry.Baseline {
+			if r.Entries = append(r.Entries, entry); !entry.Baseline && !entry.Rehearsal {
 				r.Selected++
 			}
 		}
@@ -48,8 +50,10 @@ type Entry struct {
 	Scenario *catalog.Scenario
 	// Baseline is true for the entry that runs on the Gateway of compareWith.
 	Baseline bool
-	// Inputs are what its lab is given. WithInputs sets them.
-	Inputs labapi.Inputs
+	// Rehearsal is true if the scenario's text is a rehearsal.Script.
+	Rehearsal bool
+	// Inputs are what its lab is given, and BaselineInputs what a rehearsal's baseline is. WithInputs sets them.
+	Inputs, BaselineInputs labapi.Inputs
 	// InputsFromSecret is true if any of them came from a Secret, so that only a Secret may store them.
 	InputsFromSecret bool
 	// SkipReason is set if the scenario does not fit the lane, and so needs no lab.

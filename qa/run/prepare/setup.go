@@ -37,6 +37,9 @@ func takesLivePatches(settings v1alpha1.LabSettings) bool {
 
 // LabSetup is what the entry asks of a lab that it opens.
 func (e Entry) LabSetup() catalog.Setup {
+	if e.Rehearsal {
+		return rehearsalSetup(e.Scenario)
+	}
 	setup := needs.Setup(e.Scenario)
 	setup.Baseline = e.Baseline
 	return setup

@@ -42,6 +42,13 @@ func (r Run) WithInputs(spec *v1alpha1.QASuiteSpec, read Read) (_ Run, err error
 	}
 	selected := r.Entries
 	r.Entries = nil
+	if spec.Rehearses() {
+		r.HasPairs = slices.ContainsFunc(selected, func(entry Entry) bool { return entry.Scenario.IsPair() })
+		if r.Entries, selected, err = rehearsals(spec, selected, baseline, candidate); err != nil {
+			return Run{}, err
+		}
+		r.Selected = len(selected)
+	}
 	for _, entry := range selected {
 		if spec.CompareWith != nil {
 			// A skip must stay one, to count as a regression.

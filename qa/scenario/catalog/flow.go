@@ -7,6 +7,9 @@ type Flow struct {
 	// Shared names a built-in sequence of steps: one of the Shared constants.
 	Shared string
 	Module *ModuleFlow
+	// Pair is set for a flow that spans an upgrade. Steps then has its parts with a restart between them, which is how
+	// it runs outside a rehearsal.
+	Pair *Pair
 }
 
 // The flows that `flow.shared` can name.

@@ -22,7 +22,7 @@ func readFlow(e entry) *Flow {
 		return nil
 	}
 	flow := &Flow{Line: e.line}
-	forms := slices.DeleteFunc([]string{"steps", "shared", "module"}, func(key string) bool { return !e.get(key).present() })
+	forms := slices.DeleteFunc([]string{"steps", "shared", "module", beforeKey}, func(key string) bool { return !e.get(key).present() })
 	switch {
 	case len(forms) > 1:
 		e.failf("has both %s and %s, and can have only one", forms[0], forms[1])
@@ -32,13 +32,25 @@ func readFlow(e entry) *Flow {
 	case slices.Contains(forms, "module"):
 		e.object("module", "call", "args")
 		flow.Module = readModule(e)
+	case slices.Contains(forms, beforeKey) || len(forms) == 0 && e.get(afterKey).present():
+		flow.Pair, flow.Steps = readPair(e)
 	default:
-		e.object("steps")
-		for _, step := range e.need("steps").nonEmpty().list() {
-			flow.Steps = append(flow.Steps, readStep(step))
+		for _, key := range []string{afterKey, rollbackKey} {
+			if e.get(key).present() {
+				e.get(key).failf("goes with %s, and not with steps", beforeKey)
+			}
 		}
+		e.object("steps", afterKey, rollbackKey)
+		flow.Steps = readSteps(e.need("steps"))
 	}
 	return flow
+}
+
+func readSteps(e entry) (steps []StepDefinition) {
+	for _, step := range e.nonEmpty().list() {
+		steps = append(steps, readStep(step))
+	}
+	return steps
 }
 
 func readModule(e entry) *ModuleFlow {

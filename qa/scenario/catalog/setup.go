@@ -20,6 +20,11 @@ type Setup struct {
 	OpenClawsOwn bool `json:"openClawsOwn,omitempty"`
 	// Baseline is true for a lab of the Gateway that an upgrade check compares with.
 	Baseline bool `json:"baseline,omitempty"`
+	// Rehearsal is true for a lab with both Gateways of an upgrade check, and OwnState if they start on the user's state.
+	Rehearsal bool `json:"rehearsal,omitempty"`
+	OwnState  bool `json:"ownState,omitempty"`
+	// SuiteChannel is the channel of a rehearsal's suite, if that is not the rehearsal's own.
+	SuiteChannel string `json:"suiteChannel,omitempty"`
 	// Tests is true for a lab that starts no Gateway and runs a test file of the checkout.
 	Tests bool `json:"tests,omitempty"`
 }

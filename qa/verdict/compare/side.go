@@ -43,12 +43,7 @@ func (t Try) String() string {
 	return string(t.Phase)
 }
 
-// gatewayFaults are the errors of a Gateway that will not boot, or stay up, as it is set up. Every other error is ours.
-var gatewayFaults = []string{verdict.ReasonConfigRejected, verdict.ReasonGatewayStartFailed, verdict.ReasonGatewayExited, verdict.ReasonRepairFailed}
-
-func (t Try) broken() bool {
-	return t.Phase == verdict.Error && (slices.Contains(gatewayFaults, t.Reason) || t.IsPluginNotLoaded())
-}
+func (t Try) broken() bool { return t.Phase == verdict.Error && t.IsGatewayFault() }
 
 // misbehaved says whether the Gateway is to blame.
 func (t Try) misbehaved() bool { return t.Phase == verdict.Failed || t.broken() }

@@ -72,6 +72,7 @@ export const channel = {
     // What the agent sends to the room that it is in stays in the thread that it is in.
     resolveAutoThreadId: ({ to, toolContext }) => (to === toolContext?.currentChannelId ? toolContext.currentThreadTs : undefined),
   },
+  pairing: { idLabel: "sender" },
   groups,
   outbound,
   actions,

@@ -3,6 +3,7 @@
 import { currentConfig, getRuntime, resolveNativeCommandSessionTargets, resolveRoute } from "./sdk.js";
 import { ACCOUNT_ID, CHANNEL, requiresMention, resolveAccount } from "./account.js";
 import { storeAttachments } from "./media.js";
+import { challenge, pairingOf } from "./pairing.js";
 import { conversationTarget, routingPeer } from "./target.js";
 
 /** @import { Inbound, Ingress, OpenClawConfig } from "./sdk.js" */
@@ -13,9 +14,12 @@ import { conversationTarget, routingPeer } from "./target.js";
 /**
  * @param {Ingress} ingress
  * @param {Message} message
- * @returns {Promise<Admitted | { refusal: string }>}
+ * @returns {Promise<Admitted | { refusal: string, reply?: string }>}
  */
 export async function admit(ingress, message) {
+  const pairing = pairingOf(message);
+  const reply = pairing && (await challenge(pairing));
+  if (reply) return { refusal: "not_paired", reply };
   const cfg = currentConfig();
   const { conversation, threadId, nativeCommand, text } = message;
   const peer = routingPeer({ ...conversation, threadId });
@@ -82,8 +86,8 @@ function senderFacts(cfg, message, session, mentions) {
     subject: { stableId: message.senderId },
     conversation: { kind: message.conversation.kind, id: message.conversation.id, threadId: message.threadId },
     contextBinding: { ...session, messageId: message.id, inboundEventKind: "user_request" },
-    dmPolicy,
-    allowFrom,
+    // admit has seen that such a sender is paired.
+    ...(pairingOf(message) ? { dmPolicy: "allowlist", allowFrom: [message.senderId] } : { dmPolicy, allowFrom }),
     groupPolicy,
     groupAllowFrom,
     groupAllowFromFallbackToAllowFrom: true,

@@ -73,8 +73,12 @@ async function handle(context, message) {
   let settled = Promise.resolve();
   try {
     const admission = await admit(ingressOf(context), message);
-    if ("refusal" in admission) log?.info(`ignored message ${message.id}: ${admission.refusal}`);
-    else ({ settled } = await runTurn(account, message, admission));
+    if ("refusal" in admission) {
+      log?.info(`ignored message ${message.id}: ${admission.refusal}`);
+      if (admission.reply) await send(account, { to: conversationTarget(message.conversation), text: admission.reply });
+    } else {
+      ({ settled } = await runTurn(account, message, admission));
+    }
   } catch (error) {
     report(error);
     if (isOwnFault(error)) await callBus(account, "fault", { error: String(error) }).catch(report);

@@ -1,6 +1,9 @@
 package verdict
 
-import "regexp"
+import (
+	"regexp"
+	"slices"
+)
 
 var notLoaded = regexp.MustCompile(`^plugin \S+ did not load`)
 
@@ -12,4 +15,12 @@ func PluginNotLoaded(id, why string) *Failure {
 // IsPluginNotLoaded tells that failure from the others with its reason, where the lab failed to bring a plugin.
 func (f *Failure) IsPluginNotLoaded() bool {
 	return f.Reason == ReasonPluginMissing && notLoaded.MatchString(f.Message)
+}
+
+// gatewayFaults are the reasons of a Gateway that will not boot, or stay up, as it is set up.
+var gatewayFaults = []string{ReasonConfigRejected, ReasonGatewayStartFailed, ReasonGatewayExited, ReasonRepairFailed}
+
+// IsGatewayFault says whether the Gateway is to blame for the failure. Every other one is ours.
+func (f *Failure) IsGatewayFault() bool {
+	return slices.Contains(gatewayFaults, f.Reason) || f.IsPluginNotLoaded()
 }

@@ -1,0 +1,62 @@
+package client
+
+import (
+	"context"
+	"maps"
+	"regexp"
+	"slices"
+
+	"github.com/clawqa/clawqa/qa/openclaw"
+)
+
+// everySession is a limit that no real bot reaches.
+const everySession = 1_000_000
+
+// ownWork matches the key of a session that the Gateway makes and prunes by itself.
+var ownWork = regexp.MustCompile(`^agent:[^:]+:(cron|subagent|hook|acp):|:heartbeat$|^(global|unknown)$`)
+
+// Conversations returns the keys of the sessions in which people talk, the latest first.
+func (c *Client) Conversations(ctx context.Context, profile *openclaw.Profile) ([]string, error) {
+	var list struct{ Sessions []struct{ Key string } }
+	filter := object{"limit": everySession}
+	maps.Copy(filter, profile.AllSessions)
+	err := c.AskByName(ctx, "sessions.list", filter, &list, "sessions.*.key")
+	keys := []string{}
+	for _, session := range list.Sessions {
+		if !ownWork.MatchString(session.Key) {
+			keys = append(keys, session.Key)
+		}
+	}
+	return keys, err
+}
+
+// LastUserText returns the text of a session's last message from a user, or "" if it has none lately.
+func (c *Client) LastUserText(ctx context.Context, sessionKey string) (string, error) {
+	history, err := c.History(ctx, sessionKey)
+	for _, message := range slices.Backward(history) {
+		if message.Role == "user" {
+			return message.Text(), nil
+		}
+	}
+	return "", err
+}
+
+// PluginTools returns the names of the tools that those plugins give an agent.
+func (c *Client) PluginTools(ctx context.Context, agent string, plugins []string) ([]string, error) {
+	var catalog struct {
+		Groups []struct {
+			PluginID string
+			Tools    []struct{ ID string }
+		}
+	}
+	err := c.AskByName(ctx, "tools.catalog", object{"agentId": agent, "includePlugins": true}, &catalog, "groups.*.tools.*.id")
+	names := []string{}
+	for _, group := range catalog.Groups {
+		for _, tool := range group.Tools {
+			if slices.Contains(plugins, group.PluginID) {
+				names = append(names, tool.ID)
+			}
+		}
+	}
+	return names, err
+}
