@@ -121,7 +121,7 @@ test-e2e: cluster-check go ## Tests in the local cluster, which is stopped after
 	@hack/cluster status &>/dev/null || trap 'hack/cluster down' EXIT; \
 	$(MAKE) --no-print-directory cluster-up cluster-browser $(if $(EXTRA_TAGS),clone-build); \
 	hack/cluster load tests $(if $(EXTRA_TAGS),servers plugins adapter doctor); \
-	$(if $(EXTRA_TAGS),source hack/lib/versions.sh; OPENCLAW_VERSION=$$oldest_openclaw_version hack/cluster load openclaw;) \
+	$(if $(EXTRA_TAGS),source hack/lib/versions.sh; for version in $$older_openclaw_versions; do OPENCLAW_VERSION=$$version hack/cluster load openclaw; done;) \
 	hack/cluster exec hack/test-tier e2e $(test-flags)
 
 # For the tests that install clawqa as its users do. Only what is committed gets in.

@@ -2,7 +2,7 @@
 # shellcheck disable=SC2034 # Each script uses only some of them.
 
 openclaw_version=${OPENCLAW_VERSION:-2026.9.6}
-oldest_openclaw_version=2026.5.28
+older_openclaw_versions='2026.5.28 2026.9.4 2026.9.5'
 kubernetes_version=1.34.3
 # Of the oldest release that the chart accepts.
 oldest_kubernetes_version=1.31.4

@@ -21,6 +21,7 @@ nameReference:
       - {group: clawqa.dev, path: spec/compareWith/gateway/configFrom/secret/name}
       - {group: clawqa.dev, path: spec/compareWith/gateway/workspaceFrom/secret/name}
       - {group: clawqa.dev, path: spec/compareWith/gateway/plugins/secret/name}
+      - {group: clawqa.dev, path: spec/compareWith/stateFrom/secretRef/name}
       - {group: clawqa.dev, path: spec/credentials/secretRef/name}
       - {group: clawqa.dev, path: spec/provider/secretRef/name}
       - {group: clawqa.dev, path: spec/artifacts/secretRef/name}
