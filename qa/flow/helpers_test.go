@@ -29,7 +29,7 @@ func TestRegistryDescribesEveryHelper(t *testing.T) {
 			t.Errorf("%s is %s in a flow", helper.Name, kind)
 		}
 	}
-	equal(t, "generic helpers", generic, 16)
+	equal(t, "generic helpers", generic, 17)
 	helper, _ := flow.Lookup("waitForOutboundMessage")
 	equal(t, "options", fmt.Sprint(helper.Options), "map[3:[sinceIndex]]")
 }
