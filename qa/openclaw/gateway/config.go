@@ -19,6 +19,8 @@ const (
 	memoryPlugin       = "memory-core"
 	browserPlugin      = "browser"
 	activeMemoryPlugin = "active-memory"
+	// rehearsalOwner is who speaks in the built-in pairs.
+	rehearsalOwner = "alice"
 )
 
 type object = map[string]any
@@ -46,6 +48,10 @@ func (g *Gateway) config(port int) object {
 	if layers.Setup.Rehearsal {
 		// The user's patch may name the suite's models, which a rehearsal does not have.
 		layOurs(layers.Provider)
+		// With no owner, approving a pairing would write one into the config, and an older Gateway would restart in mid-proof.
+		if owners, _ := objectAt(config, "commands")["ownerAllowFrom"].([]any); len(owners) == 0 {
+			lay(object{"commands": object{"ownerAllowFrom": []any{rehearsalOwner}}})
+		}
 	}
 	layOurs(layers.setupConfig(config))
 	lay(profile.Respell(mergepatch.Copy(layers.Own.widenTools(layers.Setup.ConfigPatch))))
