@@ -33,11 +33,11 @@ func addBaseline(pod *corev1.Pod, lab *v1alpha1.QALab, lane prepare.Lane) {
 	}
 	fresh := gatewayContainer(container(pod, baseline, second.Image, "10m", "64Mi"), theirs, lane)
 	plugins := pluginMounts(lane.Transport, ours.InstallDir)
-	second.VolumeMounts = append(fresh.VolumeMounts, slices.DeleteFunc(second.VolumeMounts, func(m corev1.VolumeMount) bool {
+	second.VolumeMounts = slices.Concat(fresh.VolumeMounts, slices.DeleteFunc(second.VolumeMounts, func(m corev1.VolumeMount) bool {
 		return m.MountPath == "/tmp" || hasMount(plugins, m)
-	})...)
+	}))
 	firstsOwn := gatewayContainer(corev1.Container{}, ours, lane).Env
-	second.Env = append(fresh.Env, slices.DeleteFunc(second.Env, func(v corev1.EnvVar) bool { return slices.Contains(firstsOwn, v) })...)
+	second.Env = slices.Concat(fresh.Env, slices.DeleteFunc(second.Env, func(v corev1.EnvVar) bool { return slices.Contains(firstsOwn, v) }))
 	// Only one of the two runs at a time. Limits stay, and so do the requests that go with them.
 	if len(second.Resources.Limits) == 0 {
 		second.Resources.Requests = corev1.ResourceList{corev1.ResourceCPU: resource.MustParse("10m"), corev1.ResourceMemory: resource.MustParse("64Mi")}

@@ -36,8 +36,9 @@ const (
 	SessionIndex = "sessions.json"
 	// AgentsDir is in the state directory of every Gateway that has run.
 	AgentsDir = "agents"
-	// CredentialsDir, in the state directory, holds logins, and in older releases the files that end in PairingsSuffix.
+	// CredentialsDir is where the state directory has its logins.
 	CredentialsDir = "credentials"
+	// PairingsSuffix ends the files there in which older releases keep pairings.
 	PairingsSuffix = "-allowFrom.json"
 	// PluginManifest is the file that describes a plugin.
 	PluginManifest = "openclaw.plugin.json"

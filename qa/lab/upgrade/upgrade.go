@@ -45,7 +45,7 @@ type Lab interface {
 }
 
 // ErrNoDoctor is the refusal of a lab in which Doctor could reach the user's real bot.
-var ErrNoDoctor = errors.New("Doctor was not tried, since this lab has no sandbox") //nolint:staticcheck // It is a name.
+var ErrNoDoctor = errors.New("Doctor was not tried, since this lab has no sandbox")
 
 // The names of the copies of the Gateway's files.
 const (

@@ -123,7 +123,7 @@ func copyDatabase(source, target string) (whole bool, err error) {
 		if err != nil || len(bytes.Trim(headOf(source+"-journal"), "\x00")) > 0 {
 			return ""
 		}
-		return fmt.Sprint(info.Size(), info.ModTime(), headOf(source))
+		return fmt.Sprint(info.Size(), info.ModTime(), string(headOf(source)))
 	}
 	before := mark()
 	if err := copyFile(source, target); err != nil {
