@@ -99,21 +99,29 @@ type Rehearsal struct {
 
 	// rewritten lists the config keys that the candidate changed, the databases that it made or gave another schema,
 	// and the files that it removed. It is empty if there were none.
+	// +kubebuilder:validation:MaxItems=41
+	// +kubebuilder:validation:items:MaxLength=1024
 	// +listType=atomic
 	// +optional
 	Rewritten []string `json:"rewritten,omitempty"`
 
 	// lost lists what did not work after the upgrade. It is empty if all did.
+	// +kubebuilder:validation:MaxItems=10
+	// +kubebuilder:validation:items:MaxLength=1024
 	// +listType=atomic
 	// +optional
 	Lost []string `json:"lost,omitempty"`
 
 	// lostOnRollback lists what did not work after the rollback. It is empty if all did.
+	// +kubebuilder:validation:MaxItems=10
+	// +kubebuilder:validation:items:MaxLength=1024
 	// +listType=atomic
 	// +optional
 	LostOnRollback []string `json:"lostOnRollback,omitempty"`
 
 	// untested lists what could not be rehearsed, and why. It is empty if all could.
+	// +kubebuilder:validation:MaxItems=10
+	// +kubebuilder:validation:items:MaxLength=1024
 	// +listType=atomic
 	// +optional
 	Untested []string `json:"untested,omitempty"`

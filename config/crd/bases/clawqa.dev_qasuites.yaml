@@ -2186,14 +2186,18 @@ spec:
                     description: lost lists what did not work after the upgrade. It
                       is empty if all did.
                     items:
+                      maxLength: 1024
                       type: string
+                    maxItems: 10
                     type: array
                     x-kubernetes-list-type: atomic
                   lostOnRollback:
                     description: lostOnRollback lists what did not work after the
                       rollback. It is empty if all did.
                     items:
+                      maxLength: 1024
                       type: string
+                    maxItems: 10
                     type: array
                     x-kubernetes-list-type: atomic
                   migrationMs:
@@ -2241,7 +2245,9 @@ spec:
                       rewritten lists the config keys that the candidate changed, the databases that it made or gave another schema,
                       and the files that it removed. It is empty if there were none.
                     items:
+                      maxLength: 1024
                       type: string
+                    maxItems: 41
                     type: array
                     x-kubernetes-list-type: atomic
                   rollback:
@@ -2256,7 +2262,9 @@ spec:
                     description: untested lists what could not be rehearsed, and why.
                       It is empty if all could.
                     items:
+                      maxLength: 1024
                       type: string
+                    maxItems: 10
                     type: array
                     x-kubernetes-list-type: atomic
                 type: object
