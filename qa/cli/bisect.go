@@ -67,7 +67,7 @@ func newBisectCommand() *cobra.Command {
 
 func runBisect(cmd *cobra.Command, options runOptions, good, bad string) error {
 	ctx, spec := cmd.Context(), &options.suite.Spec
-	with := &v1alpha1.CompareWith{State: v1alpha1.StateCarried}
+	with := &v1alpha1.CompareWith{Gateway: v1alpha1.BaselineGateway{Image: good}, State: v1alpha1.StateCarried}
 	if spec.CompareWith != nil {
 		with.StateFrom, with.Repair = spec.CompareWith.StateFrom, spec.CompareWith.Repair
 	}
