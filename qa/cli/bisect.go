@@ -2,13 +2,13 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
 	"github.com/clawqa/clawqa/internal/text"
@@ -58,10 +58,7 @@ func newBisectCommand() *cobra.Command {
 	lane.bind(cmd)
 	addOwnFlags(cmd)
 	addRehearsalFlags(cmd)
-	cmd.Flags().VisitAll(func(flag *pflag.Flag) {
-		flag.Hidden = strings.HasPrefix(flag.Name, baselinePrefix) ||
-			slices.Contains([]string{"allow-failures", "fail-fast", "gateway-image", "endpoint", freshFlag}, flag.Name)
-	})
+	hideFlags(cmd, "allow-failures", freshFlag)
 	return cmd
 }
 
@@ -112,7 +109,7 @@ func runBisect(cmd *cobra.Command, options runOptions, good, bad string) error {
 			return trial, context.Cause(ctx)
 		})
 	if err != nil {
-		return fmt.Errorf("%s", text.Safe(err.Error()))
+		return errors.New(text.Safe(err.Error()))
 	}
 	return options.concludeBisection(answer)
 }

@@ -55,7 +55,7 @@ func newProveCommand() *cobra.Command {
 	flags.bind(cmd)
 	lane.bind(cmd)
 	addOwnFlags(cmd)
-	cmd.Flags().VisitAll(hideFromProve)
+	hideFlags(cmd, "retries")
 	useVerdictExitCodes(cmd)
 	return cmd
 }
@@ -138,9 +138,12 @@ func concludeProofs(out io.Writer, proofs []suite.Proof) error {
 	return nil
 }
 
-// hideFromProve hides the flags of a run that mean nothing here.
-func hideFromProve(flag *pflag.Flag) {
-	flag.Hidden = strings.HasPrefix(flag.Name, baselinePrefix) || slices.Contains([]string{"retries", "fail-fast", "gateway-image", "endpoint"}, flag.Name)
+// hideFlags hides the flags of a run that mean nothing to prove or to bisect, and the others named.
+func hideFlags(cmd *cobra.Command, others ...string) {
+	names := append([]string{"fail-fast", "gateway-image", "endpoint"}, others...)
+	cmd.Flags().VisitAll(func(flag *pflag.Flag) {
+		flag.Hidden = strings.HasPrefix(flag.Name, baselinePrefix) || slices.Contains(names, flag.Name)
+	})
 }
 
 func refuseHiddenFlags(cmd *cobra.Command) (err error) {

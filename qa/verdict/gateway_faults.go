@@ -24,3 +24,8 @@ var gatewayFaults = []string{ReasonConfigRejected, ReasonGatewayStartFailed, Rea
 func (f *Failure) IsGatewayFault() bool {
 	return slices.Contains(gatewayFaults, f.Reason) || f.IsPluginNotLoaded()
 }
+
+// IsGatewayFault says whether the result is an Error for which the Gateway is to blame.
+func (r Result) IsGatewayFault() bool {
+	return r.Phase == Error && (&Failure{Reason: r.Reason, Message: r.Message}).IsGatewayFault()
+}

@@ -165,7 +165,6 @@ func (r *rehearser) upgrade(ctx context.Context) error {
 	case last.works():
 		r.found.Outcome = v1alpha1.UpgradeNeedsRepair
 		r.blame(plain, verdict.ReasonUpgradeNeedsRepair, fmt.Sprintf("after the upgrade, stop the Gateway and run `%s`; without that", openclaw.DoctorCommand))
-		r.passes = r.script.Doctor
 	default:
 		if r.found.Outcome = v1alpha1.UpgradeBroken; !r.script.Doctor && len(plain.lost) > 0 {
 			deployed = plain
@@ -176,7 +175,7 @@ func (r *rehearser) upgrade(ctx context.Context) error {
 		}
 		r.blame(last, verdict.ReasonUpgradeBroken, lead)
 	}
-	r.passes = r.passes || r.found.Outcome == v1alpha1.UpgradeWorks
+	r.passes = r.found.Outcome == v1alpha1.UpgradeWorks || r.found.Outcome == v1alpha1.UpgradeNeedsRepair && r.script.Doctor
 	r.found.MigrationMs, r.found.Rewritten = deployed.migration.Milliseconds(), deployed.rewritten
 	return r.rollBack(ctx, deployed)
 }
@@ -211,7 +210,7 @@ func (r *rehearser) tryCandidate(ctx context.Context, name, left string, withDoc
 			return nil, err
 		}
 	}
-	err := r.prove(ctx, s, Candidate, r.pairs, afterUpgrade, began)
+	err := r.prove(ctx, s, Candidate, afterUpgrade, began)
 	if err == nil {
 		s.rewritten, err = r.Rewritten(ctx, leftByBaseline)
 	}
@@ -222,7 +221,7 @@ func afterUpgrade(p *catalog.Pair) []catalog.StepDefinition  { return p.After }
 func afterRollback(p *catalog.Pair) []catalog.StepDefinition { return p.Rollback }
 
 // prove starts a side, runs a part of each pair and stops it. Its error is never the Gateway's fault.
-func (r *rehearser) prove(ctx context.Context, s *stage, side Side, pairs []*pair, part func(*catalog.Pair) []catalog.StepDefinition, began time.Time) error {
+func (r *rehearser) prove(ctx context.Context, s *stage, side Side, part func(*catalog.Pair) []catalog.StepDefinition, began time.Time) error {
 	err := r.step(s.name+": start", func() error { return r.Start(ctx, side) })
 	if failure, _ := errors.AsType[*verdict.Failure](err); isGatewayFault(err) {
 		s.lost = append(s.lost, finding{Result: verdict.Result{Phase: verdict.Error, Reason: failure.Reason, Message: failure.Message}})
@@ -231,13 +230,13 @@ func (r *rehearser) prove(ctx context.Context, s *stage, side Side, pairs []*pai
 		return err
 	}
 	s.migration = time.Since(began)
-	for _, p := range pairs {
+	for _, p := range r.pairs {
 		steps := part(p.Flow.Pair)
 		if len(steps) == 0 {
 			continue
 		}
 		found := r.part(ctx, s.name, p, steps, nil)
-		crashed := found.Phase == verdict.Error && isGatewayFault(&verdict.Failure{Reason: found.Reason, Message: found.Message})
+		crashed := found.IsGatewayFault()
 		if found.Phase == verdict.Failed || crashed {
 			s.lost = append(s.lost, found)
 		} else if found.Phase != verdict.Passed {
@@ -265,7 +264,7 @@ func (r *rehearser) excuse(ctx context.Context, last, plain *stage) error {
 	if err := r.MoveFiles(leftByBaseline, gateway.Live); err != nil {
 		return err
 	}
-	if err := r.prove(ctx, control, Baseline, r.pairs, afterUpgrade, time.Now()); err != nil {
+	if err := r.prove(ctx, control, Baseline, afterUpgrade, time.Now()); err != nil {
 		return err
 	}
 	for _, f := range slices.Concat(control.lost, control.unknown) {
@@ -296,7 +295,7 @@ func (r *rehearser) rollBack(ctx context.Context, deployed *stage) error {
 		err = r.RollOut(Baseline)
 	}
 	if err == nil {
-		err = r.prove(ctx, s, Baseline, r.pairs, afterRollback, time.Now())
+		err = r.prove(ctx, s, Baseline, afterRollback, time.Now())
 	}
 	switch {
 	case len(s.lost) > 0:

@@ -129,13 +129,10 @@ func copyDatabase(source, target string) (whole bool, err error) {
 	if err := copyFile(source, target); err != nil {
 		return false, err
 	}
-	if err := copyFile(source+"-wal", target+"-wal"); errors.Is(err, fs.ErrNotExist) {
+	if err = copyFile(source+"-wal", target+"-wal"); errors.Is(err, fs.ErrNotExist) {
 		err = os.WriteFile(target+"-wal", nil, 0o600)
-		return before != "" && before == mark(), err
-	} else if err != nil {
-		return false, err
 	}
-	return before != "" && before == mark(), nil
+	return before != "" && before == mark(), err
 }
 
 // headOf returns nothing for a file that cannot be read.

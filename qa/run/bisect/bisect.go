@@ -102,7 +102,7 @@ func Judge(release string, run report.Run) Trial {
 		}
 		why := text.Ends(fmt.Sprintf("%s: %s: %s", one.Scenario.ID, result.Phase, text.Line(result.Message)), whyBytes)
 		// A rehearsal that ends in an error has found nothing about the candidate.
-		crashed := !one.Rehearsal && result.Phase == verdict.Error && (&verdict.Failure{Reason: result.Reason, Message: result.Message}).IsGatewayFault()
+		crashed := !one.Rehearsal && result.IsGatewayFault()
 		switch {
 		case crashed || result.Phase == verdict.Failed && one.Diagnosis != verdict.Passed:
 			if trial.Broken = append(trial.Broken, one.Scenario.ID); trial.Mark != Bad {
