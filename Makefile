@@ -9,6 +9,8 @@ override CLAWQA_CACHE := $(abspath $(CLAWQA_CACHE))
 export CLAWQA_CACHE
 export PATH := $(CLAWQA_CACHE)/bin:$(CLAWQA_CACHE)/node/bin:$(PATH)
 export CGO_ENABLED := 0
+# Its findings hold paths, so a cache that another checkout filled gives false ones.
+export GOLANGCI_LINT_CACHE := $(CURDIR)/.artifacts/lint-cache
 
 DEMO_DIR := .artifacts/demo
 GO_TEST_FLAGS ?=
