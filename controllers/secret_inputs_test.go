@@ -18,8 +18,11 @@ import (
 	"github.com/clawqa/clawqa/controllers/children"
 	"github.com/clawqa/clawqa/controllers/inputs"
 	"github.com/clawqa/clawqa/qa/labapi"
+	"github.com/clawqa/clawqa/qa/report"
 	"github.com/clawqa/clawqa/qa/report/artifact"
+	"github.com/clawqa/clawqa/qa/run"
 	"github.com/clawqa/clawqa/qa/run/prepare"
+	"github.com/clawqa/clawqa/qa/run/runstatus"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 
@@ -100,6 +103,50 @@ func TestWhatCameFromASecretIsStoredOnlyInASecret(t *testing.T) {
 	w.must(admin.List(w.ctx, &snapshots, client.InNamespace(w.namespace), client.HasLabels{snapshotLabel}))
 	if len(snapshots.Items) != 1 || children.RunOf(&snapshots.Items[0]) != 2 || metav1.GetControllerOf(&snapshots.Items[0]) == nil {
 		t.Errorf("%d snapshots are kept; want the second run's, owned by its suite", len(snapshots.Items))
+	}
+}
+
+func TestWhatABotQuotesFromASecretIsStoredOnlyInASecret(t *testing.T) {
+	quoting := func(end func(call) labapi.Outcome) func(call) labapi.Outcome {
+		return func(c call) labapi.Outcome {
+			outcome := end(c)
+			result := &outcome.Result
+			result.Trace = verdict.Trace{{Kind: v1alpha1.MomentBot, Text: "PRIVATE reply"}}
+			if result.Phase == verdict.Failed {
+				result.Message, result.Transcript, result.Notes = "PRIVATE message", "PRIVATE chat", []string{"PRIVATE note"}
+				result.Files = map[string][]byte{"gateway.log": []byte("PRIVATE log")}
+			}
+			return outcome
+		}
+	}
+	for reason, test := range map[string]struct {
+		script     func(call) labapi.Outcome
+		says, page string
+	}{
+		verdict.ReasonPassed:          {quoting(pass), "1 of 1", "PRIVATE reply"},
+		verdict.ReasonScenariosFailed: {quoting(fail), run.Withheld, "PRIVATE message"},
+		verdict.ReasonConfigRejected: {func(c call) labapi.Outcome {
+			return breakLab(c, verdict.ReasonConfigRejected, "the Gateway rejected its config: tools.profile: got PRIVATE")
+		}, "tools.profile: refused", "got PRIVATE"},
+	} {
+		t.Run(reason, func(t *testing.T) {
+			w := newWorld(t)
+			w.script = test.script
+			w.must(admin.Create(w.ctx, &corev1.Secret{
+				ObjectMeta: metav1.ObjectMeta{Namespace: w.namespace, Name: "workspace"}, StringData: map[string]string{"AGENTS.md": "PRIVATE"},
+			}))
+			spec := specOf("a")
+			spec.Gateway.WorkspaceFrom = []v1alpha1.WorkspaceSource{{Secret: &v1alpha1.LocalReference{Name: "workspace"}}}
+			w.startManager().apply(spec)
+			status := w.finished(1).Status.RunStatus
+			if cause := runstatus.CauseOf(&status); cause.Reason != reason || !strings.Contains(cause.Message, test.says) {
+				t.Errorf("got %+v, want %q", cause, test.says)
+			}
+			if all := w.allButSecrets(); strings.Contains(all, "PRIVATE") {
+				t.Errorf("a Secret's content is in:\n%s", all)
+			}
+			w.expectFile(w.artifacts(status), report.HTMLFile, test.page)
+		})
 	}
 }
 

@@ -27,6 +27,7 @@ import (
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
 	"github.com/clawqa/clawqa/controllers"
+	"github.com/clawqa/clawqa/controllers/children"
 	"github.com/clawqa/clawqa/controllers/lab"
 	"github.com/clawqa/clawqa/controllers/lease"
 	"github.com/clawqa/clawqa/qa/labapi"
@@ -308,6 +309,7 @@ func (w *world) artifacts(status v1alpha1.RunStatus) artifact.Files {
 	w.must(err)
 	var parts corev1.ConfigMapList
 	w.must(admin.List(w.ctx, &parts, client.InNamespace(w.namespace), client.MatchingLabelsSelector{Selector: selector}))
+	w.must(children.Parts{Reader: admin}.Fill(w.ctx, parts.Items))
 	files, err := artifact.Join(parts.Items)
 	w.must(err)
 	return files

@@ -59,6 +59,10 @@ type ScenarioPlan struct {
 	// +optional
 	Live bool `json:"live,omitempty"`
 
+	// private is true if the run reads files from a Secret. What the bot and the Gateway say is then stored only in Secrets.
+	// +optional
+	Private bool `json:"private,omitempty"`
+
 	// retries is how often the scenario runs again if it does not pass. Unset means never.
 	// +kubebuilder:validation:Minimum=0
 	// +optional

@@ -245,8 +245,8 @@ type LabSummary struct {
 
 // Artifacts says where a run's reports and logs are.
 type Artifacts struct {
-	// configMaps is the label selector of the ConfigMaps that hold the artifacts. `clawqa artifacts` unpacks them. It
-	// is unset until some are stored.
+	// configMaps is the label selector of the ConfigMaps that hold the artifacts, or stand for the Secrets that do.
+	// `clawqa artifacts` unpacks them. It is unset until some are stored.
 	// +optional
 	ConfigMaps string `json:"configMaps,omitempty"`
 

@@ -31,7 +31,7 @@ func (s *Store) SaveAttempt(ctx context.Context, member *children.Member, result
 	if sent.running() {
 		return "", reconciling.ErrNotYet
 	}
-	if err := s.saveEvidence(ctx, scope, name, record, files, sent); err != nil {
+	if err := s.saveEvidence(ctx, scope, bundle{name, member.Private}, record, files, sent); err != nil {
 		return "", err
 	}
 	return name, nil
@@ -41,8 +41,8 @@ func (s *Store) SaveAttempt(ctx context.Context, member *children.Member, result
 func evidenceIn(parts []corev1.ConfigMap) func(*run.Scenario) artifact.Files {
 	bundles := map[string][]corev1.ConfigMap{}
 	for _, part := range parts {
-		bundle := part.Labels[artifact.LabelBundle]
-		bundles[bundle] = append(bundles[bundle], part)
+		name := part.Labels[artifact.LabelBundle]
+		bundles[name] = append(bundles[name], part)
 	}
 	return func(scenario *run.Scenario) artifact.Files {
 		all := artifact.Files{}

@@ -21,7 +21,7 @@ func (s *Store) ExpireEarlier(ctx context.Context, scope children.Scope, cutoff 
 		switch run := children.RunOf(&part); {
 		case run >= scope.Run:
 		case left[run] == 0:
-			err = errors.Join(err, children.Delete(ctx, s.Writer, &part))
+			err = errors.Join(err, s.parts().Delete(ctx, &part))
 		case next == 0 || left[run] < next:
 			next = left[run]
 		}

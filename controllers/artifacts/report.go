@@ -12,6 +12,7 @@ import (
 	"github.com/clawqa/clawqa/qa/report"
 	"github.com/clawqa/clawqa/qa/report/artifact"
 	"github.com/clawqa/clawqa/qa/run"
+	"github.com/clawqa/clawqa/qa/run/prepare"
 	"github.com/clawqa/clawqa/qa/run/runstatus"
 )
 
@@ -45,7 +46,7 @@ func (s *Store) uploadReport(ctx context.Context, scope children.Scope, state ru
 			lost = cmp.Or(lost, sent.err)
 		}
 	}
-	parts, listErr := s.evidence(ctx, scope)
+	parts, listErr := s.evidence(ctx, scope, prepare.ReadsSecret(state.Spec))
 	content, err := run.Report(state, sum, evidenceIn(parts))
 	if err != nil {
 		return err
@@ -68,12 +69,12 @@ func (s *Store) uploadReport(ctx context.Context, scope children.Scope, state ru
 }
 
 func (s *Store) saveReport(ctx context.Context, scope children.Scope, state run.State, sum run.Summary) error {
-	parts, _ := s.evidence(ctx, scope) // Without its evidence a report still has every verdict.
+	to := bundle{scope.Name(kindReport), prepare.ReadsSecret(state.Spec)}
+	parts, _ := s.evidence(ctx, scope, to.private) // Without its evidence a report still has every verdict.
 	content, err := run.Report(state, sum, evidenceIn(parts))
 	if err != nil {
 		return err
 	}
-	name := scope.Name(kindReport)
 	sizes, err := s.measure(ctx, scope)
 	if err != nil {
 		return err
@@ -84,9 +85,9 @@ func (s *Store) saveReport(ctx context.Context, scope children.Scope, state run.
 		if err != nil {
 			return err
 		}
-		data, err := artifact.Pack(files, nil, runBytes-sizes.without(name))
+		data, err := artifact.Pack(files, nil, runBytes-sizes.without(to.name))
 		if err == nil {
-			if err := s.write(ctx, scope, name, kindReport, data, map[string]string{annotationVerdict: string(sum.Phase)}); err != nil {
+			if err := s.write(ctx, scope, to, kindReport, data, map[string]string{annotationVerdict: string(sum.Phase)}); err != nil {
 				return err
 			}
 			return s.prune(ctx, scope)

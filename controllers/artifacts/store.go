@@ -1,4 +1,4 @@
-// Package artifacts keeps a run's reports and evidence in ConfigMaps that the run's owner owns.
+// Package artifacts keeps a run's reports and evidence in ConfigMaps that the run's owner owns, or in Secrets if the run is private.
 package artifacts
 
 import (
@@ -52,25 +52,33 @@ type Store struct {
 	sizes *lru.Cache
 }
 
+// bundle is where some files are to be stored.
+type bundle struct {
+	name    string
+	private bool
+}
+
+func (s *Store) parts() children.Parts { return children.Parts{Reader: s.Reader, Writer: s.Writer} }
+
 // Selector returns the label selector of a run's artifacts.
 func Selector(scope children.Scope) string {
 	return labels.Set(scope.Labels()).String() + "," + v1alpha1.LabelArtifact
 }
 
 // SaveLogs stores a lab's files, cut to fit. Saving the same name again changes nothing. It does not wait for their upload.
-func (s *Store) SaveLogs(ctx context.Context, scope children.Scope, name string, files artifact.Files) error {
-	return s.saveEvidence(ctx, scope, name, nil, files, s.Buckets.sendEvidence(ctx, scope, name+rand.Text(), files))
+func (s *Store) SaveLogs(ctx context.Context, scope children.Scope, name string, files artifact.Files, private bool) error {
+	return s.saveEvidence(ctx, scope, bundle{name, private}, nil, files, s.Buckets.sendEvidence(ctx, scope, name+rand.Text(), files))
 }
 
 // saveEvidence stores a bundle, cutting the cuttable files to fit. sent is its upload, or nil.
-func (s *Store) saveEvidence(ctx context.Context, scope children.Scope, name string, whole, cuttable artifact.Files, sent *upload) error {
+func (s *Store) saveEvidence(ctx context.Context, scope children.Scope, to bundle, whole, cuttable artifact.Files, sent *upload) error {
 	s.budget.Lock()
 	defer s.budget.Unlock()
 	sizes, err := s.knownSizes(ctx, scope)
 	if err != nil {
 		return err
 	}
-	data, err := artifact.Pack(whole, cuttable, min(bundleBytes, evidenceBytes-sizes.without(name)))
+	data, err := artifact.Pack(whole, cuttable, min(bundleBytes, evidenceBytes-sizes.without(to.name)))
 	if sent != nil && errors.Is(err, artifact.ErrNoRoom) {
 		sent.onlyCopy.Store(true)
 		return nil
@@ -78,36 +86,34 @@ func (s *Store) saveEvidence(ctx context.Context, scope children.Scope, name str
 		return err
 	}
 	// A write that fails may have landed.
-	sizes[name] = max(sizes[name], len(data))
-	return s.write(ctx, scope, name, kindEvidence, data, nil)
+	sizes[to.name] = max(sizes[to.name], len(data))
+	return s.write(ctx, scope, to, kindEvidence, data, nil)
 }
 
 // ReplaceLogs stores a lab's files in the place of earlier ones of that name.
-func (s *Store) ReplaceLogs(ctx context.Context, scope children.Scope, name string, files artifact.Files) error {
+func (s *Store) ReplaceLogs(ctx context.Context, scope children.Scope, name string, files artifact.Files, private bool) error {
 	parts, err := s.list(ctx, scope)
 	for _, part := range parts {
 		if part.Labels[artifact.LabelBundle] == name {
-			err = errors.Join(err, children.Delete(ctx, s.Writer, &part))
+			err = errors.Join(err, s.parts().Delete(ctx, &part))
 		}
 	}
 	if err != nil {
 		return err
 	}
-	return s.SaveLogs(ctx, scope, name, files)
+	return s.SaveLogs(ctx, scope, name, files, private)
 }
 
-func (s *Store) write(ctx context.Context, scope children.Scope, name, kind string, data []byte, annotations map[string]string) error {
-	for _, part := range artifact.Split(name, data) {
+func (s *Store) write(ctx context.Context, scope children.Scope, to bundle, kind string, data []byte, annotations map[string]string) error {
+	for _, part := range artifact.Split(to.name, data) {
 		part.Namespace = scope.Namespace
 		part.OwnerReferences = []metav1.OwnerReference{scope.Owner}
 		part.Labels[v1alpha1.LabelArtifact] = kind
 		maps.Copy(part.Labels, scope.Labels())
 		maps.Copy(part.Annotations, annotations)
-		err := retry.OnError(retry.DefaultBackoff, mayPass, func() error {
-			return client.IgnoreAlreadyExists(s.Writer.Create(ctx, &part))
-		})
+		err := retry.OnError(retry.DefaultBackoff, mayPass, func() error { return s.parts().Create(ctx, &part, to.private) })
 		if err != nil {
-			return fmt.Errorf("store the artifact %s: %w", name, err)
+			return fmt.Errorf("store the artifact %s: %w", to.name, err)
 		}
 	}
 	return nil
@@ -118,10 +124,14 @@ func mayPass(err error) bool {
 	return !apierrors.IsForbidden(err) && !apierrors.IsInvalid(err) && !errors.Is(err, context.Canceled)
 }
 
-func (s *Store) evidence(ctx context.Context, scope children.Scope) ([]corev1.ConfigMap, error) {
+// evidence reads Secrets only for a private run, whose report is stored in one too.
+func (s *Store) evidence(ctx context.Context, scope children.Scope, private bool) ([]corev1.ConfigMap, error) {
 	var parts corev1.ConfigMapList
 	selector := client.MatchingLabels(labels.Merge(scope.Labels(), labels.Set{v1alpha1.LabelArtifact: kindEvidence}))
 	err := s.Reader.List(ctx, &parts, client.InNamespace(scope.Namespace), selector)
+	if err == nil && private {
+		err = s.parts().Fill(ctx, parts.Items)
+	}
 	return parts.Items, err
 }
 
@@ -143,11 +153,11 @@ func (s *Store) list(ctx context.Context, scope children.Scope) ([]metav1.Partia
 type bundleSizes map[string]int
 
 // without adds up all but the bundle that is about to be written, perhaps again.
-func (b bundleSizes) without(bundle string) (used int) {
+func (b bundleSizes) without(name string) (used int) {
 	for _, size := range b {
 		used += size
 	}
-	return used - b[bundle]
+	return used - b[name]
 }
 
 func (s *Store) measure(ctx context.Context, scope children.Scope) (bundleSizes, error) {
@@ -202,7 +212,7 @@ func (s *Store) prune(ctx context.Context, scope children.Scope) error {
 	kept := runs[max(0, len(runs)-keptRuns):]
 	for _, part := range parts {
 		if run := children.RunOf(&part); run < scope.Run && run != lastFailure && !slices.Contains(kept, run) {
-			err = errors.Join(err, children.Delete(ctx, s.Writer, &part))
+			err = errors.Join(err, s.parts().Delete(ctx, &part))
 		}
 	}
 	return err

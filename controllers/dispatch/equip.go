@@ -6,6 +6,7 @@ import (
 	"github.com/clawqa/clawqa/controllers/inputs"
 	"github.com/clawqa/clawqa/controllers/pods"
 	"github.com/clawqa/clawqa/qa/openclaw/needs"
+	"github.com/clawqa/clawqa/qa/run"
 	"github.com/clawqa/clawqa/qa/run/prepare"
 	"github.com/clawqa/clawqa/qa/run/runstatus"
 	"github.com/clawqa/clawqa/qa/verdict"
@@ -30,4 +31,13 @@ func (r *Run) Equip(ctx context.Context, prepared prepare.Run, store inputs.Stor
 	}
 	r.Status.Untested = runstatus.AddUntested(r.Status.Untested, prepared.Untested...)
 	return prepared, store.Save(ctx, r.Scope, prepared.Entries)
+}
+
+// Plan returns the scenarios of a prepared run.
+func (r *Run) Plan(prepared prepare.Run) []*run.Scenario {
+	scenarios, private := run.Plan(r.Scope.Run, prepared.Entries, prepared.Live), prepare.ReadsSecret(r.Spec)
+	for _, scenario := range scenarios {
+		scenario.Private = private
+	}
+	return scenarios
 }

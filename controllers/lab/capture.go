@@ -63,7 +63,7 @@ func (v *visit) export(ctx context.Context, from fetch) {
 		export.Digest, err = runstatus.Identify(files)
 	}
 	if err == nil {
-		err = v.Artifacts.SaveLogs(ctx, scope, export.Bundle, files)
+		err = v.Artifacts.SaveLogs(ctx, scope, export.Bundle, files, v.private())
 	}
 	if err != nil {
 		// Only the first error is kept, so that a retry that fails again causes no status write.
@@ -86,7 +86,7 @@ func (v *visit) saveUnconfirmedLogs(ctx context.Context) {
 	}
 	files, err := v.collect(ctx, v.runner.Captured, "unconfirmed")
 	if err == nil {
-		err = v.Artifacts.ReplaceLogs(ctx, scope, scope.Name("snapshot", v.lab.UID), files)
+		err = v.Artifacts.ReplaceLogs(ctx, scope, scope.Name("snapshot", v.lab.UID), files, v.private())
 	}
 	if err != nil {
 		v.lab.Status.ArtifactError = runstatus.Cut(fmt.Sprintf("the logs of lab %s so far: %v", v.lab.Name, err), runstatus.LineBytes)

@@ -19,6 +19,7 @@ import (
 	"github.com/clawqa/clawqa/api/v1alpha1"
 	"github.com/clawqa/clawqa/controllers/pods"
 	"github.com/clawqa/clawqa/qa/labapi"
+	"github.com/clawqa/clawqa/qa/run"
 	"github.com/clawqa/clawqa/qa/run/prepare"
 	"github.com/clawqa/clawqa/qa/run/runstatus"
 	"github.com/clawqa/clawqa/qa/verdict"
@@ -275,7 +276,19 @@ func (v *visit) waitOrFail(cause v1alpha1.Cause) {
 	}
 }
 
+// private says whether the lab has files from a Secret, which its Gateway may quote.
+func (v *visit) private() bool {
+	references := prepare.References(v.lab.Spec.LabSettings)
+	if rehearsal := v.lab.Spec.Rehearsal; rehearsal != nil {
+		references = append(references, prepare.References(v1alpha1.LabSettings{Gateway: rehearsal.Baseline})...)
+	}
+	return prepare.HasSecret(references)
+}
+
 func (v *visit) fail(cause v1alpha1.Cause) {
+	if v.private() {
+		cause = run.Withhold(cause)
+	}
 	v.setPhase(v1alpha1.LabFailed, cause)
 	v.lab.Status.Failure = new(v.lab.Status.Cause)
 }

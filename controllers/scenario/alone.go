@@ -40,7 +40,7 @@ func (r *Reconciler) advanceAlone(ctx context.Context, scenario *v1alpha1.QAScen
 	refusal, refused := errors.AsType[*verdict.Failure](err)
 	if refused {
 		runstatus.Stop(&status.RunStatus, refusal.Reason, refusal.Message)
-		planned = &run.Scenario{}
+		planned = &run.Scenario{ScenarioPlan: v1alpha1.ScenarioPlan{Private: prepare.ReadsSecret(current.Spec)}}
 	} else if err != nil {
 		return 0, err
 	}
@@ -122,5 +122,5 @@ func (r *Reconciler) plan(ctx context.Context, scenario *v1alpha1.QAScenario, cu
 			return nil, err
 		}
 	}
-	return run.Plan(current.Scope.Run, prepared.Entries, prepared.Live)[0], nil
+	return current.Plan(prepared)[0], nil
 }

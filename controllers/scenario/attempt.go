@@ -79,6 +79,10 @@ func (r *Reconciler) record(ctx context.Context, member *children.Member, lab *v
 		status.Gateway = lab.Status.Gateway
 	}
 	if result := outcome.Result; result.Phase != verdict.Passed || len(result.Files) > 0 || !whole {
+		// Passes must not use up the room that failures need.
+		if result.Phase == verdict.Passed && member.Private {
+			result.Trace = run.Brief(result.Trace)
+		}
 		bundle, err := r.Artifacts.SaveAttempt(ctx, member, result)
 		switch {
 		// A manager that is shutting down leaves the try to its successor, which can still store the evidence.

@@ -37,7 +37,7 @@ func (r *Reconciler) populate(ctx context.Context, suite *v1alpha1.QASuite, curr
 		return err
 	}
 
-	scenarios := run.Plan(scope.Run, prepared.Entries, prepared.Live)
+	scenarios := current.Plan(prepared)
 	err = reconciling.InParallel(ctx, len(scenarios), func(i int) error {
 		// A CRD of an earlier release must refuse the plan, and not drop it.
 		err := r.Client.Create(ctx, children.NewObject(scope, scenarios[i]), client.FieldValidation(metav1.FieldValidationStrict))

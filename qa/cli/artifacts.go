@@ -83,6 +83,16 @@ func readArtifacts(ctx context.Context, c client.Client, owner client.Object, ru
 	if err := c.List(ctx, &parts, client.InNamespace(owner.GetNamespace()), runLabels(owner, run), client.HasLabels{v1alpha1.LabelArtifact}); err != nil {
 		return nil, fmt.Errorf("list the artifacts: %w", err)
 	}
+	for i, part := range parts.Items {
+		if part.Labels[artifact.LabelInSecret] == "" {
+			continue
+		}
+		var secret corev1.Secret
+		if err := c.Get(ctx, client.ObjectKeyFromObject(&part), &secret); err != nil {
+			return nil, fmt.Errorf("the run read files from a Secret, so its artifacts are in Secrets: %w", err)
+		}
+		parts.Items[i].BinaryData = secret.Data
+	}
 	return artifact.Join(parts.Items)
 }
 

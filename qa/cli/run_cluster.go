@@ -14,7 +14,9 @@ import (
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
 	"github.com/clawqa/clawqa/internal/text"
+	"github.com/clawqa/clawqa/qa/report"
 	"github.com/clawqa/clawqa/qa/report/artifact"
+	"github.com/clawqa/clawqa/qa/run/prepare"
 )
 
 func runOnCluster(cmd *cobra.Command, options runOptions, cluster *clusterFlags) error {
@@ -57,6 +59,12 @@ func followToVerdict(ctx context.Context, c client.WithWatch, suite *v1alpha1.QA
 		fmt.Fprintln(output.display, "Some artifacts were not stored:", text.Line(problem))
 	} else if status.Artifacts.Bucket != "" && len(files) > 0 {
 		fmt.Fprintln(output.display, "QA suite bucket:", text.Line(status.Artifacts.Bucket))
+	}
+	if status.Phase != v1alpha1.PhasePassed && prepare.ReadsSecret(&final.Spec) {
+		// The status has left these details out.
+		for _, failure := range report.Failures(files[report.SummaryFile]) {
+			fmt.Fprintln(output.display, text.Safe(failure))
+		}
 	}
 	ready := cmp.Or(meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionReady), &metav1.Condition{})
 	return output.conclude(conclusion{

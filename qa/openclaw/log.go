@@ -1,6 +1,10 @@
 package openclaw
 
-import "regexp"
+import (
+	"cmp"
+	"regexp"
+	"slices"
+)
 
 // LogPatterns match lines of the Gateway's output.
 type LogPatterns struct {
@@ -80,4 +84,17 @@ func logPatterns() LogPatterns {
 		},
 		LevelSetting: "logging.consoleLevel",
 	}
+}
+
+// refusedKey matches a line of a refusal of a config. Its groups are a key's path, or a place and its unknown keys.
+var refusedKey = regexp.MustCompile(`(?m)(?:^|\s)(?:([\w<>.-]+: Unrecognized keys?: ".*")|([a-z]\w*(?:\.[\w*-]+)+): )`)
+
+// RefusedKeys returns a line for each key that a refusal of a config names, with none of its values.
+func RefusedKeys(refusal string) (lines []string) {
+	for _, match := range refusedKey.FindAllStringSubmatch(refusal, -1) {
+		if line := cmp.Or(match[1], match[2]+": refused"); !slices.Contains(lines, line) {
+			lines = append(lines, line)
+		}
+	}
+	return lines
 }

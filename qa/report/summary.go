@@ -2,6 +2,7 @@ package report
 
 import (
 	"cmp"
+	"encoding/json"
 	"strings"
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
@@ -72,6 +73,18 @@ func summaryOf(run Run, outcomes []outcome) summary {
 		})
 	}
 	return s
+}
+
+// Failures returns the title and the details of each scenario that fails in a SummaryFile.
+func Failures(summaryFile []byte) (failures []string) {
+	var s summary
+	_ = json.Unmarshal(summaryFile, &s) // A run with no report has none to tell of.
+	for _, scenario := range s.Scenarios {
+		if scenario.Status == verdict.StepFail {
+			failures = append(failures, scenario.Name+": "+scenario.Details)
+		}
+	}
+	return failures
 }
 
 func splitModel(ref string) (provider, name *string) {

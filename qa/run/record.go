@@ -3,6 +3,7 @@ package run
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -52,6 +53,8 @@ func Request(scenario *Scenario) labapi.Attempt {
 func Interrupted(result verdict.Result, lab string, labFailure, stop *v1alpha1.Cause) verdict.Result {
 	phase, cause := v1alpha1.PhaseError, v1alpha1.Cause{Reason: verdict.ReasonLabLost, Message: "lab " + lab + " was deleted before the attempt had finished"}
 	switch {
+	case labFailure != nil && labFailure.Reason == result.Reason && strings.Contains(labFailure.Message, Withheld):
+		return result // It has the details that the lab's status lacks.
 	case labFailure != nil:
 		cause = *labFailure
 	case result.Phase == verdict.Error:
@@ -64,13 +67,16 @@ func Interrupted(result verdict.Result, lab string, labFailure, stop *v1alpha1.C
 }
 
 // Record returns a scenario's status with its running try ended, and with a retry or a diagnosis asked for if one is due.
-// whole is false if the status could not hold all of the result's steps uncut.
+// whole is false if the status does not hold all of the result's steps uncut.
 func Record(scenario *Scenario, outcome labapi.Outcome, now time.Time) (status *v1alpha1.QAScenarioStatus, whole bool) {
 	status, result := scenario.Status.DeepCopy(), outcome.Result
 	try := status.RunningAttempt()
+	try.FailurePoint = compare.PointOf(result)
+	if scenario.Private {
+		result = withheld(result)
+	}
 	try.Phase, try.Step = result.Phase, runstatus.Cut(result.Step, nameBytes)
 	try.Cause = v1alpha1.Cause{Reason: runstatus.Cut(result.Reason, wordBytes), Message: runstatus.Cut(result.Message, runstatus.MessageBytes)}
-	try.FailurePoint = compare.PointOf(result)
 	try.Posture, try.RoundTripMs, try.LiveChannel = runstatus.Cut(string(result.Posture), wordBytes), result.RoundTripMs, result.LiveChannel
 	try.RetiresLab = try.RetiresLab || !outcome.Reusable
 	if result.StartedAt.IsZero() || result.FinishedAt.IsZero() {
@@ -89,13 +95,13 @@ func Record(scenario *Scenario, outcome labapi.Outcome, now time.Time) (status *
 		whole = show(status, result)
 	}
 	restate(status, now)
-	return status, whole
+	return status, whole && !scenario.Private
 }
 
 // show puts an attempt's details in the status, and says whether its steps are all there and uncut.
 func show(status *v1alpha1.QAScenarioStatus, result verdict.Result) (whole bool) {
 	status.Rehearsal = boundedRehearsal(result.Rehearsal)
-	status.Trace = result.Trace.Bounded(maxMoments, momentBytes)
+	status.Trace = Brief(result.Trace)
 	status.Step, status.Steps, status.Transcript, status.Notes = runstatus.Cut(result.Step, nameBytes), nil, "", nil
 	if result.Phase != verdict.Passed {
 		status.Transcript = runstatus.Cut(result.Transcript, runstatus.MessageBytes)
@@ -108,6 +114,9 @@ func show(status *v1alpha1.QAScenarioStatus, result verdict.Result) (whole bool)
 	}
 	return slices.Equal(result.Steps, status.Steps)
 }
+
+// Brief returns as much of a trace as a status holds.
+func Brief(trace verdict.Trace) verdict.Trace { return trace.Bounded(maxMoments, momentBytes) }
 
 // restate sets the phase of a scenario that has had an attempt to what its tries say.
 func restate(status *v1alpha1.QAScenarioStatus, now time.Time) {

@@ -730,6 +730,10 @@ spec:
                     format: int32
                     minimum: 0
                     type: integer
+                  private:
+                    description: private is true if the run reads files from a Secret.
+                      What the bot and the Gateway say is then stored only in Secrets.
+                    type: boolean
                   rehearsal:
                     description: |-
                       rehearsal is true if this is no single scenario but the rehearsal of an upgrade. The definition then holds the
@@ -1218,8 +1222,8 @@ spec:
                     type: string
                   configMaps:
                     description: |-
-                      configMaps is the label selector of the ConfigMaps that hold the artifacts. `clawqa artifacts` unpacks them. It
-                      is unset until some are stored.
+                      configMaps is the label selector of the ConfigMaps that hold the artifacts, or stand for the Secrets that do.
+                      `clawqa artifacts` unpacks them. It is unset until some are stored.
                     type: string
                   error:
                     description: error says why some artifacts could not be stored,

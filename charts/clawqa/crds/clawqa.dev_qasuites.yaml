@@ -1637,8 +1637,8 @@ spec:
                     type: string
                   configMaps:
                     description: |-
-                      configMaps is the label selector of the ConfigMaps that hold the artifacts. `clawqa artifacts` unpacks them. It
-                      is unset until some are stored.
+                      configMaps is the label selector of the ConfigMaps that hold the artifacts, or stand for the Secrets that do.
+                      `clawqa artifacts` unpacks them. It is unset until some are stored.
                     type: string
                   error:
                     description: error says why some artifacts could not be stored,

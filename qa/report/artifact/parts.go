@@ -18,6 +18,8 @@ const (
 
 	// LabelBundle is the name of the bundle that a ConfigMap is a part of.
 	LabelBundle = v1alpha1.Prefix + "bundle"
+	// LabelInSecret marks an empty ConfigMap whose data is in the Secret of the same name.
+	LabelInSecret = v1alpha1.Prefix + "in-secret"
 	// AnnotationBytes is the size of a part, so that a run's total can be had from metadata.
 	AnnotationBytes = v1alpha1.Prefix + "bytes"
 	annotationParts = v1alpha1.Prefix + "parts"
@@ -52,9 +54,9 @@ func Join(configMaps []corev1.ConfigMap) (Files, error) {
 	for bundle, count := range counts {
 		var data []byte
 		for i := range count {
-			part, found := partsByName[partName(bundle, i)]
-			if !found {
-				return nil, fmt.Errorf("the artifact ConfigMap %s is missing", partName(bundle, i))
+			part := partsByName[partName(bundle, i)]
+			if part == nil {
+				return nil, fmt.Errorf("the artifact's ConfigMap or Secret %s is missing", partName(bundle, i))
 			}
 			data = append(data, part...)
 		}

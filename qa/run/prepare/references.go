@@ -1,6 +1,7 @@
 package prepare
 
 import (
+	"slices"
 	"errors"
 	"fmt"
 	"maps"
@@ -100,3 +101,11 @@ func KeysOf(configMap *corev1.ConfigMap) map[string][]byte {
 	}
 	return keys
 }
+
+// HasSecret says whether any of the references is to a Secret.
+func HasSecret(references []Reference) bool {
+	return slices.ContainsFunc(references, func(reference Reference) bool { return reference.Secret })
+}
+
+// ReadsSecret says whether either side of a suite gets files from a Secret.
+func ReadsSecret(spec *v1alpha1.QASuiteSpec) bool { return HasSecret(SuiteReferences(spec)) }

@@ -12,9 +12,9 @@ flow:
   beforeUpgrade:
     - name: pairs a new sender
       actions:
-        # On qa-channel this sender always needs pairing.
+        # On qa-channel a sender with this prefix always needs pairing.
         - set: knock
-          value: {lambda: {expr: "askBot({conversation: {id: 'newcomer', kind: 'direct'}, senderId: 'newcomer', text: 'Let me in'})"}}
+          value: {lambda: {expr: "askBot({conversation: {id: 'newcomer', kind: 'direct'}, senderId: 'pairing:newcomer', text: 'Let me in'})"}}
         - {call: knock, saveAs: challenge}
         - {set: code, value: {expr: "/^Pairing code: (\\w+)/.exec(challenge.text)?.[1]"}}
         - assert:

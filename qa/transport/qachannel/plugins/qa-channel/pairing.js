@@ -8,13 +8,14 @@ import { ACCOUNT_ID, CHANNEL } from "./account.js";
 /** @typedef {{ channel: string, accountId: string, id: string }} Pairing */
 
 /**
- * `newcomer` pairs on this channel. `paired:CHANNEL:ACCOUNT:ID` is looked up among another channel's pairings.
+ * `pairing:ID` pairs on this channel. `paired:CHANNEL:ACCOUNT:ID` is looked up among another channel's pairings.
  * @param {Message} message
  * @returns {Pairing | undefined}
  */
 export function pairingOf({ conversation, senderId }) {
   if (conversation.kind !== "direct") return undefined;
-  if (senderId === "newcomer") return { channel: CHANNEL, accountId: ACCOUNT_ID, id: senderId };
+  const [, newcomer] = /^pairing:(.+)$/.exec(senderId) ?? [];
+  if (newcomer) return { channel: CHANNEL, accountId: ACCOUNT_ID, id: newcomer };
   const [, channel, accountId, id] = /^paired:([^:]+):([^:]+):(.+)$/.exec(senderId) ?? [];
   return channel && accountId && id ? { channel, accountId, id } : undefined;
 }
