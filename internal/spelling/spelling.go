@@ -3,6 +3,7 @@ package spelling
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
@@ -10,6 +11,9 @@ import (
 
 // longestName keeps a huge key from costing quadratic time.
 const longestName = 200
+
+// longName is the length from which two names seldom differ by just one letter, as mode and model do.
+const longName = 6
 
 var separators = strings.NewReplacer("_", "", "-", "")
 
@@ -47,6 +51,31 @@ func Hint(word string, candidates []string) string {
 		return fmt.Sprintf("; did you mean %q?", name)
 	}
 	return ""
+}
+
+// SlipOf returns the name that a word can hardly be anything but a slip for, or "". Unlike Closest, it may decide a verdict:
+// the two differ only in case and separators, in two swapped letters, or in one letter of a long name.
+func SlipOf(word string, names []string) string {
+	if len(word) > longestName || slices.Contains(names, word) {
+		return ""
+	}
+	typed := fold(word)
+	for _, name := range names {
+		meant := fold(name)
+		if typed == meant || isSwap(typed, meant) || min(len(typed), len(meant)) >= longName && len(meant) <= longestName && levenshtein.ComputeDistance(typed, meant) == 1 {
+			return name
+		}
+	}
+	return ""
+}
+
+func isSwap(a, b string) bool {
+	for i := 0; len(a) == len(b) && i+1 < len(a); i++ {
+		if a[i] != b[i] {
+			return a[i] == b[i+1] && a[i+1] == b[i] && a[i+2:] == b[i+2:]
+		}
+	}
+	return false
 }
 
 func fold(name string) string { return separators.Replace(strings.ToLower(name)) }

@@ -14,3 +14,15 @@ func TestClosest(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyASlipCounts(t *testing.T) {
+	names := []string{"status", "mode", "read", "memory_search", "sessions_send"}
+	for word, want := range map[string]string{
+		"stauts": "status", "raed": "read", "memorySearch": "memory_search", "memory_serch": "memory_search",
+		"status": "", "model": "", "thread": "", "read_mail": "", "sessions_spawn": "",
+	} {
+		if got := SlipOf(word, names); got != want {
+			t.Errorf("%s: got %q, want %q", word, got, want)
+		}
+	}
+}

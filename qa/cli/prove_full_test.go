@@ -34,7 +34,7 @@ func TestProveNamesTheScenariosThatPassWhateverHappens(t *testing.T) {
 		"Proven    silent-room (1 caught)\n",
 		"Weak      any-reply (1 caught)\n          it passes with a wrong reply after line 13\n",
 		"Weak      ignores-its-tool (2 caught)\n          it passes with tools that fail after line 13\n",
-		"Unproven  resets-too-soon\n          it passes with a reply where none is due after line 13\n")
+		"Unproven  resets-too-soon\n          it passes with a reply where none is due after line 14\n")
 }
 
 // With `false` taken for the end of a wait, this file passed with every reply wrong.

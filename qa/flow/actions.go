@@ -107,13 +107,13 @@ func (s *session) runSet(ctx context.Context, a *catalog.Set) error {
 }
 
 func (s *session) runAssert(ctx context.Context, a *catalog.Assert) error {
-	s.everyOfNone = false
+	s.sawNothing = false
 	holds, err := s.test(ctx, a.Expr, script.AsAssertion)
 	if err != nil {
 		return err
 	}
 	if holds {
-		s.Saboteur.cameTo(a.Line, !s.everyOfNone)
+		s.Saboteur.cameTo(a.Line, !s.sawNothing)
 		return s.weighAssertion(ctx, a.Expr.Source)
 	}
 	if s.assertedTooSoon(ctx) {

@@ -108,7 +108,7 @@ func (s *session) explain(ctx context.Context, failure error) error {
 	}
 	if m.Malformed != "" && !isBrokenSilence(failure) {
 		s.record.note("The flow ended with: " + failure.Error())
-		return ifUncaught(verdict.ReasonCallRefused, errors.New("a rule in scenario.mock gives a tool arguments that it does not take: "+m.Malformed))
+		return ifUncaught(verdict.ReasonCallRefused, errors.New("a rule in scenario.mock "+m.Malformed))
 	}
 	account := s.recentMessageLog()
 	if !transport.HidesContent(s.Transport) {

@@ -51,6 +51,8 @@ func TestAMistakeIsAnErrorAtItsLineThatNoCatchHides(t *testing.T) {
 		assertion("reply === 'WRONG'"):                                            "a whole message or conversation is compared with a text",
 		assertion("'alice' !== reply.conversation"):                               "a whole message or conversation is compared with a text",
 		assertion("reply.attachments !== []"):                                     "never equal to another",
+		assertion("env.providerMod !== 'live'"):                                   `no field "providerMod"; did you mean "providerMode"?`,
+		assertion("!env.gateway.workspace_dir"):                                   `did you mean "workspaceDir"?`,
 		assertion("/RIGHT/"):                                                      "call its test method",
 		assertion("reply.text.indexOf('RIGHT')"):                                  "-1 counts as true",
 		assertion("reply.threadId === config.thread"):                             "both sides of a comparison are undefined",
@@ -103,6 +105,7 @@ func TestAMistakeIsAnErrorAtItsLineThatNoCatchHides(t *testing.T) {
 func TestWhatOnlyLooksLikeAMistakeRuns(t *testing.T) {
 	for _, action := range []string{
 		assertion("!reply.threadId === !reply.replyToId && reply !== undefined && (reply.threadId || 'none') === 'none' && [{run() {}}].some(x => x.run)"),
+		assertion("!env.none && env?.providerMod === undefined && env.providerMode !== 'none'"),
 		assertion("(list => list && list.length === 0)([])"),
 		assertion("reply.threadId === undefined && !reply.isError && reply.text.indexOf('W') === 0"),
 		assertion("(await transport.sendInbound({conversation: reply.conversation, text: 'a'})).id && reply.threadId === reply.replyToId"),

@@ -75,8 +75,8 @@ type session struct {
 	shapes               map[string]*goja.Object
 	// explaining is true while the message of a failed assertion is evaluated.
 	explaining bool
-	// everyOfNone is true if the latest assertion has asked whether every item of an empty list is so.
-	everyOfNone bool
+	// sawNothing is true if the latest assertion had nothing to look at.
+	sawNothing bool
 	// cleanup returns the context for finally blocks after the flow has stopped.
 	cleanup func() context.Context
 }
@@ -187,7 +187,7 @@ func (s *session) execute(ctx, flowCtx context.Context) error {
 	if s.loop, err = script.New(script.Hooks{
 		Runaway: func(runaway error) { s.end(mistake("%v", runaway)) }, Caught: s.caught,
 		Found: s.failedTurns.searchedIn, Raced: func() { s.promises.raced = true }, MayThrow: s.proof.couldFail, Encoded: s.closeShapes,
-		EveryOfNone: func() { s.everyOfNone = true },
+		SawNothing: func() { s.sawNothing = true },
 	}); err != nil {
 		return &verdict.Failure{Reason: verdict.ReasonRunnerFault, Message: err.Error()}
 	}

@@ -18,7 +18,7 @@ type Misses struct {
 	// UnusedRules has a line for each of the scenario's rules that matched no request, which says how close a request
 	// came.
 	UnusedRules []string `json:"unusedRules,omitempty"`
-	// Malformed is the Gateway's refusal of the arguments that one of the scenario's rules gave a tool, if there is one.
+	// Malformed says what is wrong with a call that one of the scenario's rules made and the Gateway refused, if there is one.
 	Malformed string `json:"malformed,omitempty"`
 	// UnusedSilence is true if one of those rules would have had the model say nothing.
 	UnusedSilence bool `json:"unusedSilence,omitempty"`

@@ -100,6 +100,7 @@ func rewrite(tree *ast.Program, use Use) error {
 		return err
 	}
 	if use == AsAssertion {
+		guardFields(own)
 		guardEquality(own)
 	}
 	return guardCondition(own)

@@ -29,8 +29,8 @@ type Hooks struct {
 	Found func(text string)
 	// Raced is called when promises compete, so that the losers may stay pending.
 	Raced func()
-	// EveryOfNone is called when Array.prototype.every runs on an empty list, where it is true whatever the predicate.
-	EveryOfNone func()
+	// SawNothing is called when a test holds for want of anything to look at: every on an empty list, or !== on a missing field.
+	SawNothing func()
 	// MayThrow is called for each expression that has a throw statement.
 	MayThrow func()
 	// Encoded may adjust the value that a result has become.
@@ -48,7 +48,8 @@ func (l *Loop) installGuards() error {
 			l.hooks.Caught(thrown)
 		}
 	}
-	own, err := l.install(guardsProgram, l.VM.ToValue(caught), l.VM.ToValue(l.hooks.Found), l.VM.ToValue(l.hooks.Raced), l.VM.ToValue(l.hooks.EveryOfNone))
+	own, err := l.install(guardsProgram, l.VM.ToValue(caught), l.VM.ToValue(l.hooks.Found), l.VM.ToValue(l.hooks.Raced),
+		l.VM.ToValue(l.hooks.SawNothing), l.VM.ToValue(spelling.SlipOf))
 	if err == nil {
 		l.isMistake, l.watch, l.closedShape, l.rewritten = own.Get("isMistake"), own.Get("watch"), own.Get("closedShape"), own.Get("rewritten")
 	}

@@ -5,9 +5,10 @@
    * @param {(error: unknown) => void} caught Gets every error on its way to a catch or a rejection handler.
    * @param {(text: string) => void} found Gets each text in which a search found a whole phrase.
    * @param {() => void} raced Is called when promises compete, so that the losers may stay pending.
-   * @param {() => void} everyOfNone
+   * @param {() => void} sawNothing
+   * @param {(word: string, names: string[]) => string} slipOf
    */
-  (caught, found, raced, everyOfNone) => {
+  (caught, found, raced, sawNothing, slipOf) => {
     const PHRASE_LENGTH = 8;
 
     /** @type {(owner: any, name: string, wrap: (original: Function) => (this: any, ...args: any[]) => unknown) => void} */
@@ -47,7 +48,7 @@
 
     for (const name of ["some", "every", "filter", "find", "findLast", "findIndex", "findLastIndex"]) {
       replace(Array.prototype, name, (original) => function (predicate, self) {
-        if (name === "every" && this.length === 0) everyOfNone();
+        if (name === "every" && this.length === 0) sawNothing();
         if (typeof predicate !== "function") return original.call(this, predicate);
         return original.call(this, (/** @type {unknown} */ item, /** @type {number} */ index, /** @type {unknown} */ list) => {
           const result = predicate.call(self, item, index, list);
@@ -122,6 +123,12 @@
           if (value instanceof NativePromise) throw new TypeError("a promise is tested, which always counts as true: await it");
           if (isCall && Array.isArray(value) && value.length === 0) throw new TypeError("an empty list is tested, which counts as true: test its length");
           return refuseUncalled(value);
+        },
+        field(/** @type {unknown} */ owner, /** @type {string} */ key, /** @type {boolean} */ isForbidding) {
+          if (!(owner instanceof Object) || key in owner || shapes.has(Object.getPrototypeOf(owner))) return;
+          const meant = slipOf(key, Object.keys(owner));
+          if (meant) throw new TypeError(`there is no field "${key}"; did you mean "${meant}"?`);
+          if (isForbidding) sawNothing();
         },
         // A field that a closed shape lacks is known to be absent, and two absent fields are equal.
         same(/** @type {unknown} */ left, /** @type {unknown} */ right, /** @type {unknown[]} */ ...owners) {

@@ -1,12 +1,15 @@
 package mockopenai
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/clawqa/clawqa/internal/spelling"
 	"github.com/clawqa/clawqa/internal/text"
 	"github.com/clawqa/clawqa/qa/openclaw/wording"
 	"github.com/clawqa/clawqa/qa/provider"
@@ -53,8 +56,8 @@ func (j *journal) noteMiss(t *turn, d decision) {
 	if handed && len(j.missed) > 0 {
 		j.missed[len(j.missed)-1].Spread = true
 	}
-	if results := t.resultsAfter(t.taskAt); d.own && len(results) > 0 && strings.Contains(results[len(results)-1].text, wording.BadArguments) {
-		j.malformed = excerpt(results[len(results)-1].text)
+	if results := t.resultsAfter(t.taskAt); d.own && len(results) > 0 {
+		j.malformed = cmp.Or(t.mistakeBehind(results[len(results)-1]), j.malformed)
 	}
 	if d.unanswered != "" {
 		task := t.task()
@@ -65,6 +68,23 @@ func (j *journal) noteMiss(t *turn, d decision) {
 // keepMiss needs the journal's lock.
 func (j *journal) keepMiss(miss provider.Miss) {
 	j.missed = append(j.missed[max(0, len(j.missed)+1-maxKeptMisses):], miss)
+}
+
+// toolName matches a name in prose that is most likely a tool's, as the Gateway lists those that it does not declare.
+var toolName = regexp.MustCompile(`\b[a-z]+(_[a-z]+)+\b`)
+
+// mistakeBehind says what is wrong with the call that had this result, if its rule is to blame.
+func (t *turn) mistakeBehind(result item) string {
+	if strings.Contains(result.text, wording.BadArguments) {
+		return "gives a tool arguments that it does not take: " + excerpt(result.text)
+	}
+	if !result.looksFailed() {
+		return ""
+	}
+	if meant := spelling.SlipOf(result.tool, slices.Concat(t.tools, toolName.FindAllString(t.instructions, -1))); meant != "" {
+		return fmt.Sprintf("calls the tool %q; did you mean %q?", result.tool, meant)
+	}
+	return ""
 }
 
 func (s *Server) listMisses(w http.ResponseWriter, r *http.Request) {

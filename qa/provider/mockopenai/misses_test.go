@@ -55,3 +55,13 @@ func TestSabotageSpoilsAnswersAndCalls(t *testing.T) {
 		}
 	}
 }
+
+func TestAMisspeltToolIsTheRulesMistakeAndAMissingOneIsNot(t *testing.T) {
+	offered := newTurn(&request{tools: []string{"read"}, instructions: "More tools: memory_search, web_fetch."})
+	for tool, want := range map[string]string{
+		"raed": `calls the tool "raed"; did you mean "read"?`, "memorySearch": `calls the tool "memorySearch"; did you mean "memory_search"?`,
+		"read": "", "memory_search": "", "write": "", "web_search": "",
+	} {
+		equal(t, tool, want, offered.mistakeBehind(item{kind: toolResult, tool: tool, failed: true}))
+	}
+}

@@ -21,7 +21,7 @@ func TestScenariosCatchTheirFaults(t *testing.T) { runFaults(t, true) }
 
 // leftBehind has the table in which a scenario leaves what no reset undoes.
 var leftBehind = map[string]string{
-	"memory-recall": "memory_index_chunks", "subagent-handoff": "subagent_runs",
+	"memory-recall": "memory", "subagent-handoff": "subagent_runs",
 	"channel-participant-identity-inspection": "execution_identity_contexts", "control-ui-chat": "device_pairing_paired",
 }
 
