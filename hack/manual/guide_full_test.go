@@ -64,7 +64,7 @@ func TestTheFirstScenarioGoesAsTheGuideSays(t *testing.T) {
 
 	expectRun("0 errors, 0 warnings", "Passed: 1 of 1 passed")
 	save(strings.Replace(scenario, change[0], change[1], 1))
-	expectRun("Failed (ScenariosFailed)", "answers from the file", "expected the time from HOURS.md, got: ", "{{time}} has no value")
+	expectRun("Failed (ScenariosFailed)", "When do you open?", `expected a reply that includes "08:45"; the bot said "`)
 	save(scenario)
 	expectRun("Passed: 1 of 1 passed")
 	if err := pressCtrlC(); err != nil {

@@ -33,6 +33,8 @@ func (s *session) runAction(ctx context.Context, action catalog.Action) error {
 		return s.call(ctx, a.Path, func() (goja.Value, goja.Value) { return s.lookUp(a.Path) }, a.Args, a.SaveAs)
 	case *catalog.Transport:
 		return s.runTransport(ctx, a)
+	case *catalog.Turn:
+		return s.runTurn(ctx, a)
 	case *catalog.Set:
 		return s.runSet(ctx, a)
 	case *catalog.Assert:

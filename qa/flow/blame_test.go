@@ -122,6 +122,8 @@ func (m mock) Misses(context.Context, []string) (provider.Misses, error) {
 	return provider.Misses(m), nil
 }
 
+func (mock) LoadRules(context.Context, []byte) error { return nil }
+
 func (mock) Sabotage(context.Context, sabotage.Kind) (sabotage.Model, error) {
 	return sabotage.Model{}, nil
 }

@@ -57,33 +57,41 @@ func (s *session) confirmPass(ctx context.Context) error {
 }
 
 // letGatewayFinish waits for the turns that the flow began, but for one that waits for a person's approval.
-func (s *session) letGatewayFinish(flowCtx context.Context) error {
+func (s *session) letGatewayFinish(ctx context.Context) error {
+	held, err := s.finishOrHold(ctx, "after the last step")
+	if held {
+		s.record.note("A turn was still waiting for an approval when the flow ended.")
+	}
+	return verdict.WithReason(ctx, verdict.ReasonTurnUnfinished, err)
+}
+
+var errHeld = errors.New("a turn waits for an approval")
+
+// finishOrHold returns once the Gateway has finished the flow's turns, or one of them is held for an approval.
+func (s *session) finishOrHold(flowCtx context.Context, when string) (held bool, err error) {
 	ctx, stop := context.WithCancelCause(flowCtx)
 	defer stop(nil)
-	held := errors.New("A turn was still waiting for an approval when the flow ended.") //nolint:staticcheck // It is a note.
 	watch := time.AfterFunc(approvalDelay, func() {
 		if poll(ctx, time.Hour, approvalDelay, "an approval", s.approvalPending) == nil {
-			stop(held)
+			stop(errHeld)
 		}
 	})
 	defer watch.Stop()
 
-	err := s.finishTurns(ctx, s.turnTimeout(replyTimeout), "after the last step")
-	if err == nil {
+	if err = s.finishTurns(ctx, s.turnTimeout(replyTimeout), when); err == nil {
 		if err = s.awaitIdle(ctx, backgroundLimit); isTimeout(err) {
-			s.record.note("The Gateway was still at work in the background when the flow ended: " + err.Error())
-			return nil
+			s.record.note("The Gateway was still at work in the background " + when + ": " + err.Error())
+			return false, nil
 		}
 	}
-	if errors.Is(context.Cause(ctx), held) {
-		s.record.note(held.Error())
-		return nil
+	if errors.Is(context.Cause(ctx), errHeld) {
+		return true, nil
 	}
-	return verdict.WithReason(flowCtx, verdict.ReasonTurnUnfinished, err)
+	return false, err
 }
 
 func (s *session) approvalPending(ctx context.Context) error {
-	if s.client(rpcTimeout).ApprovalPending(ctx) {
+	if pending, _ := s.client(rpcTimeout).ApprovalPending(ctx); pending {
 		return nil
 	}
 	return notYet("")
@@ -108,7 +116,7 @@ func (s *session) explain(ctx context.Context, failure error) error {
 	}
 	if m.Malformed != "" && !isBrokenSilence(failure) {
 		s.record.note("The flow ended with: " + failure.Error())
-		return ifUncaught(verdict.ReasonCallRefused, errors.New("a rule in scenario.mock "+m.Malformed))
+		return ifUncaught(verdict.ReasonCallRefused, errors.New("the script of the mock model "+m.Malformed))
 	}
 	account := s.recentMessageLog()
 	if !transport.HidesContent(s.Transport) {

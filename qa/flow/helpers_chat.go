@@ -8,6 +8,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/clawqa/clawqa/qa/scenario/catalog"
 	"github.com/clawqa/clawqa/qa/transport"
 	"github.com/clawqa/clawqa/qa/transport/bus"
 	"github.com/clawqa/clawqa/qa/verdict"
@@ -30,9 +31,6 @@ func init() {
 				"between them. With no `emojis`, any one will do. Returns all of the bot's."},
 	)
 }
-
-// defaultSender is the label of the chat user that every lane has.
-const defaultSender = "driver"
 
 // replyTimeout has room for a Gateway's first turn on a busy machine.
 const replyTimeout millis = 120_000
@@ -60,7 +58,7 @@ func (s *session) askForMarker(ctx context.Context, request markerRequest) (done
 		text = "@" + bus.BotID + " " + text
 	}
 	if done.Asked, err = s.inject(ctx, bus.Inbound{
-		Conversation: request.Conversation, SenderID: cmp.Or(request.SenderID, defaultSender), Text: text, Attachments: request.Attachments,
+		Conversation: request.Conversation, SenderID: cmp.Or(request.SenderID, catalog.DefaultSender), Text: text, Attachments: request.Attachments,
 	}); err != nil {
 		return done, err
 	}
@@ -83,7 +81,7 @@ const deliveryTimeout millis = 5000
 
 func (s *session) askBot(ctx context.Context, q question) (bus.Message, error) {
 	earlier := len(s.outboundSince(0))
-	asked, err := s.inject(ctx, bus.Inbound{Conversation: q.Conversation, SenderID: cmp.Or(q.SenderID, defaultSender), Text: q.Text})
+	asked, err := s.inject(ctx, bus.Inbound{Conversation: q.Conversation, SenderID: cmp.Or(q.SenderID, catalog.DefaultSender), Text: q.Text})
 	if err == nil {
 		err = s.finishTurns(ctx, s.turnTimeout(cmp.Or(q.TimeoutMs, replyTimeout)), "after the question")
 	}
@@ -108,7 +106,7 @@ func (s *session) injectReaction(ctx context.Context, reaction userReaction) (bu
 		return bus.Message{}, err
 	}
 	message, err := reactor.InjectReaction(ctx, bus.MessageRef{
-		MessageID: reaction.MessageID, Emoji: reaction.Emoji, SenderID: cmp.Or(reaction.SenderID, defaultSender),
+		MessageID: reaction.MessageID, Emoji: reaction.Emoji, SenderID: cmp.Or(reaction.SenderID, catalog.DefaultSender),
 	})
 	return message, refused(ctx, err)
 }

@@ -35,6 +35,7 @@ type Host struct {
 
 // Mock is what a flow needs of provider.Control.
 type Mock interface {
+	LoadRules(ctx context.Context, rules []byte) error
 	Misses(ctx context.Context, said []string) (provider.Misses, error)
 	Sabotage(ctx context.Context, kind sabotage.Kind) (sabotage.Model, error)
 }

@@ -55,6 +55,7 @@ type session struct {
 	stimuli     stimuli
 	failedTurns failedTurns
 	promises    promises
+	chatState   chatState
 	// startedAt and logAtStart keep out what the Gateway has said of earlier scenarios.
 	startedAt  time.Time
 	logAtStart int

@@ -81,12 +81,12 @@ func (c *Client) requestApproval(ctx context.Context, at Address, method string,
 }
 
 // ApprovalPending reports whether the Gateway says that a request waits for a person's approval.
-func (c *Client) ApprovalPending(ctx context.Context) bool {
+func (c *Client) ApprovalPending(ctx context.Context) (bool, error) {
 	for _, method := range []string{"exec.approval.list", "plugin.approval.list"} {
 		var pending []json.RawMessage
-		if c.AskByName(ctx, method, object{}, &pending) == nil && len(pending) > 0 {
-			return true
+		if err := c.AskByName(ctx, method, object{}, &pending); err != nil || len(pending) > 0 {
+			return err == nil, err
 		}
 	}
-	return false
+	return false, nil
 }

@@ -18,6 +18,7 @@ type ToolCall struct {
 	IsError     bool            `json:"isError"`
 	Completed   bool            `json:"completed"`
 	Successful  bool            `json:"successful"`
+	started     bool
 }
 
 // settle records a call's result. A command that is still running or exited non-zero has not succeeded.
@@ -32,9 +33,13 @@ func (a *ToolCall) settle(index int) {
 	_ = json.Unmarshal(a.Result, &result)
 	status := result.Details.Status
 	a.Kind, a.ResultIndex = "tool", index
+	a.started = status == "running" || result.Details.ExitCode != 0
 	a.Completed = status != "running" && status != "approval-pending"
 	a.Successful = a.Completed && !a.IsError && result.Details.ExitCode == 0 && status != "error" && status != "failed"
 }
+
+// Ran says whether the call has worked, or has started a command that failed or still runs.
+func (a ToolCall) Ran() bool { return a.Successful || a.started }
 
 // EndsTurn says whether the call's result is that it has begun work in the background.
 func (a ToolCall) EndsTurn() bool {

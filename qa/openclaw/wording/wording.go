@@ -53,6 +53,8 @@ var (
 	SilenceRule = regexp.MustCompile(`(?i)reply(?: with)? exactly\W+(` + strings.Join(silentAnswers, "|") + `)`)
 	// SessionID has the session's id in the system prompt as its group.
 	SessionID = regexp.MustCompile(`(?m)^Runtime: .*\bsessionId=([^\s|]+)`)
+	// Directive is a part of a model's answer that the Gateway acts on, and does not post.
+	Directive = regexp.MustCompile(`(?m)^\s*MEDIA:|\[\[.*\]\]|</?think`)
 	// ErrorEnvelope starts the result of a tool that has failed, even if more follows it.
 	ErrorEnvelope = regexp.MustCompile(`^\s*\{\s*"status":\s*"(error|forbidden)"`)
 

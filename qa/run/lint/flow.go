@@ -32,6 +32,8 @@ func (c *checker) checkActions(at place, actions []catalog.Action) {
 			c.checkCall(at, call{path: a.Path, options: literalOptions(a.Args)}, true)
 		case *catalog.Transport:
 			c.checkOptions(at, a.Name, call{path: "transport." + a.Name, options: literalOptions(operands)})
+		case *catalog.Turn:
+			c.checkTurn(at, a)
 		case *catalog.Assert:
 			if operands = operands[:1]; a.Message != nil {
 				c.checkValue(place{step: at.step, optional: true, inMessage: true}, *a.Message)

@@ -41,7 +41,7 @@ type Expr struct {
 	Source string
 }
 
-// Action is one of *Call, *Set, *Assert, *Throw, *If, *ForEach, *Try and *Transport.
+// Action is one of *Call, *Set, *Assert, *Throw, *If, *ForEach, *Try, *Transport and *Turn.
 type Action interface {
 	// SourceLine is the line of the file on which the action starts.
 	SourceLine() int

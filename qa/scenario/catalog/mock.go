@@ -20,7 +20,7 @@ func (s *Scenario) needsOtherMock(lane Capabilities) string {
 			reason = fmt.Sprintf("needs a mock model that reads scenario.mock.%s, and the provider is %s", key, lane.ProviderMode)
 		}
 	}
-	if reason == "" && lane.Live && s.assumesMock() {
+	if reason == "" && lane.Live && (s.assumesMock() || s.readsModelInput()) {
 		return "needs a mock model's journal (env.mock), and the provider is " + lane.ProviderMode
 	}
 	return reason
@@ -38,4 +38,13 @@ func (s *Scenario) assumesMock() (assumes bool) {
 		}
 	}
 	return assumes
+}
+
+func (s *Scenario) readsModelInput() bool {
+	return slices.ContainsFunc(s.Flow.Steps, func(step StepDefinition) bool {
+		return slices.ContainsFunc(step.Actions, func(action Action) bool {
+			turn, is := action.(*Turn)
+			return is && len(turn.Expect.ModelGets)+len(turn.Expect.ModelLacks) > 0
+		})
+	})
 }

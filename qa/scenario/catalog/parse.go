@@ -49,19 +49,24 @@ func parseDocument(source string, data []byte) (*yamldoc.Document, Problems) {
 func readScenario(source string, doc *yamldoc.Document) (*Scenario, Problems) {
 	switch {
 	case doc.Root == nil:
-		return nil, Problems{{Source: source, Message: "the file is empty, and must hold title, scenario and flow"}}
+		return nil, Problems{{Source: source, Message: "the file is empty, and must hold title, scenario and flow, or a chat"}}
 	case doc.Root.Kind != yamldoc.Map:
-		return nil, Problems{{Source: source, Line: doc.Root.Line, Message: "a scenario file must be a map with title, scenario and flow"}}
+		return nil, Problems{{Source: source, Line: doc.Root.Line, Message: "a scenario file must be a map with title, scenario and flow, or with a chat"}}
 	case doc.Root.Get("apiVersion") != nil && doc.Root.Get("scenario") == nil:
 		return nil, Problems{{Source: source, Line: doc.Root.Line, Message: "this is a Kubernetes manifest, not a scenario file"}}
 	}
 	root := entry{reader: &reader{source: source}, node: doc.Root, line: doc.Root.Line}
-	root.object("title", "scenario", "flow")
-	s := &Scenario{Source: source, Text: doc.Text, Title: root.need("title").text()}
+	s := &Scenario{Source: source, Text: doc.Text}
+	if doc.Root.Get("chat") != nil {
+		s.Flow, root.node = readChat(root)
+	} else {
+		root.object("title", "scenario", "flow")
+	}
+	s.Title = root.need("title").text()
 	block := root.need("scenario")
 	readMetadata(s, block)
 	s.Execution = readExecution(block.get("execution"))
-	if s.Execution.Kind == KindFlow {
+	if s.Execution.Kind == KindFlow && s.Flow == nil {
 		s.Flow = readFlow(root.need("flow"))
 	}
 	if root.problems != nil {
@@ -231,16 +236,15 @@ func readTestFile(e *Execution, block entry) {
 
 // blockJSON fills in what flows may count on, whatever the file leaves out.
 func blockJSON(s *Scenario, block *yamldoc.Node) json.RawMessage {
-	text := func(value string) *yamldoc.Node { return &yamldoc.Node{Value: value} }
 	execution := cmp.Or(block.Get("execution"), &yamldoc.Node{})
-	execution = withField(execution, "kind", text(string(s.Execution.Kind)))
+	execution = withField(execution, "kind", textNode(string(s.Execution.Kind)))
 	block = withField(block, "execution", execution)
-	block = withField(block, "id", text(s.ID))
-	block = withField(block, "objective", text(s.Objective))
+	block = withField(block, "id", textNode(s.ID))
+	block = withField(block, "objective", textNode(s.Objective))
 	if block.Get("successCriteria").IsNull() {
-		block = withField(block, "successCriteria", &yamldoc.Node{Kind: yamldoc.List, Items: []*yamldoc.Node{text(s.Title)}})
+		block = withField(block, "successCriteria", &yamldoc.Node{Kind: yamldoc.List, Items: []*yamldoc.Node{textNode(s.Title)}})
 	}
-	return withField(withField(block, "title", text(s.Title)), "sourcePath", text(s.Source)).JSON()
+	return withField(withField(block, "title", textNode(s.Title)), "sourcePath", textNode(s.Source)).JSON()
 }
 
 func withField(node *yamldoc.Node, key string, value *yamldoc.Node) *yamldoc.Node {
