@@ -115,8 +115,16 @@ func TestATranscriptOfAnotherShapeIsNotOneWithoutToolCalls(t *testing.T) {
 			return openclaw.Exit{Stdout: fmt.Appendf(nil, `[[{"json":%q}]]`, event)}
 		}
 		expectError(t, l.run(t, caught("readSessionToolActivity(env, 'k')")), verdict.ReasonGatewayUnsupported, want)
-		expectError(t, l.run(t, caught("readSessionToolActivity(env, 'k', {afterEventCursor: 2})")), verdict.ReasonScriptError, "outside the 1 events")
 	}
+}
+
+func TestACursorPastATranscriptsEndIsAMistake(t *testing.T) {
+	l := newLab(t)
+	l.makeDatabase(t, "agents/qa/agent/openclaw-agent.sqlite")
+	l.exec = func(openclaw.Command) openclaw.Exit {
+		return openclaw.Exit{Stdout: fmt.Appendf(nil, `[[{"json":%q}]]`, `{"type":"session"}`)}
+	}
+	expectError(t, l.run(t, caught("readSessionToolActivity(env, 'k', {afterEventCursor: 2})")), verdict.ReasonScriptError, "outside the 1 events")
 }
 
 func TestAProgramThatFailsIsBlamedOnWhoeverIsAtFault(t *testing.T) {

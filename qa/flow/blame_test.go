@@ -116,6 +116,12 @@ func TestATurnThatWaitsForAnApprovalHoldsUpNoPass(t *testing.T) {
 	expect(t, l.run(t, ask), verdict.Passed)
 }
 
+func TestASilenceAfterAnErrorOfTheChannelsPluginIsNoPass(t *testing.T) {
+	l := newLab(t)
+	l.answer = func(bus.Message) { l.log("[zalo] [default] Zalo polling error: the database is locked") }
+	expect(t, l.run(t, ask, "{waitForNoOutbound: {quietMs: 1}}"), verdict.Error, "may have lost the message")
+}
+
 type mock provider.Misses
 
 func (m mock) Misses(context.Context, []string) (provider.Misses, error) {

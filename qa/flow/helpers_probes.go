@@ -125,7 +125,7 @@ func (s *session) gatewayAction(ctx context.Context, call directAction) (json.Ra
 			return nil, err
 		}
 	}
-	return s.client(rpcTimeout).MessageAction(ctx, at, call.Action, arguments)
+	return s.client(rpcTimeout).MessageAction(ctx, s.profile(), at, call.Action, arguments)
 }
 
 type approvalRequest struct {

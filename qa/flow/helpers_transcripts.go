@@ -3,9 +3,12 @@ package flow
 import (
 	"context"
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/clawqa/clawqa/qa/openclaw/rpc"
 	"github.com/clawqa/clawqa/qa/openclaw/transcript"
+	"github.com/clawqa/clawqa/qa/verdict"
 )
 
 func init() {
@@ -13,7 +16,7 @@ func init() {
 		helper{name: "readSessionTranscriptSummary", signature: "(env, sessionKey, options)", fn: (*session).summarizeTranscript,
 			doc: "`finalText`, `hasDirectReplySelfMessage`, `eventCursor`, `userMessageCount`, `userMessagesSinceReset`, `compactionSummaries`, `lastMessageRole`, " +
 				"`lastAssistantStopReason`, `lastAssistantErrorMessage`, `lastAssistantToolNames`, and by tool " +
-				"`assistantToolCallCounts`, `completedToolCallCounts` and `successfulToolCallCounts`. An empty session fails unless `allowEmpty`."},
+				"`assistantToolCallCounts`, `completedToolCallCounts` and `successfulToolCallCounts`. A session that is empty or does not exist fails unless `allowEmpty`."},
 		helper{name: "readSessionToolActivity", signature: "(env, sessionKey, options)", fn: (*session).readToolActivity,
 			doc: "The session's tool calls in order: `toolName`, `toolCallId`, `input`, `result`, `isError`, `completed` and `successful`."},
 	)
@@ -29,21 +32,39 @@ func (s *session) readTranscript(ctx context.Context, key string, options transc
 	if key == "" {
 		return nil, 0, mistake("a session key is needed to read a transcript")
 	}
+	events, err := s.storedEvents(ctx, key)
+	switch {
+	case err != nil:
+		return nil, 0, err
+	case len(events) == 0 && !options.AllowEmpty:
+		return nil, 0, s.noTranscript(ctx, key)
+	case options.AfterEventCursor < 0 || options.AfterEventCursor > len(events):
+		return nil, 0, mistake("afterEventCursor %d is outside the %d events of %s", options.AfterEventCursor, len(events), key)
+	}
+	s.Saboteur.readSession(key, s.record.at(), len(events) > 0)
+	return events[options.AfterEventCursor:], len(events), nil
+}
+
+func (s *session) storedEvents(ctx context.Context, key string) ([]transcript.Event, error) {
 	stored, err := s.stored().Transcript(ctx, key)
 	if err != nil {
-		return nil, 0, err
-	}
-	if len(stored) == 0 && !options.AllowEmpty {
-		return nil, 0, fmt.Errorf("session transcript is empty or missing for %s", key)
-	}
-	if options.AfterEventCursor < 0 || options.AfterEventCursor > len(stored) {
-		return nil, 0, mistake("afterEventCursor %d is outside the %d events of %s", options.AfterEventCursor, len(stored), key)
+		return nil, err
 	}
 	events, err := transcript.Decode(stored)
 	if err != nil {
-		return nil, 0, rpc.Unsupported("the transcript of %s has a shape that clawqa does not know: %v", key, err)
+		return nil, rpc.Unsupported("the transcript of %s has a shape that clawqa does not know: %v", key, err)
 	}
-	return events[options.AfterEventCursor:], len(stored), nil
+	return events, nil
+}
+
+// noTranscript blames the Gateway only if it has no other session that the flow may have meant.
+func (s *session) noTranscript(ctx context.Context, key string) error {
+	missing := fmt.Errorf("session transcript is empty or missing for %s", key)
+	keys, _ := s.client(rpcTimeout).Conversations(ctx, s.profile()) // They only add to the error.
+	if len(keys) == 0 || slices.Contains(keys, strings.ToLower(key)) {
+		return missing
+	}
+	return ifUncaught(verdict.ReasonScriptError, fmt.Errorf("%w; the Gateway's sessions are %s", missing, s.excerpt(strings.Join(keys, ", "))))
 }
 
 func (s *session) summarizeTranscript(ctx context.Context, _ unused, key string, options transcriptOptions) (transcript.Summary, error) {

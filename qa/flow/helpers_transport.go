@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/clawqa/clawqa/internal/spelling"
 	"github.com/clawqa/clawqa/qa/transport/bus"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
@@ -79,7 +80,17 @@ func (s *session) waitForOutbound(ctx context.Context, want outboundCriteria) (b
 		return reply, ifUncaught(verdict.ReasonScriptError, fmt.Errorf(
 			"the flow wrote to %s with the kind %s, and waits there with the kind %s: %w", want.Conversation.ID, kind, want.Conversation.Kind, err))
 	}
+	if meant := spelling.SlipOf(want.Conversation.ID, s.writtenTo()); isTimeout(err) && meant != "" {
+		return reply, ifUncaught(verdict.ReasonScriptError, fmt.Errorf("the flow wrote to %s, and waits in %s: %w", meant, want.Conversation.ID, err))
+	}
 	return reply, err
+}
+
+func (s *session) writtenTo() (conversations []string) {
+	for _, m := range s.transcript(unused{}, transcriptFilter{Direction: bus.DirectionInbound}) {
+		conversations = append(conversations, m.Conversation.ID)
+	}
+	return conversations
 }
 
 // otherKind returns the kind with which the flow has written to a conversation, unless it ever used the given one.

@@ -13,6 +13,7 @@ import (
 	"github.com/clawqa/clawqa/internal/pause"
 	"github.com/clawqa/clawqa/qa/flow/script"
 	"github.com/clawqa/clawqa/qa/transport/bus"
+	"github.com/clawqa/clawqa/qa/verdict"
 )
 
 func init() {
@@ -130,7 +131,7 @@ func (s *session) findReply(ctx context.Context, since sinceOptions, matches mat
 	case len(messages) == 0:
 		return reply, notYet("the bot said nothing")
 	}
-	return reply, notYet(fmt.Sprintf("none of the bot's %d messages matched, and the last was: %s%s", len(messages), s.quote(reply), aside))
+	return reply, notYet(fmt.Sprintf("none of the bot's %d messages matched, and the last was: %s (in %s)%s", len(messages), s.quote(reply), reply.Conversation.ID, aside))
 }
 
 // staysUnchanged reports whether a message is still unchanged once its turn has ended or previewSettle has passed.
@@ -174,7 +175,16 @@ func (s *session) waitForSilence(ctx context.Context, _ unused, quiet millis, op
 	if made := len(botReactions(s.snapshot().Messages...)); options.MaxReactions != nil && made > *options.MaxReactions {
 		return brokenSilence(fmt.Sprintf("expected at most %d reactions of the bot's, saw %d", *options.MaxReactions, made))
 	}
-	return cmp.Or(refused(ctx, s.Transport.State().Err()), err)
+	return cmp.Or(refused(ctx, s.Transport.State().Err()), err, s.refuseLostMessage())
+}
+
+// refuseLostMessage returns an Error if the bot may be silent only because its channel broke on the last message.
+func (s *session) refuseLostMessage() error {
+	sent, logs := s.stimuli.last(), s.logs()
+	if problem := s.profile().Log.LostMessage.FindString(logs[min(sent.logLength, len(logs)):]); problem != "" && sent.to != "" {
+		return verdict.Failuref(verdict.ReasonTransportUnavailable, "the silence proves nothing, since the channel's plugin may have lost the message: it logged %q", problem)
+	}
+	return nil
 }
 
 // awaitMeaningfulSilence waits until the lack of a reply shows that the bot chose not to reply, and not only that it is slow.

@@ -53,6 +53,7 @@ func TestAMistakeIsAnErrorAtItsLineThatNoCatchHides(t *testing.T) {
 		assertion("reply.attachments !== []"):                                     "never equal to another",
 		assertion("env.providerMod !== 'live'"):                                   `no field "providerMod"; did you mean "providerMode"?`,
 		assertion("!env.gateway.workspace_dir"):                                   `did you mean "workspaceDir"?`,
+		assertion("!Object.keys(new Set(['a'])).includes('a')"):                   "finds nothing in a Set",
 		assertion("/RIGHT/"):                                                      "call its test method",
 		assertion("reply.text.indexOf('RIGHT')"):                                  "-1 counts as true",
 		assertion("reply.threadId === config.thread"):                             "both sides of a comparison are undefined",
@@ -120,6 +121,11 @@ func TestWhatOnlyLooksLikeAMistakeRuns(t *testing.T) {
 	} {
 		t.Run(action, func(t *testing.T) { expect(t, answeringLab(t, "WRONG").run(t, ask, getReply, action), verdict.Passed) })
 	}
+}
+
+func TestAWaitInAMisspeltConversationIsNoFaultOfTheGateway(t *testing.T) {
+	expect(t, answeringLab(t, "hi").run(t, ask, "{waitForOutbound: {conversation: {id: Alice}, timeoutMs: 20}}"), verdict.Error, "wrote to alice, and waits in Alice")
+	expect(t, answeringLab(t, "hi").run(t, ask, "{waitForOutbound: {conversation: {id: bob}, timeoutMs: 20}}"), verdict.Failed, "hi (in alice)")
 }
 
 func TestAWaitThatIsNeverAwaitedIsAnError(t *testing.T) {

@@ -30,6 +30,8 @@ type Saboteur struct {
 	trial sabotage.Trial
 	// looked records, by line, whether each conditional check ever had something to check.
 	looked map[int]bool
+	// emptyReads has the line of each session's last read, if that found nothing.
+	emptyReads map[string]int
 }
 
 // NewSaboteur returns nil for no plan.
@@ -37,7 +39,9 @@ func NewSaboteur(plan *sabotage.Plan) *Saboteur {
 	if plan == nil {
 		return nil
 	}
-	return &Saboteur{plan: *plan, trial: sabotage.Trial{Rounds: make([]sabotage.Round, 1), WaitsMs: map[int]int64{}}, looked: map[int]bool{}}
+	return &Saboteur{
+		plan: *plan, trial: sabotage.Trial{Rounds: make([]sabotage.Round, 1), WaitsMs: map[int]int64{}}, looked: map[int]bool{}, emptyReads: map[string]int{},
+	}
 }
 
 // Trial returns the record of the sabotage so far.
@@ -48,6 +52,7 @@ func (b *Saboteur) Trial() sabotage.Trial {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	idle := slices.DeleteFunc(slices.Sorted(maps.Keys(b.looked)), func(line int) bool { return b.looked[line] })
+	idle = slices.Compact(slices.Sorted(slices.Values(slices.AppendSeq(idle, maps.Values(b.emptyReads)))))
 	return sabotage.Trial{Rounds: slices.Clone(b.trial.Rounds), WaitsMs: maps.Clone(b.trial.WaitsMs), Idle: idle}
 }
 
@@ -56,6 +61,16 @@ func (b *Saboteur) cameTo(line int, looked bool) {
 		b.mu.Lock()
 		defer b.mu.Unlock()
 		b.looked[line] = b.looked[line] || looked
+	}
+}
+
+func (b *Saboteur) readSession(key string, line int, found bool) {
+	if b != nil {
+		b.mu.Lock()
+		defer b.mu.Unlock()
+		if b.emptyReads[key] = line; found {
+			delete(b.emptyReads, key)
+		}
 	}
 }
 

@@ -5,10 +5,11 @@ import (
 
 	"github.com/dop251/goja"
 
+	"github.com/clawqa/clawqa/qa/openclaw/transcript"
 	"github.com/clawqa/clawqa/qa/transport/bus"
 )
 
-// closeShapes makes it a script error to read a field that messages do not have. The value would be undefined, so a
+// closeShapes makes it a script error to read a field that our own records do not have. The value would be undefined, so a
 // check that it differs from something would always pass.
 func (s *session) closeShapes(result any, value goja.Value) {
 	member := func(key string) goja.Value { return value.ToObject(s.loop.VM).Get(key) }
@@ -22,6 +23,10 @@ func (s *session) closeShapes(result any, value goja.Value) {
 	case markerExchange:
 		s.closeMessage(member("asked"))
 		s.closeMessage(member("reply"))
+	case []transcript.ToolCall:
+		s.eachOf(value, closeAs[transcript.ToolCall](s, "a session's tool call"))
+	case transcript.Summary:
+		closeAs[transcript.Summary](s, "a transcript's summary")(value)
 	case sequence:
 		s.closeMessage(member("final"))
 	}

@@ -40,10 +40,13 @@ func (t *turn) judgeChat(ctx context.Context) (failure error) {
 		}
 		return nil
 	})
-	if isTimeout(err) || err == nil {
-		return failure
+	switch _, replies := t.posts(t.cursor); {
+	case err != nil && !isTimeout(err):
+		return err
+	case failure == nil && len(replies) == 0:
+		return s.refuseLostMessage()
 	}
-	return err
+	return failure
 }
 
 // unmet returns the first expectation that the posts do not meet, or nil.

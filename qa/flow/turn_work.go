@@ -104,7 +104,7 @@ func (t *turn) findSession(ctx context.Context) (key string, events []transcript
 		if now[key] == t.sessions[key] {
 			continue
 		}
-		if events, _, err = t.s.readTranscript(ctx, key, transcriptOptions{AllowEmpty: true}); err != nil {
+		if events, err = t.s.storedEvents(ctx, key); err != nil {
 			return "", nil, err
 		}
 		if at := lastIndex(events, func(e transcript.Event) bool { return e.Message.Role == "user" && words.MatchString(e.Message.Text()) }); at >= 0 {

@@ -35,6 +35,8 @@ func TestAnAuthorsMistakeIsNoPassAndNoFaultOfTheGateway(t *testing.T) {
 		{"mock-fallback", verdict.Error, verdict.ReasonMockRuleMissing, `rule "rules.0" matched no request`},
 		{"malformed-call", verdict.Error, verdict.ReasonCallRefused, "arguments that it does not take"},
 		{"misspelt-tool", verdict.Error, verdict.ReasonCallRefused, `did you mean "memory_search"?`},
+		{"wrong-session", verdict.Error, verdict.ReasonScriptError, "the Gateway's sessions are agent:qa:main"},
+		{"tool-call-field", verdict.Error, verdict.ReasonScriptError, `has no field "name"`},
 		{"condition-false", verdict.Failed, verdict.ReasonStepFailed, "timed out"},
 		{"earlier-reply", verdict.Failed, verdict.ReasonStepFailed, "it answered an earlier message"},
 		{"rule-misses-instructions", verdict.Failed, verdict.ReasonStepFailed, "does not meet its condition instructions: refund-policy"},

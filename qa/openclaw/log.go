@@ -19,6 +19,8 @@ type LogPatterns struct {
 	// Unanswered is where a channel or the Gateway says why a message got no answer.
 	Unanswered *regexp.Regexp
 	ToolError  *regexp.Regexp
+	// LostMessage is an error of a channel's plugin with which a message may have been lost before any turn began.
+	LostMessage *regexp.Regexp
 
 	InvalidConfig, BootProgress *regexp.Regexp
 	// RefusedConfig is how a release that exits with a plain 1 says that the config was why.
@@ -66,6 +68,7 @@ func logPatterns() LogPatterns {
 			`\b(blocked|drop(ped|ping)?|skipp(ed|ing)|ignor(ed|ing)|unauthori[sz]ed)\b.*\b(sender|dm|group|channel|room|mention|allow\w*|polic\w+)\b|` +
 			`embedded run agent end: .*\bisError=true|\[source-reply/`),
 		ToolError:     re(`\[tools\] \S+ failed: `),
+		LostMessage:   re(`(?i)\b(polling error|(handler|dispatch) failed)\b`),
 		InvalidConfig: re(`(?i)invalid config|config (is |still )?invalid|config validation failed|unrecognized key`),
 		RefusedConfig: re(`Gateway failed to start: Invalid config`),
 		BootProgress:  re(`(?m)^\S+ \[gateway\] (loading|resolving|starting|shutdown budget|spawn broker).*\n`),

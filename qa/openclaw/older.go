@@ -12,7 +12,7 @@ var olderReleases = []struct {
 	{"2026.9.3", func(p *Profile) { p.ActiveSessions = nil }},
 	{"2026.8.1", func(p *Profile) {
 		p.Boot = []Probe{p.Ready}
-		p.LogsReloads = true
+		p.LogsReloads, p.OperatorsAction = true, nil
 		// In a room they post no notice of such a turn, and count it as completed.
 		p.Log.FailedTurn = regexp.MustCompile(p.Log.FailedTurn.String() + `|Embedded agent failed before reply`)
 		p.AllSessions = object{"includeGlobal": true, "includeUnknown": true}

@@ -28,6 +28,8 @@ type Profile struct {
 	// AllSessions is the filter with which sessions.list leaves none out. ActiveSessions, unless nil, narrows that
 	// to those with a turn that runs or is queued.
 	AllSessions, ActiveSessions map[string]any
+	// OperatorsAction has the parameters with which message.action may act in any conversation.
+	OperatorsAction map[string]any
 
 	Log     LogPatterns
 	Replies ReplyPatterns
@@ -53,6 +55,7 @@ func newest() *Profile {
 			{"agents.defaults.memorySearch", "memory.search"},
 		},
 		AllSessions: object{"includeGlobal": true, "includeUnknown": true, "archived": "all"}, ActiveSessions: object{"activeOnly": true},
-		Log: logPatterns(), Replies: replyPatterns(), Storage: sqliteStorage(),
+		OperatorsAction: object{"conversationReadOrigin": "direct-operator"},
+		Log:             logPatterns(), Replies: replyPatterns(), Storage: sqliteStorage(),
 	}
 }

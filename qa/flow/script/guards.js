@@ -36,6 +36,13 @@
         return Reflect.construct(original, args);
       }, { prototype: original.prototype, escape: Reflect.get(original, "escape") }));
 
+    for (const name of ["keys", "values", "entries"]) {
+      replace(Object, name, (original) => (owner) => {
+        if (owner instanceof Set || owner instanceof Map) throw new TypeError(`Object.${name} finds nothing in a Set or a Map: use its has or ${name} method`);
+        return original(owner);
+      });
+    }
+
     /** @param {unknown} value */
     const refuseUncalled = (value) => {
       if (typeof value === "function" && [String.prototype, Array.prototype, RegExp.prototype].some((owner) => isMethodOf(owner, value))) {

@@ -34,13 +34,25 @@ func (r *Runner) Reset() error {
 // reset clears the Gateway before the bus and the provider, since its last work may still write to them.
 func (r *Runner) reset(ctx context.Context) error {
 	l := &r.lab
-	steps := []func(context.Context) error{l.adapter.WaitFinished, l.checkRooms, r.gateway().Reset, l.adapter.Reset, l.model.control.Reset}
+	steps := []func(context.Context) error{r.awaitTurns, l.checkRooms, r.gateway().Reset, l.adapter.Reset, l.model.control.Reset}
 	for _, step := range steps {
 		if err := step(ctx); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// awaitTurns does not wait for a turn that is held for an approval, which nobody is left to give.
+func (r *Runner) awaitTurns(ctx context.Context) error {
+	finished := r.lab.adapter.WaitFinished
+	if within(ctx, time.Second, finished) == nil {
+		return nil
+	}
+	if held, _ := r.gateway().Client().ApprovalPending(ctx); held {
+		return errors.New("a turn waits for an approval")
+	}
+	return finished(ctx)
 }
 
 // checkRooms fails if the channel's plugin may be keeping a message, which it would add to a room's next turn.

@@ -7,6 +7,8 @@ import (
 	"maps"
 
 	"github.com/google/uuid"
+
+	"github.com/clawqa/clawqa/qa/openclaw"
 )
 
 // Address is a conversation on a channel's account, in which the Gateway can be made to act with no agent involved.
@@ -48,9 +50,11 @@ func (c *Client) SendPoll(ctx context.Context, at Address, question string, opti
 }
 
 // MessageAction has the Gateway run a channel's action, such as react. It adds the address to args.
-func (c *Client) MessageAction(ctx context.Context, at Address, action string, args map[string]any) (json.RawMessage, error) {
+func (c *Client) MessageAction(ctx context.Context, profile *openclaw.Profile, at Address, action string, args map[string]any) (json.RawMessage, error) {
 	args["to"] = at.To
-	return c.actAt(ctx, at, "message.action", object{"action": action, "params": args, "conversationReadOrigin": "direct-operator"})
+	params := object{"action": action, "params": args}
+	maps.Copy(params, profile.OperatorsAction)
+	return c.actAt(ctx, at, "message.action", params)
 }
 
 // RequestExecApproval asks, as a turn there would, for leave to run a command that shows marker. It returns the request's id.

@@ -68,8 +68,8 @@ func (s Store) transcriptInFile(ctx context.Context, sessionKey string) ([]json.
 	return appendLines(events, data), verdict.WithReason(ctx, verdict.ReasonRunnerFault, err)
 }
 
-// eventsBeforeResets reads the files that /new has put aside. With them a transcript only grows, as it does in later
-// releases, so that a cursor into it stays true.
+// eventsBeforeResets reads the files that /new has put aside. With them a transcript only grows and marks each reset,
+// as it does in later releases, so that a cursor into it stays true.
 func (s Store) eventsBeforeResets(dir string, ids []string) ([]json.RawMessage, error) {
 	events := []json.RawMessage{}
 	files, err := s.Files.ReadDir(dir)
@@ -77,7 +77,7 @@ func (s Store) eventsBeforeResets(dir string, ids []string) ([]json.RawMessage, 
 		for _, file := range files {
 			if name := file.Name(); strings.Contains(name, id) && strings.Contains(name, ".jsonl.reset.") && !strings.Contains(name, ".trajectory") {
 				data, readErr := s.Files.ReadFile(filepath.Join(dir, name))
-				events, err = appendLines(events, data), errors.Join(err, readErr)
+				events, err = append(appendLines(events, data), json.RawMessage(`{"type":"reset"}`)), errors.Join(err, readErr)
 			}
 		}
 	}

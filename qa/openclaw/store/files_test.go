@@ -28,7 +28,7 @@ func TestAMissingFileIsAnEmptyTranscriptOnlyIfTheGatewayAgrees(t *testing.T) {
 		"after /new": {files: map[string]string{
 			"sessions.json":        `{"agent:qa:main": {"sessionId": "new", "usageFamilySessionIds": ["old", "new"]}}`,
 			"old.jsonl.reset.2027": "1\n", "other.jsonl.reset.2027": "0\n", "new.jsonl": "2\n",
-		}, want: "[1 2] <nil>"},
+		}, want: `[1 {"type":"reset"} 2] <nil>`},
 		"the index has moved":     {spoken: true, want: "has sessions, and no file"},
 		"the transcript is gone":  {files: map[string]string{"sessions.json": index}, spoken: true, want: "has messages, and no file"},
 		"the id has another name": {files: map[string]string{"sessions.json": strings.Replace(index, "sessionId", "id", 1)}, want: "has no sessionId"},

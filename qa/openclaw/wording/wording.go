@@ -51,6 +51,8 @@ var (
 	Sender = regexp.MustCompile(SenderPattern)
 	// SilenceRule is the Gateway's standing advice on how to say nothing.
 	SilenceRule = regexp.MustCompile(`(?i)reply(?: with)? exactly\W+(` + strings.Join(silentAnswers, "|") + `)`)
+	// SilenceIfIdle is such advice with a condition, which the Gateway adds to a job's own task.
+	SilenceIfIdle = regexp.MustCompile(`(?i)\bif [^.\n]*, ` + SilenceRule.String())
 	// SessionID has the session's id in the system prompt as its group.
 	SessionID = regexp.MustCompile(`(?m)^Runtime: .*\bsessionId=([^\s|]+)`)
 	// Directive is a part of a model's answer that the Gateway acts on, and does not post.

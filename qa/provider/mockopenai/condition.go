@@ -50,7 +50,7 @@ var standardValues = map[string]func(*matchState) string{
 	"model":          textSubjects["model"],
 	"prompt":         textSubjects["prompt"],
 	"toolOutput":     textSubjects["toolOutput"],
-	"directive":      func(s *matchState) string { return lastDirective(replyDirective, s.task()) },
+	"directive":      func(s *matchState) string { return askedReply(s.task()) },
 	"marker":         func(s *matchState) string { return lastDirective(markerDirective, s.task()) },
 	"inputDirective": func(s *matchState) string { return lastDirective(replyDirective, withoutSilenceRules(s.input())) },
 	"inputMarker":    func(s *matchState) string { return lastDirective(markerDirective, s.input()) },

@@ -1,6 +1,7 @@
 package mockopenai
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -38,6 +39,11 @@ func lastDirective(directive *regexp.Regexp, text string) string {
 		}
 	}
 	return ""
+}
+
+// askedReply returns what a task asks for, and silence for an idle model only if it asks for nothing else.
+func askedReply(task string) string {
+	return cmp.Or(lastDirective(replyDirective, wording.SilenceIfIdle.ReplaceAllString(task, "")), lastDirective(replyDirective, task))
 }
 
 // withoutSilenceRules removes the Gateway's own instructions on how to stay silent, which would match replyDirective.

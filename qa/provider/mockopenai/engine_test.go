@@ -179,3 +179,12 @@ func TestToolSearch(t *testing.T) {
 	answered := c.step()
 	equal(t, "result", []string{"code: 7", planned.PlannedToolCallID}, []string{answered.ToolOutput, answered.ToolOutputCallID})
 }
+
+func TestAJobsOwnDirectiveOutranksTheGatewaysAdviceOnSilence(t *testing.T) {
+	const advice = "If nothing needs doing, reply exactly NO_REPLY."
+	for task, want := range map[string]string{
+		"Reply exactly `DUE`\n" + advice: "DUE", advice: "NO_REPLY", "Reply exactly ONE\nNow reply exactly NO_REPLY": "NO_REPLY",
+	} {
+		equal(t, task, want, askedReply(task))
+	}
+}

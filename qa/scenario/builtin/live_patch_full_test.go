@@ -48,7 +48,7 @@ type livePatch struct{ name, patch, want string }
 var livePatches = []livePatch{
 	{"none", "{}", "alice:Answer. room:Answer."},
 	{"tool", "{tools: {alsoAllow: [message]}}", "alice:Tool. alice:Answer. room:Tool. room:Answer."},
-	{"direct", "{messages: {visibleReplies: message_tool}}", "alice:Tool. room:Answer."},
+	{"everywhere", "{messages: {visibleReplies: message_tool}}", "alice:Tool. room:Tool."},
 	{"group", "{messages: {groupChat: {visibleReplies: message_tool}}}", "alice:Answer. room:Tool."},
 }
 
