@@ -156,10 +156,11 @@ func TestAResetGatewayIsAsAFreshOneOrIsRetired(t *testing.T) {
 		"a rate limit": dirtying(dm("be busy", "done")),
 		"a cron job":   builtin("scheduling/cron-callback"),
 	})
+	// The Gateway may have dropped its memory index by the time of the comparison, so that need not be named.
 	expectRetired(t, lab.MustPass(t, dirtying(
 		dm("run mkdir -p $OPENCLAW_STATE_DIR/skills/z; echo zebra > $OPENCLAW_STATE_DIR/skills/z/SKILL.md now", "done"),
 		dm("remember", "done"), call("exec.approvals.set", "{file: {version: 1, defaults: {ask: always}}}"), dm("a zebra; refuse the key", "done"),
-	)), "state/skills/z/SKILL.md", "memory_index_chunks", "exec_approvals_config", "auth_profile_state")
+	)), "state/skills/z/SKILL.md", "exec_approvals_config", "auth_profile_state")
 }
 
 // For 30 minutes the Gateway names an ended subagent and its task to the parent's model, and no call makes it forget.

@@ -40,6 +40,8 @@ func TestOnlyRowsThatAreNamedHarmlessMayDiffer(t *testing.T) {
 		plugins + "'telegram' AS plugin_id, 'telegram.update-offsets' AS namespace":                                  "",
 		"CREATE TABLE of_a_later_release AS SELECT 9007199254740993, x'00'":                                          "the table of_a_later_release of a.sqlite",
 		"CREATE TABLE task_runs AS SELECT NULL AS ended_at":                                                          "task_runs",
+		"CREATE TABLE memory_index_chunks AS SELECT 'memory' AS source, 'MEMORY.md' AS path":                         "memory_index_chunks",
+		"CREATE TABLE memory_index_chunks AS SELECT 'sessions' AS source, 'a' AS path":                               "memory_index_chunks",
 		"CREATE TABLE task_runs AS SELECT 1 AS renamed":                                                              "task_runs",
 		"CREATE TABLE operator_approvals AS SELECT 'pending' AS status":                                              "operator_approvals",
 		"CREATE VIRTUAL TABLE notes USING fts5(text); INSERT INTO notes VALUES ('a')":                                "notes_content",
