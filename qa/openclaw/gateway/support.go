@@ -20,8 +20,10 @@ func (g *Gateway) checkSupport(ctx context.Context) error {
 	defer cancel()
 	stored := store.Store{Programs: g.programs()}
 	_, workErr := g.ActiveWork(ctx)
+	// ActiveWork does not get as far as this while the Gateway is still busy with its boot.
+	_, sessionsErr := g.sessionKeys(ctx, true)
 	_, turnsErr := g.Client().FailedTurns(ctx)
-	for _, err := range []error{workErr, turnsErr, stored.CheckTables(ctx, g.baseline.databases)} {
+	for _, err := range []error{workErr, sessionsErr, turnsErr, stored.CheckTables(ctx, g.baseline.databases)} {
 		if failure, is := errors.AsType[*verdict.Failure](err); is && failure.Reason == verdict.ReasonGatewayUnsupported {
 			return failure
 		}
