@@ -33,7 +33,9 @@ type turn struct {
 	cursor   int64
 	requests int
 	sessions map[string]float64
-	asked    bus.Message
+	// earlierPosts is how many messages the bot had posted until then.
+	earlierPosts int
+	asked        bus.Message
 	// finishedAt is the end of the bus when the turn was judged.
 	finishedAt int64
 	// held is true if the turn has stopped to wait for an approval.
@@ -77,7 +79,7 @@ func (t *turn) isCommand() bool { return strings.HasPrefix(t.Say, "/") }
 func (t *turn) implyExpectation(written *catalog.Turn) {
 	x, reply := &t.Expect, *t.Reply
 	switch {
-	case t.s.Mock == nil || t.isCommand() || x.ChecksText() || !t.needsReply():
+	case t.s.Mock == nil || t.isCommand() || x.ChecksText() || x.In.Room != "" || !t.needsReply():
 	case t.answer != "":
 		x.Includes = []string{t.answer}
 	case written.Reply == nil:
@@ -180,7 +182,7 @@ func (t *turn) send(ctx context.Context) (err error) {
 			ID: newWord("F"), Kind: kind, MimeType: mimeType, FileName: file.Name, ContentBase64: base64.StdEncoding.EncodeToString(file.Data),
 		})
 	}
-	t.cursor = t.s.Transport.State().Cursor()
+	t.cursor, t.earlierPosts = t.s.Transport.State().Cursor(), len(t.s.outboundSince(0))
 	t.asked, err = t.s.inject(ctx, message)
 	return err
 }
@@ -188,14 +190,10 @@ func (t *turn) send(ctx context.Context) (err error) {
 // finish returns once the Gateway has nothing more to say to the message.
 func (t *turn) finish(ctx context.Context) (err error) {
 	if t.Expect.Silence {
-		return t.s.waitForSilence(ctx, unused{}, 0, silenceOptions{sinceOptions{new(t.earlierPosts())}, nil})
+		return t.s.waitForSilence(ctx, unused{}, 0, silenceOptions{sinceOptions: sinceOptions{&t.earlierPosts}})
 	}
 	t.held, err = t.s.finishOrHold(ctx, "after the message")
 	return err
-}
-
-func (t *turn) earlierPosts() int {
-	return len(t.s.outboundSince(0)) - len(sentAfter(t.s.snapshot(), t.cursor))
 }
 
 // posts returns what the bot has said since a cursor, and those of them that are where the turn expects its replies.

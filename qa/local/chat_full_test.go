@@ -1,4 +1,4 @@
-//go:build gateway
+//go:build gateway && full
 
 package local_test
 

@@ -1,0 +1,51 @@
+package flow_test
+
+import (
+	"testing"
+
+	"github.com/clawqa/clawqa/qa/transport/bus"
+	"github.com/clawqa/clawqa/qa/verdict"
+)
+
+// The fake bot answers each message with "one" and "two" in alice's DM. qa/local tests a real one.
+func TestATurnIsJudgedOnItsOwnReplies(t *testing.T) {
+	for expectation, failure := range map[string]string{
+		`{text: "one\ntwo", replies: 2, matches: '^ONE', excludes: three}`: "",
+		"{replies: 4}":           "expected 4 replies",
+		"{replies: 0}":           "expected no reply",
+		"silence":                "expected no outbound messages, saw 2",
+		"{text: one}":            "+two",
+		"{includes: [one, Two]}": `includes "Two"; the bot said "one", then "two"`,
+		"{matches: '^two'}":      "matches ^two",
+		"{excludes: two}":        `no message that includes "two"`,
+		"{in: bob}":              "expected a reply in bob",
+		"{attachment: image/}":   "expected an attachment image/",
+		"{file: absent.md}":      "the workspace has none",
+		"{noFile: notes/a.md}":   "the workspace has one",
+		"{file: {path: notes/a.md, includes: b}}": `it holds "a"`,
+		"{later: {includes: two, within: 1s}}":    "a later message",
+	} {
+		t.Run(expectation, func(t *testing.T) {
+			l := newLab(t)
+			l.answer = func(bus.Message) { l.say("one"); l.say("two") }
+			result := l.runFile(t.Context(), t, "files: {notes/a.md: a}\nchat: [{from: alice, say: first}, {from: alice, say: second, expect: "+expectation+"}]")
+			if failure == "" {
+				expect(t, result, verdict.Passed)
+				return
+			}
+			expect(t, result, verdict.Failed, failure)
+			equal(t, "step", result.Step, "turn 2, alice: second")
+		})
+	}
+}
+
+func TestATurnThatTheMocksScriptDecidesIsAMistake(t *testing.T) {
+	for turn, want := range map[string]string{
+		"{say: a, expect: {noTool: exec}}":   "which the mock never calls",
+		"{say: a, expect: {approval: true}}": "the mock calls no tool",
+	} {
+		l := newLab(t)
+		l.mock = mock{}
+		expect(t, l.runFile(t.Context(), t, "chat: ["+turn+"]"), verdict.Error, want)
+	}
+}
