@@ -15,7 +15,11 @@ import (
 func TestWithTheRealPluginAndCrabline(t *testing.T) {
 	install := labtest.Install(t, "")
 	accounts := livetest.Credential("discord")
-	discord, err := crabline.Start(t.Context(), crabline.Spec{Starter: "startDiscordServer", Params: map[string]any{
+	lane, err := transport.Lookup("crabline", "discord")
+	if err != nil {
+		t.Fatal(err)
+	}
+	discord, err := crabline.Start(t.Context(), crabline.Spec{Package: lane.Server.Packages[0], Starter: "startDiscordServer", Params: map[string]any{
 		"applicationId": accounts.Get("sutApplicationId"), "botToken": accounts.Get("sutBotToken"),
 		"driverBotUserId": "100000000000000001", "driverBotToken": accounts.Get("driverBotToken"),
 		"fixtureGuildId": accounts.Get("guildId"), "fixtureChannelId": accounts.Get("channelId"),
