@@ -20,7 +20,6 @@ func TestAnotherPolicyInTheNamespaceOpensALabAndStatusSaysSo(t *testing.T) {
 	w.script = func(c call) labapi.Outcome {
 		confinement := c.config().Confinement
 		given <- confinement
-		c.runner.Update(func(state *labapi.State) { state.Confined = new(confinement.Open == "") })
 		w.await("the lab's status", func() bool {
 			confined := w.suite().Status.Gateway.Confined
 			return confined != nil && *confined == (confinement.Open == "")

@@ -85,12 +85,15 @@ func (r *Runner) Drain() {
 }
 
 // Configure implements labapi.Runner.
-func (r *Runner) Configure(context.Context, labapi.Config) error {
+func (r *Runner) Configure(_ context.Context, config labapi.Config) error {
 	r.Update(func(state *labapi.State) {
 		if state.Phase != labapi.Unconfigured {
 			return
 		}
 		state.Phase, state.OpenClawVersion = labapi.Ready, "2026.9.6"
+		if config.Confinement.Probe != "" {
+			state.Confined = new(config.Confinement.Open == "")
+		}
 		if r.script.Booted != nil {
 			state.Phase = labapi.Booting
 			go func() {
