@@ -120,6 +120,7 @@ func TestASilenceAfterAnErrorOfTheChannelsPluginIsNoPass(t *testing.T) {
 	l := newLab(t)
 	l.answer = func(bus.Message) { l.log("[zalo] [default] Zalo polling error: the database is locked") }
 	expect(t, l.run(t, ask, "{waitForNoOutbound: {quietMs: 1}}"), verdict.Error, "may have lost the message")
+	expect(t, l.run(t, ask, "{waitForOutbound: {timeoutMs: 1}}"), verdict.Failed, "The Gateway logged: [zalo] [default] Zalo polling error")
 }
 
 type mock provider.Misses

@@ -143,7 +143,8 @@ func (s *session) recentMessageLog() (lines []string) {
 	}
 	first := lastIndex(sent[:len(sent)-1], func(earlier stimulus) bool { return earlier.checked }) + 1
 	for line := range strings.Lines(logs[min(sent[first].logLength, len(logs)):]) {
-		if log.Unanswered.MatchString(line) || log.ToolError.MatchString(line) && !transport.HidesContent(s.Transport) {
+		mayQuote := log.ToolError.MatchString(line) || log.LostMessage.MatchString(line)
+		if log.Unanswered.MatchString(line) || mayQuote && !transport.HidesContent(s.Transport) {
 			lines = append(lines, "The Gateway logged: "+text.Ends(s.Redact(strings.Join(strings.Fields(log.Clutter.ReplaceAllString(line, "")), " ")), maxTranscriptLine))
 		}
 	}
