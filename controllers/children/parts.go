@@ -72,7 +72,9 @@ func (p Parts) secretOf(ctx context.Context, part client.Object) (*corev1.Secret
 		return nil, fmt.Errorf("read the Secret %s: %w", part.GetName(), err)
 	}
 	ours := maps.Clone(part.GetLabels())
-	maps.DeleteFunc(ours, func(key, _ string) bool { return key == artifact.LabelInSecret || !strings.HasPrefix(key, v1alpha1.Prefix) })
+	maps.DeleteFunc(ours, func(key, _ string) bool {
+		return key == artifact.LabelInSecret || !strings.HasPrefix(key, v1alpha1.Prefix)
+	})
 	if ours[artifact.LabelBundle] == "" || !labels.SelectorFromValidatedSet(ours).Matches(labels.Set(secret.Labels)) {
 		return nil, nil
 	}

@@ -1,10 +1,10 @@
 package prepare
 
 import (
-	"slices"
 	"errors"
 	"fmt"
 	"maps"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 
