@@ -129,15 +129,7 @@ func (r *Runner) Configure(_ context.Context, config labapi.Config) error {
 		}
 		r.state.Phase = labapi.Booting
 		r.work.Go(func() {
-			defer close(r.booted)
-			defer func() {
-				if fault := recover(); fault != nil {
-					r.fail(panicked(fault))
-				}
-			}()
-			if err := r.boot(r.workCtx, config); err != nil {
-				r.fail(err)
-			}
+			r.bootOrFail(config)
 			r.update(func() {
 				if r.workCtx.Err() == nil {
 					r.state.Phase = labapi.Ready
@@ -146,6 +138,19 @@ func (r *Runner) Configure(_ context.Context, config labapi.Config) error {
 		})
 	})
 	return nil
+}
+
+// bootOrFail closes booted, so that whoever then sees the lab ready also sees its parts.
+func (r *Runner) bootOrFail(config labapi.Config) {
+	defer close(r.booted)
+	defer func() {
+		if fault := recover(); fault != nil {
+			r.fail(panicked(fault))
+		}
+	}()
+	if err := r.boot(r.workCtx, config); err != nil {
+		r.fail(err)
+	}
 }
 
 // State waits for a revision beyond after.
