@@ -101,6 +101,12 @@ type QAScenarioStatus struct {
 	// +optional
 	Trace []Moment `json:"trace,omitempty"`
 
+	// observations are what the latest attempt saw the bot do, which a comparison turns into findings. It is empty for a
+	// scenario that observes nothing.
+	// +listType=atomic
+	// +optional
+	Observations []Observation `json:"observations,omitempty"`
+
 	// notes help to explain a failure: a model request that no rule answered, for example. It is empty if there are
 	// none.
 	// +listType=atomic

@@ -121,6 +121,10 @@ type RunStatus struct {
 	// +optional
 	Untested []string `json:"untested,omitempty"`
 
+	// coverage says how much of gateway.configFrom the run exercises. It is unset unless the whole pack my-bot runs.
+	// +optional
+	Coverage *Coverage `json:"coverage,omitempty"`
+
 	// checkouts are the commits that the run's git refs were resolved to. It is empty if the run uses no git
 	// repository.
 	// +listType=atomic

@@ -9,7 +9,7 @@ type OwnSetup struct {
 	// +optional
 	ConfigFrom *ConfigSource `json:"configFrom,omitempty"`
 
-	// workspaceFrom puts files, such as AGENTS.md and skills, in the default agent's workspace. Unset means none, or on
+	// workspaceFrom puts files, such as AGENTS.md and skills, in the agents' workspaces. Unset means none, or on
 	// a baseline the candidate's.
 	// +kubebuilder:validation:MaxItems=32
 	// +listType=atomic
@@ -41,8 +41,9 @@ type ConfigSource struct {
 	// +optional
 	Key string `json:"key,omitempty"`
 
-	// channel is the channel whose policies the lab tests. Unset means the transport's channel if the config has it,
-	// and otherwise the config's first in alphabetical order.
+	// channel is the channel on which a scenario talks unless it names one. Unset means the transport's channel if the
+	// config has it, or else the only one that lists the scenario's sender. Built-in scenarios then take the default
+	// agent's first.
 	// +kubebuilder:validation:MaxLength=63
 	// +optional
 	Channel string `json:"channel,omitempty"`
@@ -59,6 +60,12 @@ type WorkspaceSource struct {
 	// secret names a Secret in this namespace, whose keys are read as a ConfigMap's are.
 	// +optional
 	Secret *LocalReference `json:"secret,omitempty"`
+
+	// agent is the id of the agent whose workspace gets the files. Unset means the agent that the built-in scenarios
+	// talk to.
+	// +kubebuilder:validation:MaxLength=64
+	// +optional
+	Agent string `json:"agent,omitempty"`
 
 	// path is the directory of the workspace that gets the files, such as skills/weather. Unset means its root.
 	// +kubebuilder:validation:MaxLength=256
@@ -108,6 +115,13 @@ type CompareWith struct {
 	// means Never.
 	// +optional
 	Repair Repair `json:"repair,omitempty"`
+
+	// accept lists the ids of the findings that are meant, so that they do not fail the suite. Unset means none.
+	// +kubebuilder:validation:MaxItems=256
+	// +kubebuilder:validation:items:MaxLength=64
+	// +listType=set
+	// +optional
+	Accept []string `json:"accept,omitempty"`
 }
 
 // BaselineGateway replaces fields of spec.gateway, each as a whole. The baseline shares those that are unset.
@@ -197,6 +211,21 @@ type Comparison struct {
 	// +listType=atomic
 	// +optional
 	Changes []Change `json:"changes,omitempty"`
+
+	// breaking counts the findings that fail the suite. Unset means 0.
+	// +optional
+	Breaking int32 `json:"breaking,omitempty"`
+
+	// findings lists the first fifty differences in what the bot does, those that break first. It is empty if there are
+	// none.
+	// +listType=atomic
+	// +optional
+	Findings []Finding `json:"findings,omitempty"`
+
+	// unusedAccepts are the entries of compareWith.accept that match no finding. It is empty if there are none.
+	// +listType=atomic
+	// +optional
+	UnusedAccepts []string `json:"unusedAccepts,omitempty"`
 }
 
 // Change holds one scenario's verdicts on the baseline and on the candidate.

@@ -29,7 +29,7 @@ func (r *Run) Equip(ctx context.Context, prepared prepare.Run, store inputs.Stor
 	if err != nil {
 		return prepare.Run{}, err
 	}
-	r.Status.Untested = runstatus.AddUntested(r.Status.Untested, prepared.Untested...)
+	r.Status.Untested, r.Status.Coverage = runstatus.AddUntested(r.Status.Untested, prepared.Untested...), prepared.Coverage
 	return prepared, store.Save(ctx, r.Scope, prepared.Entries)
 }
 

@@ -70,9 +70,9 @@ func (r *Reconciler) prepare(ctx context.Context, suite *v1alpha1.QASuite, curre
 	if err != nil {
 		return prepare.Run{}, err
 	}
-	prepared, refusal := prepare.Suite(&suite.Spec, sources)
-	if refusal != nil {
-		return prepare.Run{}, refusal
+	prepared, err := prepare.Load(&suite.Spec, sources, read)
+	if err != nil {
+		return prepare.Run{}, err
 	}
 	return current.Equip(ctx, prepared, r.Inputs, read)
 }

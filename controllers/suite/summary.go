@@ -13,8 +13,9 @@ import (
 )
 
 const (
-	maxChanges = 20
-	idBytes    = 256
+	maxChanges  = 20
+	maxFindings = 50
+	idBytes     = 256
 )
 
 // report puts the run's progress in the suite's status or, once its reports are stored, its verdict.
@@ -22,7 +23,7 @@ func (r *Reconciler) report(ctx context.Context, suite *v1alpha1.QASuite, curren
 	status, sum := &suite.Status, run.Summarize(current.State)
 	showCounts(status, sum)
 	if suite.Spec.CompareWith != nil {
-		status.Comparison, status.Rehearsal = comparisonOf(sum.Pairs), sum.Rehearsal
+		status.Comparison, status.Rehearsal = comparisonOf(sum.Pairs, sum.Findings), sum.Rehearsal
 	}
 	for _, member := range current.Members {
 		status.Artifacts.Error = cmp.Or(status.Artifacts.Error, member.Status.Artifacts.Error)
@@ -62,7 +63,7 @@ func showCounts(status *v1alpha1.QASuiteStatus, sum run.Summary) {
 	status.Errored, status.Skipped, status.Cancelled = int32(tally.Errored), int32(tally.Skipped), int32(tally.Cancelled)
 }
 
-func comparisonOf(pairs compare.Pairs) *v1alpha1.Comparison {
+func comparisonOf(pairs compare.Pairs, findings compare.Findings) *v1alpha1.Comparison {
 	with := func(change compare.Change) int32 { return int32(len(pairs.With(change))) }
 	comparison := &v1alpha1.Comparison{
 		Regressed: with(compare.Regressed), Fixed: with(compare.Fixed), StillFailing: with(compare.StillFailing),
@@ -73,6 +74,13 @@ func comparisonOf(pairs compare.Pairs) *v1alpha1.Comparison {
 		change := pair.Status()
 		change.ID = runstatus.Cut(change.ID, idBytes)
 		comparison.Changes = append(comparison.Changes, change)
+	}
+	comparison.Breaking, comparison.UnusedAccepts = int32(len(findings.Failing())), findings.UnusedAccepts
+	for _, found := range findings.List[:min(len(findings.List), maxFindings)] {
+		for _, text := range []*string{&found.Subject, &found.Baseline, &found.Candidate} {
+			*text = runstatus.Cut(*text, idBytes)
+		}
+		comparison.Findings = append(comparison.Findings, found.Finding)
 	}
 	return comparison
 }

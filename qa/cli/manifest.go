@@ -30,6 +30,8 @@ type manifest struct {
 	configMaps []*corev1.ConfigMap
 	secrets    []*corev1.Secret
 	own        []ownFiles
+	// found is true if the suite has both sides of a bot that was found, so that the flags have had their say.
+	found bool
 }
 
 var secretType = metav1.TypeMeta{APIVersion: "v1", Kind: "Secret"}

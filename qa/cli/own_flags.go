@@ -4,15 +4,12 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
-	"github.com/clawqa/clawqa/qa/openclaw/userconfig"
-	"github.com/clawqa/clawqa/qa/run/prepare"
+	"github.com/clawqa/clawqa/internal/text"
+	"github.com/clawqa/clawqa/qa/cli/findbot"
 )
 
 const (
@@ -45,6 +42,9 @@ func addOwnFlags(cmd *cobra.Command) {
 func (m *manifest) applyOwnFlags(cmd *cobra.Command) error {
 	isLocal, _ := cmd.Flags().GetBool("local")
 	spec := &m.suite.Spec
+	if m.found {
+		return nil
+	}
 	var baseline v1alpha1.BaselineGateway
 	if spec.CompareWith != nil {
 		baseline = spec.CompareWith.Gateway
@@ -78,68 +78,22 @@ func (m *manifest) readOwn(cmd *cobra.Command, prefix string, own *v1alpha1.OwnS
 		return reference
 	}
 	if path, _ := flags.GetString(prefix + configFlag); flags.Changed(prefix + configFlag) {
-		source := &v1alpha1.ConfigSource{Secret: refer(configFlag, path, readConfig)}
+		source := &v1alpha1.ConfigSource{Secret: refer(configFlag, path, findbot.ReadConfig)}
 		if own.ConfigFrom != nil {
 			source.Channel = own.ConfigFrom.Channel
 		}
 		own.ConfigFrom = source
 	}
 	if path, _ := flags.GetString(prefix + workspaceFlag); flags.Changed(prefix + workspaceFlag) {
-		own.WorkspaceFrom = []v1alpha1.WorkspaceSource{{Secret: refer(workspaceFlag, path, readFiles)}}
+		own.WorkspaceFrom = []v1alpha1.WorkspaceSource{{Secret: refer(workspaceFlag, path, func(path string) (map[string][]byte, error) {
+			return findbot.ReadWorkspace(path, findbot.WorkspaceBytes, func(line string) { cmd.PrintErrln(text.Line(line)) })
+		})}}
 	}
 	if paths, _ := flags.GetStringArray(prefix + pluginFlag); len(paths) > 0 {
 		own.Plugins = nil
 		for _, path := range paths {
-			own.Plugins = append(own.Plugins, v1alpha1.PluginSource{Secret: refer(pluginFlag, path, readFiles)})
+			own.Plugins = append(own.Plugins, v1alpha1.PluginSource{Secret: refer(pluginFlag, path, findbot.ReadFiles)})
 		}
 	}
 	return problems
-}
-
-// readConfig returns a config and what it includes, as the keys of a Secret. Like the Gateway, it includes nothing from outside its directory.
-func readConfig(path string) (map[string][]byte, error) {
-	dir, name := filepath.Split(path)
-	config, includes, err := userconfig.ParseLayout(name, func(file string) ([]byte, error) {
-		if !fs.ValidPath(file) {
-			return nil, errors.New("it is outside the config's directory")
-		}
-		return os.ReadFile(filepath.Join(dir, file))
-	})
-	if err != nil {
-		return nil, err
-	}
-	return includes.Files(config)
-}
-
-// readFiles returns a tarball, or the files of a directory but for its git history.
-func readFiles(path string) (map[string][]byte, error) {
-	if info, err := os.Stat(path); err != nil {
-		return nil, err
-	} else if !info.IsDir() {
-		data, err := os.ReadFile(path)
-		return map[string][]byte{filepath.Base(path): data}, err
-	}
-	files, room := map[string][]byte{}, int64(prepare.MaxInputBytes)
-	var walk func(dir string) error
-	walk = func(dir string) error {
-		entries, err := os.ReadDir(filepath.Join(path, dir))
-		for i := 0; err == nil && i < len(entries); i++ {
-			name := dir + "/" + entries[i].Name()
-			// Skills are often links into another repository. The system ends a loop of links with an error.
-			info, statErr := os.Stat(filepath.Join(path, name))
-			switch err = statErr; {
-			case err != nil || entries[i].Name() == ".git":
-			case info.IsDir():
-				err = walk(name)
-			case !info.Mode().IsRegular():
-			case info.Size() > room:
-				err = fmt.Errorf("%s is past the limit of %d MiB", path, prepare.MaxInputBytes>>20)
-			default:
-				room -= info.Size()
-				files[name], err = os.ReadFile(filepath.Join(path, name))
-			}
-		}
-		return err
-	}
-	return files, walk(".")
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -17,6 +18,7 @@ const (
 	stateFlag  = "state"
 	freshFlag  = "fresh-state"
 	repairFlag = "repair"
+	acceptFlag = "accept"
 )
 
 func addRehearsalFlags(cmd *cobra.Command) {
@@ -24,13 +26,14 @@ func addRehearsalFlags(cmd *cobra.Command) {
 	flags.String(stateFlag, "", "with --local, also rehearse the upgrade on a copy of your bot's state: a `DIR|ARCHIVE`")
 	flags.Bool(freshFlag, false, "compare two versions with no rehearsal of the upgrade")
 	flags.String(repairFlag, string(v1alpha1.RepairNever), "Doctor, if your rollout runs openclaw doctor --fix")
+	flags.StringSlice(acceptFlag, nil, "the `IDS` of findings that are meant, with commas between them")
 }
 
 // applyRehearsalFlags sets fields of compareWith, which is nil if the run compares nothing.
 func applyRehearsalFlags(cmd *cobra.Command, with *v1alpha1.CompareWith) error {
 	flags := cmd.Flags()
 	if with == nil {
-		for _, name := range []string{stateFlag, freshFlag, repairFlag} {
+		for _, name := range []string{stateFlag, freshFlag, repairFlag, acceptFlag} {
 			if flags.Changed(name) {
 				return fmt.Errorf("--%s needs a baseline, such as --%s", name, baselinePrefix+openclawFlag)
 			}
@@ -42,6 +45,8 @@ func applyRehearsalFlags(cmd *cobra.Command, with *v1alpha1.CompareWith) error {
 			return fmt.Errorf("--%s is %q: use Never or Doctor", repairFlag, repair)
 		}
 	}
+	accepted, _ := flags.GetStringSlice(acceptFlag)
+	with.Accept = slices.Compact(slices.Sorted(slices.Values(append(with.Accept, accepted...))))
 	if fresh, _ := flags.GetBool(freshFlag); fresh {
 		with.State = v1alpha1.StateFresh
 	}

@@ -15,7 +15,7 @@ import (
 
 var reportFiles = []struct{ label, name string }{
 	{"report", report.MarkdownFile}, {"evidence", report.EvidenceFile}, {"summary", report.SummaryFile},
-	{"JUnit", report.JUnitFile}, {"page", report.HTMLFile},
+	{"JUnit", report.JUnitFile}, {"page", report.HTMLFile}, {"answer", report.AnswerFile},
 }
 
 // removeReports deletes an earlier run's reports, so that they cannot be mistaken for those of a run that writes none.

@@ -13,6 +13,7 @@ import (
 	"github.com/clawqa/clawqa/qa/openclaw"
 	"github.com/clawqa/clawqa/qa/run/prepare"
 	"github.com/clawqa/clawqa/qa/scenario/catalog"
+	"github.com/clawqa/clawqa/qa/verdict"
 )
 
 const (
@@ -129,9 +130,11 @@ func (o runOptions) localRun(readGit prepare.ReadGit) (prepare.Run, error) {
 		}
 		sources = append(sources, source)
 	}
-	run, refusal := prepare.Suite(&o.suite.Spec, sources)
-	if refusal != nil {
-		return prepare.Run{}, fmt.Errorf("%s: %s", refusal.Reason, text.Safe(refusal.Message))
+	run, err := prepare.Load(&o.suite.Spec, sources, o.read)
+	if refusal, refused := errors.AsType[*verdict.Failure](err); refused {
+		return prepare.Run{}, fmt.Errorf("%s: %s", refusal.Reason, text.Safe(err.Error()))
+	} else if err != nil {
+		return prepare.Run{}, err
 	}
 	return run.WithInputs(&o.suite.Spec, o.read)
 }

@@ -77,6 +77,9 @@ func (t *outputOptions) conclude(c conclusion, files artifact.Files) error {
 			return err
 		}
 	}
+	for _, line := range report.AnswerIn(c.Summary) {
+		fmt.Fprintln(t.display, line)
+	}
 	switch {
 	case c.Phase == verdict.Passed:
 		fmt.Fprintf(t.display, "Passed: %s\n", text.Line(c.Message))

@@ -70,6 +70,9 @@ func (s *session) inject(ctx context.Context, message bus.Inbound) (bus.Message,
 	if message.Text == "" && len(message.Attachments) == 0 && message.Poll == nil && message.Location == nil && message.Contact == nil {
 		return bus.Message{}, mistake("the message has no text, and nothing in its place")
 	}
+	if err := s.route(&message); err != nil {
+		return bus.Message{}, mistake("%v", err)
+	}
 	if err := s.stimulate(ctx, stimulus{text: message.Text, to: message.Conversation.Target()}); err != nil {
 		return bus.Message{}, err
 	}

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"net/http"
 
+	"github.com/clawqa/clawqa/qa/flow/probe"
 	"github.com/clawqa/clawqa/qa/openclaw"
 	"github.com/clawqa/clawqa/qa/provider"
 	"github.com/clawqa/clawqa/qa/scenario/catalog"
@@ -22,6 +23,8 @@ type Host struct {
 	Dirs Dirs
 	// Mock is nil unless the model is a mock that records the requests that it had no rule for.
 	Mock Mock
+	// Bot is nil unless the Gateway has a config of the user's.
+	Bot Bot
 	// Saboteur is nil unless the run is to show whether the scenario can fail.
 	Saboteur *Saboteur
 	// Vars are the flow's first variables.
@@ -32,6 +35,9 @@ type Host struct {
 	// Redact masks secrets in every text of the result, before any is cut.
 	Redact func(string) string
 }
+
+// Bot is the Gateway of a user's own bot.
+type Bot = probe.Gateway
 
 // Mock is what a flow needs of provider.Control.
 type Mock interface {

@@ -16,10 +16,11 @@ type record struct {
 	// open is when the last of steps began, and zero once it has finished.
 	open time.Time
 	// source and line are the place that is running.
-	source string
-	line   int
-	notes  []string
-	files  map[string][]byte
+	source       string
+	line         int
+	notes        []string
+	files        map[string][]byte
+	observations []verdict.Observation
 }
 
 func (r *record) begin(name string) {
@@ -79,4 +80,16 @@ func (r *record) keep(name string, data []byte) {
 		r.files = map[string][]byte{}
 	}
 	r.files[name] = data
+}
+
+func (r *record) observe(seen verdict.Observation) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.observations = append(r.observations, seen)
+}
+
+func (r *record) observed() []verdict.Observation {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return slices.Clone(r.observations)
 }

@@ -81,7 +81,7 @@ func (s *session) result(err error) verdict.Result {
 		result.Steps = append(result.Steps, step)
 	}
 	result.Step = s.Redact(result.Step)
-	result.Files = maps.Clone(s.record.files)
+	result.Files, result.Observations = maps.Clone(s.record.files), slices.Clone(s.record.observations)
 	return result
 }
 

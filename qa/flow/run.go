@@ -17,6 +17,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/clawqa/clawqa/internal/safefs"
+	"github.com/clawqa/clawqa/qa/flow/probe"
 	"github.com/clawqa/clawqa/qa/flow/script"
 	"github.com/clawqa/clawqa/qa/scenario/catalog"
 	"github.com/clawqa/clawqa/qa/verdict"
@@ -56,6 +57,9 @@ type session struct {
 	failedTurns failedTurns
 	promises    promises
 	chatState   chatState
+	// probe is made by the first helper that observes the bot, and has read the mock's journal up to probedRequests.
+	probe          *probe.Probe
+	probedRequests int
 	// startedAt and logAtStart keep out what the Gateway has said of earlier scenarios.
 	startedAt  time.Time
 	logAtStart int

@@ -159,7 +159,7 @@ func (t *turn) scriptModel(ctx context.Context, rules ...any) error {
 }
 
 func (t *turn) send(ctx context.Context) (err error) {
-	message := bus.Inbound{Conversation: bus.Conversation{ID: t.From, Kind: bus.Direct}, SenderID: t.From, Text: t.Say}
+	message := bus.Inbound{Conversation: bus.Conversation{ID: t.From, Kind: bus.Direct}, SenderID: t.From, Text: t.Say, On: t.s.scenario.Execution.Channel()}
 	if t.In.Room != "" {
 		message.Conversation = bus.Conversation{ID: t.In.Room, Kind: bus.Channel}
 	}

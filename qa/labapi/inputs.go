@@ -8,6 +8,8 @@ const (
 	InputConfig = "config.json"
 	// InputWorkspace is the directory of files for the agent's workspace.
 	InputWorkspace = "workspace"
+	// InputHome has a directory for the workspace of each other agent.
+	InputHome = "home"
 	// InputFixtures is the directory of the provider's fixture files.
 	InputFixtures = "fixtures"
 	// InputPlugins has a directory for each plugin, by id.

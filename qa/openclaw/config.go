@@ -30,7 +30,7 @@ func ModelsConfig(endpoints map[string]Endpoint, primary string, fallbacks ...an
 			endpoint.Key = vendor + ":manual"
 			profiles[endpoint.Key] = object{"provider": vendor, "mode": "api_key"}
 		}
-		providers[vendor] = endpoint.config()
+		providers[vendor] = endpoint.Config()
 	}
 	config := object{
 		"models": object{"mode": "replace", "providers": providers},
@@ -42,8 +42,9 @@ func ModelsConfig(endpoints map[string]Endpoint, primary string, fallbacks ...an
 	return config
 }
 
-func (e Endpoint) config() object {
-	var models []any
+// Config returns the endpoint as an entry of the Gateway's providers.
+func (e Endpoint) Config() map[string]any {
+	models := []any{}
 	for _, model := range e.Models {
 		models = append(models, object{
 			"id": model.ID, "name": model.ID, "api": e.API, "reasoning": model.Reasoning,

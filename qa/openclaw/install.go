@@ -30,12 +30,19 @@ const (
 )
 
 const (
+	// UsualStateDir is where a Gateway has its config and its state unless StateDirEnv says otherwise.
+	UsualStateDir = "~/.openclaw"
 	// ConfigFile is the name of the Gateway's config.
 	ConfigFile = "openclaw.json"
 	// SessionIndex lists an agent's sessions, in a release that keeps them in files.
 	SessionIndex = "sessions.json"
 	// AgentsDir is in the state directory of every Gateway that has run.
 	AgentsDir = "agents"
+	// SkillsDir has skills, in a workspace or for all agents in the state directory. ExtensionsDir has the plugins there.
+	SkillsDir     = "skills"
+	ExtensionsDir = "extensions"
+	// FirstRunFile, in a workspace, makes the agent start by setting itself up.
+	FirstRunFile = "BOOTSTRAP.md"
 	// CredentialsDir is where the state directory has its logins.
 	CredentialsDir = "credentials"
 	// PairingsSuffix ends the files there in which older releases keep pairings.
@@ -56,5 +63,6 @@ func DoctorEnv() map[string]string {
 const (
 	HomeEnv     = "OPENCLAW_HOME"
 	StateDirEnv = "OPENCLAW_STATE_DIR"
+	ConfigEnv   = "OPENCLAW_CONFIG_PATH"
 	LogLevelEnv = "OPENCLAW_LOG_LEVEL"
 )

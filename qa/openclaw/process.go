@@ -79,6 +79,7 @@ type Exit struct {
 
 // Usage is what the Gateway's processes consume.
 type Usage struct {
-	CPU      time.Duration
-	RSSBytes int64
+	CPU       time.Duration
+	RSSBytes  int64
+	Processes int
 }

@@ -43,6 +43,13 @@ type Provider interface {
 	IsModelPath(path string) bool
 }
 
+// StandIn is the optional part of a Provider that can answer in the place of the user's own providers.
+type StandIn interface {
+	// Endpoint returns the URL below baseURL at which the server speaks a wire format, or "". The name of the format is
+	// the Gateway's.
+	Endpoint(baseURL, format string) string
+}
+
 // Server is what runs in a lab's provider pod.
 type Server interface {
 	http.Handler

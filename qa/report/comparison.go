@@ -18,6 +18,7 @@ type Baseline struct {
 	Scenarios       []Scenario
 	// Rehearsal is nil unless the candidate was started on the baseline's state.
 	Rehearsal *v1alpha1.Rehearsal
+	Findings  compare.Findings
 }
 
 // Add adds a scenario to the candidate's or to the baseline's.
@@ -65,6 +66,12 @@ func (p *page) comparison(run Run) {
 	cell := func(text string) string { return strings.ReplaceAll(inline(label(text)), "|", `\|`) }
 	for _, pair := range pairs.With(compare.Changes...) {
 		fmt.Fprintf(p, "| %s | %s | %s | %s | %s |\n", pair.Change().Words(), cell(pair.ID), cell(pair.Baseline.String()), cell(pair.Candidate.String()), pair.Why())
+	}
+	if findings := run.findings(); len(findings) > 0 {
+		p.WriteString("\n| Finding | Id | Subject | Baseline | Candidate |\n|---|---|---|---|---|\n")
+		for _, f := range findings {
+			fmt.Fprintf(p, "| %s | %s | %s | %s | %s |\n", f.Kind(), cell(f.ID), cell(f.Subject), cell(f.Baseline), cell(f.Candidate))
+		}
 	}
 	// The candidate's details follow under Scenarios.
 	for _, s := range run.Baseline.Scenarios {

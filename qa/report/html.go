@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
+	"github.com/clawqa/clawqa/internal/text"
 	"github.com/clawqa/clawqa/qa/verdict"
 	"github.com/clawqa/clawqa/qa/verdict/compare"
 )
@@ -30,10 +31,15 @@ type htmlPage struct {
 	Run
 	Verdict, Summary string
 	Pairs            compare.Pairs
-	Facts            []Fact
-	Cards            []card
-	Rows             []timelineRow
-	Spent            []segment
+	Answer           *Answer
+	Findings         []shownFinding
+	// Filters are the kinds and the areas that the findings have.
+	Filters   []string
+	Exercised string
+	Facts     []Fact
+	Cards     []card
+	Rows      []timelineRow
+	Spent     []segment
 }
 
 // card is one scenario, with its last attempt first.
@@ -56,7 +62,17 @@ func htmlReport(run Run, outcomes []outcome) ([]byte, error) {
 	for _, o := range outcomes {
 		page.Cards = append(page.Cards, cardOf(o, ""))
 	}
-	page.Verdict, page.Summary = string(run.Phase), run.Counts
+	page.Verdict, page.Summary, page.Answer, page.Findings = string(run.Phase), run.Counts, answerOf(run, true), run.findings()
+	for _, filter := range []func(shownFinding) string{shownFinding.Kind, func(f shownFinding) string { return string(f.Area) }} {
+		for _, found := range page.Findings {
+			if !slices.Contains(page.Filters, filter(found)) {
+				page.Filters = append(page.Filters, filter(found))
+			}
+		}
+	}
+	if run.Coverage != nil {
+		page.Exercised = coverageLine(run.Coverage)
+	}
 	if run.Baseline != nil {
 		baseline, err := outcomesOf(Run{Scenarios: run.Baseline.Scenarios})
 		if err != nil {
@@ -79,6 +95,7 @@ func htmlReport(run Run, outcomes []outcome) ([]byte, error) {
 		"took": func(start, end time.Time) string {
 			return brief(time.Duration(elapsedMs(start, end)) * time.Millisecond)
 		},
+		"plain":  func(line string) string { return text.Safe(text.Head(line, maxTextBytes)) },
 		"link":   func(name string) string { return (&url.URL{Path: "./" + name}).String() },
 		"inChat": func(m v1alpha1.Moment) bool { return m.Kind == v1alpha1.MomentUser || m.Kind == v1alpha1.MomentBot },
 	}).ParseFS(htmlFiles, "html/*")

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/clawqa/clawqa/qa/scenario/catalog"
 	"github.com/clawqa/clawqa/qa/verdict"
 	"github.com/clawqa/clawqa/qa/verdict/compare"
 )
@@ -77,6 +78,12 @@ func junit(run Run, outcomes []outcome) ([]byte, error) {
 	for _, o := range outcomes {
 		add(o)
 	}
+	for _, found := range run.findings() {
+		if found.Fails() && found.Observed != "" {
+			result := verdict.Result{Phase: verdict.Failed, Reason: compare.ReasonBreaks, Message: found.String()}
+			add(outcome{scenario: &catalog.Scenario{ID: found.ID, Theme: "findings", Title: found.Subject}, final: attemptOf(result)})
+		}
+	}
 	// A reader of this format takes a run with no failure for a pass.
 	if run.Phase != verdict.Passed && suite.Failures+suite.Errors == 0 {
 		result := verdict.Result{Phase: verdict.Error, Reason: run.Reason, Message: run.Counts}
@@ -101,7 +108,7 @@ func asCompared(o outcome, pair compare.Pair) outcome {
 		result.Phase = verdict.Failed
 	case pair.Blocks():
 		result.Phase, result.Reason = verdict.Error, compare.ReasonUndecided
-	case pair.Change() == compare.StillFailing:
+	case pair.Change() == compare.StillFailing, pair.Candidate.Accepted:
 		result.Phase, o.earlier = verdict.Skipped, nil
 	default:
 		return o

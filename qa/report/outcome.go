@@ -19,6 +19,9 @@ func Files(run Run) (map[string][]byte, error) {
 		return nil, err
 	}
 	files := map[string][]byte{MarkdownFile: markdown(run, outcomes)}
+	if answer := answerOf(run, false); answer != nil {
+		files[AnswerFile] = answer.markdown()
+	}
 	for name, document := range map[string]any{SummaryFile: summaryOf(run, outcomes), EvidenceFile: evidenceOf(run, outcomes)} {
 		data, err := json.MarshalIndent(document, "", "  ")
 		if err != nil {

@@ -17,6 +17,8 @@ const (
 	EvidenceFile = "qa-evidence.json"
 	JUnitFile    = "junit.xml"
 	HTMLFile     = "report.html"
+	// AnswerFile is only for a comparison.
+	AnswerFile = "summary.md"
 )
 
 // Run is everything that the artifacts say. Its text must be redacted already.
@@ -47,6 +49,8 @@ type Run struct {
 	Baseline  *Baseline
 	// Untested has a line for each part of the user's config that the run did not exercise.
 	Untested []string
+	// Coverage is nil unless the run has the whole pack my-bot.
+	Coverage *v1alpha1.Coverage
 }
 
 // Scenario is one selected scenario and what became of it.

@@ -14,6 +14,9 @@ type summary struct {
 	Counts    counts              `json:"counts"`
 	Run       summaryRun          `json:"run"`
 	Rehearsal *v1alpha1.Rehearsal `json:"rehearsal,omitempty"`
+	Findings  []v1alpha1.Finding  `json:"findings,omitempty"`
+	Coverage  *v1alpha1.Coverage  `json:"coverage,omitempty"`
+	Answer    *Answer             `json:"answer,omitempty"`
 }
 
 type summaryScenario struct {
@@ -60,6 +63,10 @@ func summaryOf(run Run, outcomes []outcome) summary {
 	}}
 	s.Run.PrimaryProvider, s.Run.PrimaryModelName = splitModel(run.Lane.PrimaryModel)
 	s.Run.AlternateProvider, s.Run.AlternateModelName = splitModel(run.AlternateModel)
+	s.Coverage, s.Answer = run.Coverage, answerOf(run, true)
+	for _, found := range run.findings() {
+		s.Findings = append(s.Findings, found.Finding.Finding)
+	}
 	for _, id := range run.ScenarioIDs {
 		s.Run.ScenarioIDs = append(s.Run.ScenarioIDs, label(id))
 	}

@@ -71,6 +71,14 @@ func Interrupted(result verdict.Result, lab string, labFailure, stop *v1alpha1.C
 func Record(scenario *Scenario, outcome labapi.Outcome, now time.Time) (status *v1alpha1.QAScenarioStatus, whole bool) {
 	status, result := scenario.Status.DeepCopy(), outcome.Result
 	try := status.RunningAttempt()
+	seen, err := observations(result)
+	if err != nil {
+		result.Phase, result.Reason, result.Message = verdict.Error, verdict.ReasonResultInvalid, err.Error()
+	}
+	// A baseline that passes its diagnosis is compared by what it saw then.
+	if try != status.Diagnosis || result.Phase == verdict.Passed {
+		status.Observations = seen
+	}
 	try.FailurePoint = compare.PointOf(result)
 	if scenario.Private {
 		result = withheld(result)
@@ -95,7 +103,7 @@ func Record(scenario *Scenario, outcome labapi.Outcome, now time.Time) (status *
 		whole = show(status, result)
 	}
 	restate(status, now)
-	return status, whole && !scenario.Private
+	return status, whole && !scenario.Private && len(seen) == 0
 }
 
 // show puts an attempt's details in the status, and says whether its steps are all there and uncut.

@@ -35,12 +35,12 @@ func Report(s State, sum Summary, evidence func(*Scenario) artifact.Files) (repo
 	content.StartedAt, content.FinishedAt, content.Labs = status.StartTime.Time, lastEvent(s), status.Spans
 	content.Concurrency, content.ScenarioIDs = lane.Concurrency(int(s.Spec.Concurrency)), s.Spec.Select.IDs
 	content.GatewayImage, content.OpenClawVersion, content.Untested = status.Run.Images.Gateway, status.Gateway.Version, status.Untested
-	content.Errors = slices.Clone(status.TeardownErrors)
+	content.Coverage, content.Errors = status.Coverage, slices.Clone(status.TeardownErrors)
 	if stop := status.Run.Stop; stop != nil && sum.Phase != verdict.Passed && stop.Reason != verdict.ReasonFailFast {
 		content.Errors = append(content.Errors, stop.Message)
 	}
 	if s.Spec.CompareWith != nil {
-		content.Baseline = &report.Baseline{OpenClawVersion: status.BaselineGateway.Version, Rehearsal: sum.Rehearsal}
+		content.Baseline = &report.Baseline{OpenClawVersion: status.BaselineGateway.Version, Rehearsal: sum.Rehearsal, Findings: sum.Findings}
 		if content.GatewayImage != "" {
 			content.Baseline.GatewayImage = cmp.Or(s.Spec.CompareWith.Gateway.Image, content.GatewayImage)
 		}
@@ -50,7 +50,7 @@ func Report(s State, sum Summary, evidence func(*Scenario) artifact.Files) (repo
 		files := evidence(scenario)
 		shown := report.Scenario{
 			Scenario: scenario.heading(status), Attempts: scenario.results(files), Files: slices.Sorted(maps.Keys(files)),
-			OrderDependent: scenario.Status.OrderDependent, Side: scenario.side(), Rehearsal: scenario.Rehearsal,
+			OrderDependent: scenario.Status.OrderDependent, Side: s.comparedSide(scenario), Rehearsal: scenario.Rehearsal,
 		}
 		if diagnosis := scenario.Status.Diagnosis; diagnosis != nil {
 			shown.Diagnosis = diagnosis.Phase
@@ -141,7 +141,10 @@ func Shorten(result verdict.Result, limit int) verdict.Result {
 	result.Files, result.Trace = nil, result.Trace.Bounded(limit/32, limit)
 	result.Message = runstatus.Cut(result.Message, limit)
 	result.Transcript = runstatus.Cut(result.Transcript, limit)
-	result.Steps = slices.Clone(result.Steps)
+	result.Steps, result.Observations = slices.Clone(result.Steps), slices.Clone(result.Observations)
+	for i := range result.Observations {
+		result.Observations[i].Evidence = runstatus.Cut(result.Observations[i].Evidence, limit)
+	}
 	for i := range result.Steps {
 		result.Steps[i].Details = runstatus.Cut(result.Steps[i].Details, limit)
 	}

@@ -12,7 +12,7 @@ func (s State) pairs() compare.Pairs {
 	ended := make([]compare.Ended, 0, len(s.Scenarios))
 	for _, scenario := range s.Scenarios {
 		if !scenario.Rehearsal {
-			ended = append(ended, compare.Ended{ID: scenario.ID, Baseline: scenario.Baseline, Side: scenario.side()})
+			ended = append(ended, compare.Ended{ID: scenario.ID, Baseline: scenario.Baseline, Side: s.comparedSide(scenario)})
 		}
 	}
 	return compare.Join(ended)

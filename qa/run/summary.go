@@ -21,6 +21,8 @@ type Summary struct {
 	Failures []v1alpha1.Failure
 	// Pairs are the scenarios of a comparison that have ended on both sides, and at the end all of them.
 	Pairs compare.Pairs
+	// Findings are the differences in what those scenarios saw.
+	Findings compare.Findings
 	// Rehearsal joins the results of the run's rehearsals. It is nil if the run has none.
 	Rehearsal *v1alpha1.Rehearsal
 }
@@ -44,11 +46,13 @@ func Summarize(s State) Summary {
 	}
 	if s.Spec.CompareWith != nil {
 		sum.Pairs = s.pairs()
+		sum.Findings = sum.Pairs.Findings(s.oneRelease(), s.Spec.CompareWith.Accept)
 	}
 
 	labLeft := slices.ContainsFunc(s.Labs, func(lab Lab) bool { return !lab.Phase.AtRest() })
 	if labLeft || s.Unfinished() || s.unplanned() && s.Status.Run.Stop == nil {
 		sum.Pairs = slices.DeleteFunc(sum.Pairs, func(p compare.Pair) bool { return p.Baseline.Phase == "" || p.Candidate.Phase == "" })
+		sum.Findings.UnusedAccepts = nil // Their findings may be yet to come.
 		sum.Phase, sum.Cause = v1alpha1.PhasePending, s.Progress(sum.Tally.String())
 		if slices.ContainsFunc(s.Scenarios, func(one *Scenario) bool { return len(one.Status.Attempts) > 0 }) {
 			sum.Phase = v1alpha1.PhaseRunning
@@ -67,7 +71,7 @@ func Summarize(s State) Summary {
 // Counts gives the counts in words.
 func (s Summary) Counts() string {
 	if len(s.Pairs) > 0 {
-		return s.Pairs.String() + compare.FlakyNote(s.Tally.Flaky) + rehearsalNote(s.Rehearsal)
+		return s.Pairs.String() + compare.FlakyNote(s.Tally.Flaky) + s.Findings.Note() + rehearsalNote(s.Rehearsal)
 	}
 	return s.Tally.String()
 }
@@ -101,11 +105,17 @@ func (s State) verdict(sum Summary) (v1alpha1.Phase, v1alpha1.Cause) {
 	if len(sum.Pairs) > 0 {
 		phase, reason = sum.Pairs.Verdict(len(teardownErrors) == 0)
 	}
-	culprit := s.culprit(sum, phase)
+	culprit, breaking := s.culprit(sum, phase), sum.Findings.Failing()
+	if len(breaking) > 0 && phase != verdict.Failed {
+		phase, reason, culprit = verdict.Failed, compare.ReasonBreaks, nil
+	}
 	if worse := s.rehearsalWorseThan(phase); worse != nil {
 		phase, reason, culprit = worse.Status.Phase, runstatus.CauseOf(&worse.Status.RunStatus).Reason, worse
 	}
-	message := sum.Counts() + s.rehearsalCaveats()
+	message := sum.Counts() + s.rehearsalCaveats() + s.botCaveats()
+	if len(breaking) > 0 {
+		message += "; " + breaking[0].String()
+	}
 	// A pass has all its results, so the deadline cut nothing short: it went by before they were collected.
 	if stop != nil && (phase != verdict.Passed || stop.Reason != verdict.ReasonTimedOut) {
 		message += "; " + stop.Message

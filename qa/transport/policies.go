@@ -1,5 +1,9 @@
 package transport
 
+import (
+	"github.com/clawqa/clawqa/qa/openclaw/userconfig"
+)
+
 // PolicyKeeper is the optional part of an Adapter on whose channel a user's own policies can stay in force.
 // A lab never asks this of a live driver.
 type PolicyKeeper interface {
@@ -9,6 +13,6 @@ type PolicyKeeper interface {
 
 // PolicyMapper is the optional part of a PolicyKeeper that can stand in for other channels.
 type PolicyMapper interface {
-	// MapPolicies turns the settings of another channel's account into its own, and names the keys that it has no match for.
-	MapPolicies(theirs map[string]any) (own map[string]any, lost []string)
+	// MapAccounts returns the channel's settings for accounts with those ids and rules. bus.Inbound.On then chooses one.
+	MapAccounts(accounts map[string]userconfig.Access) map[string]any
 }

@@ -71,10 +71,21 @@ type Result struct {
 	RoundTripMs int64 `json:"roundTripMs,omitempty"`
 	// Findings are the entries of a script's own evidence.
 	Findings []Finding `json:"findings,omitempty"`
+	// Observations are what the attempt saw the bot do.
+	Observations []Observation `json:"observations,omitempty"`
 	// Rehearsal is set by the rehearsal of an upgrade.
 	Rehearsal *v1alpha1.Rehearsal `json:"rehearsal,omitempty"`
 	// Files is evidence by relative slash-separated name, such as "gateway.log".
 	Files map[string][]byte `json:"files,omitempty"`
+}
+
+// Observation is one thing that a check saw, with its evidence.
+type Observation struct {
+	v1alpha1.Observation
+	// Private is the subject with the real ids, if it has any. Evidence is what the bot said or was sent. Neither is
+	// for a status.
+	Private  string `json:"private,omitempty"`
+	Evidence string `json:"evidence,omitempty"`
 }
 
 // Finding is one entry of the evidence that a script wrote.

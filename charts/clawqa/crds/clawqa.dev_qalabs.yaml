@@ -300,8 +300,9 @@ spec:
                     properties:
                       channel:
                         description: |-
-                          channel is the channel whose policies the lab tests. Unset means the transport's channel if the config has it,
-                          and otherwise the config's first in alphabetical order.
+                          channel is the channel on which a scenario talks unless it names one. Unset means the transport's channel if the
+                          config has it, or else the only one that lists the scenario's sender. Built-in scenarios then take the default
+                          agent's first.
                         maxLength: 63
                         type: string
                       configMap:
@@ -534,12 +535,18 @@ spec:
                     type: object
                   workspaceFrom:
                     description: |-
-                      workspaceFrom puts files, such as AGENTS.md and skills, in the default agent's workspace. Unset means none, or on
+                      workspaceFrom puts files, such as AGENTS.md and skills, in the agents' workspaces. Unset means none, or on
                       a baseline the candidate's.
                     items:
                       description: WorkspaceSource is a set of files for the workspace,
                         from exactly one ConfigMap or Secret.
                       properties:
+                        agent:
+                          description: |-
+                            agent is the id of the agent whose workspace gets the files. Unset means the agent that the built-in scenarios
+                            talk to.
+                          maxLength: 64
+                          type: string
                         configMap:
                           description: |-
                             configMap names a ConfigMap in this namespace whose keys are files. A double underscore in a key stands for
@@ -906,8 +913,9 @@ spec:
                         properties:
                           channel:
                             description: |-
-                              channel is the channel whose policies the lab tests. Unset means the transport's channel if the config has it,
-                              and otherwise the config's first in alphabetical order.
+                              channel is the channel on which a scenario talks unless it names one. Unset means the transport's channel if the
+                              config has it, or else the only one that lists the scenario's sender. Built-in scenarios then take the default
+                              agent's first.
                             maxLength: 63
                             type: string
                           configMap:
@@ -1143,12 +1151,18 @@ spec:
                         type: object
                       workspaceFrom:
                         description: |-
-                          workspaceFrom puts files, such as AGENTS.md and skills, in the default agent's workspace. Unset means none, or on
+                          workspaceFrom puts files, such as AGENTS.md and skills, in the agents' workspaces. Unset means none, or on
                           a baseline the candidate's.
                         items:
                           description: WorkspaceSource is a set of files for the workspace,
                             from exactly one ConfigMap or Secret.
                           properties:
+                            agent:
+                              description: |-
+                                agent is the id of the agent whose workspace gets the files. Unset means the agent that the built-in scenarios
+                                talk to.
+                              maxLength: 64
+                              type: string
                             configMap:
                               description: |-
                                 configMap names a ConfigMap in this namespace whose keys are files. A double underscore in a key stands for

@@ -340,8 +340,9 @@ spec:
                     properties:
                       channel:
                         description: |-
-                          channel is the channel whose policies the lab tests. Unset means the transport's channel if the config has it,
-                          and otherwise the config's first in alphabetical order.
+                          channel is the channel on which a scenario talks unless it names one. Unset means the transport's channel if the
+                          config has it, or else the only one that lists the scenario's sender. Built-in scenarios then take the default
+                          agent's first.
                         maxLength: 63
                         type: string
                       configMap:
@@ -574,12 +575,18 @@ spec:
                     type: object
                   workspaceFrom:
                     description: |-
-                      workspaceFrom puts files, such as AGENTS.md and skills, in the default agent's workspace. Unset means none, or on
+                      workspaceFrom puts files, such as AGENTS.md and skills, in the agents' workspaces. Unset means none, or on
                       a baseline the candidate's.
                     items:
                       description: WorkspaceSource is a set of files for the workspace,
                         from exactly one ConfigMap or Secret.
                       properties:
+                        agent:
+                          description: |-
+                            agent is the id of the agent whose workspace gets the files. Unset means the agent that the built-in scenarios
+                            talk to.
+                          maxLength: 64
+                          type: string
                         configMap:
                           description: |-
                             configMap names a ConfigMap in this namespace whose keys are files. A double underscore in a key stands for
@@ -1463,6 +1470,31 @@ spec:
                 x-kubernetes-list-map-keys:
                 - type
                 x-kubernetes-list-type: map
+              coverage:
+                description: coverage says how much of gateway.configFrom the run
+                  exercises. It is unset unless the whole pack my-bot runs.
+                properties:
+                  changedUnexercised:
+                    description: |-
+                      changedUnexercised are the paths of the first settings that differ from the baseline's and that no check
+                      exercises. It is empty if there are none.
+                    items:
+                      type: string
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  exercised:
+                    description: exercised counts those whose effect a check observes.
+                    format: int32
+                    type: integer
+                  settings:
+                    description: settings counts the config's settings, but for its
+                      secrets.
+                    format: int32
+                    type: integer
+                required:
+                - exercised
+                - settings
+                type: object
               diagnosis:
                 description: |-
                   diagnosis is an extra attempt, alone in a new lab, that shows whether a failure repeats. It is made for a
@@ -1659,6 +1691,83 @@ spec:
                   none.
                 items:
                   type: string
+                type: array
+                x-kubernetes-list-type: atomic
+              observations:
+                description: |-
+                  observations are what the latest attempt saw the bot do, which a comparison turns into findings. It is empty for a
+                  scenario that observes nothing.
+                items:
+                  description: Observation is one thing that a check saw a bot do.
+                    It holds none of the user's own text, and only shortened ids.
+                  properties:
+                    amount:
+                      description: amount is a measurement. It is unset for a value
+                        or a set.
+                      properties:
+                        count:
+                          description: count is the measurement.
+                          format: int64
+                          type: integer
+                        limitPercent:
+                          description: limitPercent is the growth past which the observation's
+                            stake applies. Unset means 0.
+                          format: int64
+                          type: integer
+                        noise:
+                          description: noise is the largest difference that is not
+                            reported. Unset means 0.
+                          format: int64
+                          type: integer
+                        unit:
+                          description: unit is what it counts, such as ms.
+                          type: string
+                      required:
+                      - count
+                      - unit
+                      type: object
+                    area:
+                      description: area is the part of the bot's behaviour.
+                      enum:
+                      - Access
+                      - Guards
+                      - Abilities
+                      - Replies
+                      - ModelRequests
+                      - Config
+                      - Cost
+                      type: string
+                    expected:
+                      description: expected is what the config leads one to expect.
+                        It is unset if that is what was seen.
+                      type: string
+                    items:
+                      description: items are the members of a set, such as an agent's
+                        tools. It is empty for an empty set, a value or an amount.
+                      items:
+                        type: string
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    stake:
+                      description: stake says what a difference on the candidate means.
+                        Unset means that it is a change, and breaks nothing.
+                      enum:
+                      - Breaks
+                      - BreaksOnOneRelease
+                      - BreaksIfAdded
+                      type: string
+                    subject:
+                      description: subject says what was observed. It is the same
+                        on both sides of a comparison.
+                      type: string
+                    value:
+                      description: value is what was seen. It is unset for a set or
+                        an amount.
+                      type: string
+                  required:
+                  - area
+                  - subject
+                  type: object
                 type: array
                 x-kubernetes-list-type: atomic
               observedGeneration:

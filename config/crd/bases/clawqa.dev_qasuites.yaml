@@ -117,6 +117,15 @@ spec:
                   compareWith makes the suite an upgrade check. Each scenario runs on this baseline and on spec.gateway, the
                   candidate, and a regression fails the suite. Unset means no comparison.
                 properties:
+                  accept:
+                    description: accept lists the ids of the findings that are meant,
+                      so that they do not fail the suite. Unset means none.
+                    items:
+                      maxLength: 64
+                      type: string
+                    maxItems: 256
+                    type: array
+                    x-kubernetes-list-type: set
                   gateway:
                     description: gateway says how the baseline differs from spec.gateway.
                     minProperties: 1
@@ -128,8 +137,9 @@ spec:
                         properties:
                           channel:
                             description: |-
-                              channel is the channel whose policies the lab tests. Unset means the transport's channel if the config has it,
-                              and otherwise the config's first in alphabetical order.
+                              channel is the channel on which a scenario talks unless it names one. Unset means the transport's channel if the
+                              config has it, or else the only one that lists the scenario's sender. Built-in scenarios then take the default
+                              agent's first.
                             maxLength: 63
                             type: string
                           configMap:
@@ -269,12 +279,18 @@ spec:
                         type: string
                       workspaceFrom:
                         description: |-
-                          workspaceFrom puts files, such as AGENTS.md and skills, in the default agent's workspace. Unset means none, or on
+                          workspaceFrom puts files, such as AGENTS.md and skills, in the agents' workspaces. Unset means none, or on
                           a baseline the candidate's.
                         items:
                           description: WorkspaceSource is a set of files for the workspace,
                             from exactly one ConfigMap or Secret.
                           properties:
+                            agent:
+                              description: |-
+                                agent is the id of the agent whose workspace gets the files. Unset means the agent that the built-in scenarios
+                                talk to.
+                              maxLength: 64
+                              type: string
                             configMap:
                               description: |-
                                 configMap names a ConfigMap in this namespace whose keys are files. A double underscore in a key stands for
@@ -613,8 +629,9 @@ spec:
                     properties:
                       channel:
                         description: |-
-                          channel is the channel whose policies the lab tests. Unset means the transport's channel if the config has it,
-                          and otherwise the config's first in alphabetical order.
+                          channel is the channel on which a scenario talks unless it names one. Unset means the transport's channel if the
+                          config has it, or else the only one that lists the scenario's sender. Built-in scenarios then take the default
+                          agent's first.
                         maxLength: 63
                         type: string
                       configMap:
@@ -847,12 +864,18 @@ spec:
                     type: object
                   workspaceFrom:
                     description: |-
-                      workspaceFrom puts files, such as AGENTS.md and skills, in the default agent's workspace. Unset means none, or on
+                      workspaceFrom puts files, such as AGENTS.md and skills, in the agents' workspaces. Unset means none, or on
                       a baseline the candidate's.
                     items:
                       description: WorkspaceSource is a set of files for the workspace,
                         from exactly one ConfigMap or Secret.
                       properties:
+                        agent:
+                          description: |-
+                            agent is the id of the agent whose workspace gets the files. Unset means the agent that the built-in scenarios
+                            talk to.
+                          maxLength: 64
+                          type: string
                         configMap:
                           description: |-
                             configMap names a ConfigMap in this namespace whose keys are files. A double underscore in a key stands for
@@ -1704,6 +1727,11 @@ spec:
                 description: comparison is the outcome of compareWith, and is unset
                   without it. The other counts are the candidate's.
                 properties:
+                  breaking:
+                    description: breaking counts the findings that fail the suite.
+                      Unset means 0.
+                    format: int32
+                    type: integer
                   changes:
                     description: |-
                       changes lists the first twenty scenarios that are not unchanged, regressions first. It is empty if all are
@@ -1753,6 +1781,56 @@ spec:
                       type: object
                     type: array
                     x-kubernetes-list-type: atomic
+                  findings:
+                    description: |-
+                      findings lists the first fifty differences in what the bot does, those that break first. It is empty if there are
+                      none.
+                    items:
+                      description: Finding is a difference between the baseline and
+                        the candidate.
+                      properties:
+                        accepted:
+                          description: accepted is true if compareWith.accept lists
+                            the id. Unset or false means that it does not.
+                          type: boolean
+                        area:
+                          description: area is the part of the bot's behaviour.
+                          enum:
+                          - Access
+                          - Guards
+                          - Abilities
+                          - Replies
+                          - ModelRequests
+                          - Config
+                          - Cost
+                          type: string
+                        baseline:
+                          description: baseline is what the baseline does.
+                          type: string
+                        breaks:
+                          description: breaks is true if the finding fails the suite
+                            unless it is accepted. Unset or false means that it is
+                            a change.
+                          type: boolean
+                        candidate:
+                          description: candidate is what the candidate does.
+                          type: string
+                        id:
+                          description: id is what compareWith.accept takes. It is
+                            bound to the subject and to both values.
+                          type: string
+                        subject:
+                          description: subject says what differs.
+                          type: string
+                      required:
+                      - area
+                      - baseline
+                      - candidate
+                      - id
+                      - subject
+                      type: object
+                    type: array
+                    x-kubernetes-list-type: atomic
                   fixed:
                     description: fixed counts the scenarios that failed on the baseline
                       and passed on the candidate.
@@ -1784,6 +1862,13 @@ spec:
                       Any of them rules out a pass, unless the candidate passed what the baseline skipped.
                     format: int32
                     type: integer
+                  unusedAccepts:
+                    description: unusedAccepts are the entries of compareWith.accept
+                      that match no finding. It is empty if there are none.
+                    items:
+                      type: string
+                    type: array
+                    x-kubernetes-list-type: atomic
                 required:
                 - fixed
                 - regressed
@@ -1858,6 +1943,31 @@ spec:
                 x-kubernetes-list-map-keys:
                 - type
                 x-kubernetes-list-type: map
+              coverage:
+                description: coverage says how much of gateway.configFrom the run
+                  exercises. It is unset unless the whole pack my-bot runs.
+                properties:
+                  changedUnexercised:
+                    description: |-
+                      changedUnexercised are the paths of the first settings that differ from the baseline's and that no check
+                      exercises. It is empty if there are none.
+                    items:
+                      type: string
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  exercised:
+                    description: exercised counts those whose effect a check observes.
+                    format: int32
+                    type: integer
+                  settings:
+                    description: settings counts the config's settings, but for its
+                      secrets.
+                    format: int32
+                    type: integer
+                required:
+                - exercised
+                - settings
+                type: object
               errored:
                 description: 'errored counts the scenarios that ended in Error: clawqa
                   could not find out whether the Gateway behaved.'

@@ -11,7 +11,6 @@ import (
 	"github.com/clawqa/clawqa/internal/text"
 	"github.com/clawqa/clawqa/qa/flow"
 	"github.com/clawqa/clawqa/qa/labapi"
-	"github.com/clawqa/clawqa/qa/lanes"
 	"github.com/clawqa/clawqa/qa/openclaw"
 	"github.com/clawqa/clawqa/qa/provider"
 	"github.com/clawqa/clawqa/qa/scenario/catalog"
@@ -139,7 +138,7 @@ func (r *Runner) judge(ctx context.Context, attempt labapi.Attempt, saboteur *fl
 	if reason := tooOld(r.supervisor.Hello.Version, scenario); reason != "" {
 		return verdict.Result{Phase: verdict.Skipped, Reason: verdict.ReasonNotApplicable, Message: reason}
 	}
-	if reason := scenario.Fits(lanes.Offer(r.lab.provider, r.lab.factory)); reason != "" {
+	if reason := scenario.Fits(r.offer()); reason != "" {
 		return unfit(attempt, reason)
 	}
 	result, err = r.runFlow(ctx, attempt, scenario, saboteur)
@@ -186,7 +185,7 @@ func (r *Runner) runFlow(ctx context.Context, attempt labapi.Attempt, scenario *
 	}
 	scenario = cmp.Or(prepared.Scenario, scenario)
 	// The implementation of a module flow may need more of the lane than its file says.
-	prepared.Skip = cmp.Or(prepared.Skip, scenario.Fits(lanes.Offer(r.lab.provider, r.lab.factory)))
+	prepared.Skip = cmp.Or(prepared.Skip, scenario.Fits(r.offer()))
 	if prepared.Skip != "" {
 		return unfit(attempt, prepared.Skip), nil
 	}

@@ -158,10 +158,15 @@ func (r *Runner) gatewayOptions(owner *supervisor.Client, configPatch string, in
 	l := &r.lab
 	userPatch, patchErr := mergepatch.Parse(configPatch)
 	own, untested, err := r.ownSetup(owner.Hello, inputs)
+	models, replaced := l.modelConfig(own)
+	untested = append(untested, replaced...)
+	for i, line := range untested {
+		untested[i] = own.Survey.Shorten(line)
+	}
 	return gateway.Options{
 		Supervisor: owner, StateDir: r.options.StateDir, Redactor: r.redactor,
 		Layers: gateway.Layers{
-			Provider: l.provider.GatewayConfig(l.model.url), Transport: l.adapter.GatewayConfig(), User: userPatch,
+			Provider: models, Transport: l.adapter.GatewayConfig(), User: userPatch,
 			Own: own, Setup: l.setup, Plugins: l.factory.Allowed(), BrowserCDP: r.options.BrowserCDP,
 		},
 		SkipEntrypoint: l.entrypoint == v1alpha1.EntrypointReplaced,

@@ -78,7 +78,7 @@ func (l *labParts) turnOffOutward(own *gateway.Own) (untested []string, err erro
 	}
 	off := own.TurnOffOutward(l.factory.Allowed())
 	own.PluginFiles = nil
-	off = append(off, userconfig.DropPrograms(own.Workspace)...)
+	off = slices.Concat(off, userconfig.DropPrograms(own.Workspace), userconfig.DropPrograms(own.HomeFiles))
 	untested = []string{"the lab is not confined, since " + l.unconfinedReason}
 	return append(untested, userconfig.TurnedOff(off)...), err
 }

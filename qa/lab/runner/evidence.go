@@ -110,6 +110,16 @@ func (r *Runner) redacted(result verdict.Result) verdict.Result {
 			}
 		}
 	}
+	for i := range result.Observations {
+		seen := &result.Observations[i]
+		clean(&seen.Evidence, maxTextBytes)
+		for _, field := range []*string{&seen.Subject, &seen.Value, &seen.Expected, &seen.Private} {
+			clean(field, maxNameBytes)
+		}
+		for j := range seen.Items {
+			clean(&seen.Items[j], maxNameBytes)
+		}
+	}
 	if found := result.Rehearsal; found != nil {
 		for _, lines := range [][]string{found.Rewritten, found.Lost, found.LostOnRollback, found.Untested} {
 			for i := range lines {

@@ -23,6 +23,13 @@ func (r *Runner) host(outputDir string) flow.Host {
 		PrimaryModel: models.Primary, AlternateModel: models.Alternate,
 		LiveModel: capabilities.Upstream, Internet: l.factory.Live,
 	}
+	var bot flow.Bot
+	if own := r.gateway().Own(); own.Settings != nil {
+		bot = r.gateway()
+		if model := own.Model(own.Agent); model != "" && l.keepsModels() {
+			lane.PrimaryModel = model
+		}
+	}
 	if capabilities.Journal {
 		lane.MockURL = l.model.url
 	}
@@ -35,7 +42,7 @@ func (r *Runner) host(outputDir string) flow.Host {
 		mock = l.model.control
 	}
 	return flow.Host{
-		Mock:    mock,
+		Mock: mock, Bot: bot,
 		Gateway: r.gateway(), Transport: l.adapter, Lane: lane, Redact: r.redactor.String,
 		HTTP: &http.Client{Transport: own},
 		Dirs: flow.Dirs{State: r.options.StateDir, Repo: r.gateway().RepoDir(), Output: outputDir},

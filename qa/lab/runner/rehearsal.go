@@ -9,7 +9,6 @@ import (
 	"github.com/clawqa/clawqa/qa/flow"
 	"github.com/clawqa/clawqa/qa/lab/upgrade"
 	"github.com/clawqa/clawqa/qa/labapi"
-	"github.com/clawqa/clawqa/qa/lanes"
 	"github.com/clawqa/clawqa/qa/openclaw/gateway"
 	"github.com/clawqa/clawqa/qa/scenario/catalog"
 	"github.com/clawqa/clawqa/qa/scenario/rehearsal"
@@ -72,8 +71,8 @@ func (r *Runner) layOutRehearsal(ctx context.Context, config labapi.Config, plug
 		return err
 	}
 	two.sides = map[upgrade.Side]*gateway.Gateway{upgrade.Baseline: first, upgrade.Candidate: two.Gateway}
-	if err := first.LayOutConfig(); err != nil || state == nil {
-		return err
+	if state == nil {
+		return nil
 	}
 	if first.Adopt(ctx, *state) != nil {
 		return verdict.Failuref(verdict.ReasonStateUnavailable, "the copy of your state cannot be readied: a database in it is damaged, or the disk is full")
@@ -135,7 +134,7 @@ func (t *twoGateways) Doctor(ctx context.Context) error {
 
 func (t *twoGateways) Run(ctx context.Context, part *catalog.Scenario, vars map[string]any, keep func(map[string]any)) verdict.Result {
 	r, l, g := t.runner, &t.runner.lab, t.runner.gateway()
-	for _, reason := range []string{part.Fits(lanes.Offer(l.provider, l.factory)), tooOld(g.Version(), part)} {
+	for _, reason := range []string{part.Fits(r.offer()), tooOld(g.Version(), part)} {
 		if reason != "" {
 			return unfit(labapi.Attempt{}, reason)
 		}

@@ -63,7 +63,7 @@ func (s *Session) run(ctx context.Context, prepared prepare.Run, next *prepare.E
 	if err != nil {
 		return Outcome{}, err
 	}
-	status := &v1alpha1.RunStatus{Run: &v1alpha1.Run{Number: 1}, StartTime: new(metav1.Now())}
+	status := &v1alpha1.RunStatus{Run: &v1alpha1.Run{Number: 1}, StartTime: new(metav1.Now()), Coverage: prepared.Coverage}
 	status.Gateway.Version, status.BaselineGateway.Version = s.Install.Version, s.BaselineInstall.Version
 	r := &activeRun{
 		Session: s, entries: prepared.Entries, next: next, news: make(chan func()),

@@ -58,23 +58,3 @@ func (c *Client) LastUserText(ctx context.Context, sessionKey string) (string, e
 	}
 	return "", err
 }
-
-// PluginTools returns the names of the tools that those plugins give an agent.
-func (c *Client) PluginTools(ctx context.Context, agent string, plugins []string) ([]string, error) {
-	var catalog struct {
-		Groups []struct {
-			PluginID string
-			Tools    []struct{ ID string }
-		}
-	}
-	err := c.AskByName(ctx, "tools.catalog", object{"agentId": agent, "includePlugins": true}, &catalog, "groups.*.tools.*.id")
-	names := []string{}
-	for _, group := range catalog.Groups {
-		for _, tool := range group.Tools {
-			if slices.Contains(plugins, group.PluginID) {
-				names = append(names, tool.ID)
-			}
-		}
-	}
-	return names, err
-}

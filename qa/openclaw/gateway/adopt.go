@@ -4,7 +4,6 @@ import (
 	"context"
 	"io/fs"
 	"path"
-	"strings"
 	"time"
 
 	"github.com/clawqa/clawqa/qa/openclaw"
@@ -17,7 +16,7 @@ import (
 // first start. The user's workspace files that the suite gives stay on top.
 func (g *Gateway) Adopt(ctx context.Context, state backup.State) error {
 	for agent, dir := range state.Workspaces(g.agentID()) {
-		target := path.Join(homeDir, strings.TrimPrefix(userconfig.HomeWorkspaces, "~/")+agent)
+		target := path.Join(homeDir, userconfig.WorkspaceInHome(agent))
 		if agent == g.agentID() {
 			target = workspaceDir
 		}

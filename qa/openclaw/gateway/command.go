@@ -96,6 +96,7 @@ func (g *Gateway) Usage(ctx context.Context) (openclaw.Usage, error) {
 			family[process.PID] = true
 			usage.CPU += process.CPU
 			usage.RSSBytes += process.RSSBytes
+			usage.Processes++
 		}
 	}
 	if usage.RSSBytes == 0 {

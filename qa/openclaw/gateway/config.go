@@ -231,7 +231,7 @@ func (g *Gateway) environment() map[string]string {
 	maps.Copy(env, runtime.Env)
 	maps.Copy(env, map[string]string{
 		openclaw.HomeEnv:         g.path(homeDir),
-		"OPENCLAW_CONFIG_PATH":   g.info.ConfigPath,
+		openclaw.ConfigEnv:       g.info.ConfigPath,
 		openclaw.StateDirEnv:     g.info.StateDir,
 		"OPENCLAW_GATEWAY_TOKEN": g.info.Token,
 		"OPENCLAW_NO_RESPAWN":    "1",

@@ -112,6 +112,9 @@ func New(ctx context.Context, options Options) (*Gateway, error) {
 	if err == nil {
 		err = g.bringFiles(Own{})
 	}
+	if err == nil && len(options.Layers.Own.Includes) > 0 {
+		err = g.writeConfig(g.writtenConfig())
+	}
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("lay out the Gateway's files: %w", err), reservation.Close())
 	}

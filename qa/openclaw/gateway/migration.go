@@ -1,7 +1,6 @@
 package gateway
 
 import (
-	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
@@ -18,18 +17,11 @@ func (g *Gateway) checkMigration() error {
 	if len(patch) == 0 {
 		return nil
 	}
-	var written, migrated object
-	data, err := g.files.ReadFile(configFile)
-	if err == nil {
-		err = json.Unmarshal(data, &migrated)
-	}
-	if err == nil {
-		err = json.Unmarshal(g.info.Config, &written)
-	}
+	migrated, err := g.configIn(tempRoot)
 	if err != nil {
 		return &verdict.Failure{Reason: verdict.ReasonRunnerFault, Message: "read the config after the boot: " + err.Error()}
 	}
-	if dropped := droppedKeys(patch, written, migrated, g.Logs()); len(dropped) > 0 {
+	if dropped := droppedKeys(patch, g.writtenConfig(), migrated, g.Logs()); len(dropped) > 0 {
 		return &verdict.Failure{Reason: verdict.ReasonConfigRejected, Message: fmt.Sprintf(
 			"the Gateway dropped %s from its config as it started, so the scenario's gatewayConfigPatch is not in effect", strings.Join(dropped, ", "))}
 	}

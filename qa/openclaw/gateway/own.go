@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/clawqa/clawqa/qa/openclaw/mergepatch"
 	"github.com/clawqa/clawqa/qa/openclaw/userconfig"
@@ -24,8 +25,11 @@ type Own struct {
 	userconfig.Config
 	// Digest stands for that config before the merge.
 	Digest [sha256.Size]byte
-	// Workspace holds files by their paths in the workspace, and PluginFiles by <id>/<path>.
-	Workspace, PluginFiles map[string][]byte
+	// Workspace holds files by their paths in the default agent's workspace, HomeFiles those of the others by their paths
+	// in the lab's home, and PluginFiles by <id>/<path>.
+	Workspace, HomeFiles, PluginFiles map[string][]byte
+	// Mapped is true if the lab's channel has an account for each of the user's.
+	Mapped bool
 }
 
 // WorkspaceIn returns the workspace of a Gateway with that state directory.
@@ -33,6 +37,43 @@ func WorkspaceIn(stateDir string) string { return path.Join(stateDir, workspaceD
 
 // HomeIn returns the home directory of a Gateway with that state directory.
 func HomeIn(stateDir string) string { return path.Join(stateDir, homeDir) }
+
+// Own returns the user's own setup.
+func (g *Gateway) Own() Own { return g.options.Layers.Own }
+
+// WorkspaceOf returns the directory of an agent's workspace.
+func (g *Gateway) WorkspaceOf(agent string) string {
+	if agent == g.agentID() {
+		return g.info.WorkspaceDir
+	}
+	return g.path(path.Join(homeDir, userconfig.WorkspaceInHome(agent)))
+}
+
+// WorkspaceFiles returns the user's files for an agent, by their paths in its workspace.
+func (o Own) WorkspaceFiles(agent string) map[string][]byte {
+	if agent == o.Agent {
+		return o.Workspace
+	}
+	files := map[string][]byte{}
+	for name, data := range o.HomeFiles {
+		if inside, found := strings.CutPrefix(name, userconfig.WorkspaceInHome(agent)+"/"); found {
+			files[inside] = data
+		}
+	}
+	return files
+}
+
+// HasSkill says whether the user's files supply a skill with that file, or their config names it.
+func (o Own) HasSkill(agent, name, file string) bool {
+	for _, files := range []map[string][]byte{o.WorkspaceFiles(agent), o.PluginFiles} {
+		for own := range files {
+			if strings.Contains(own, "/") && strings.HasSuffix(file, "/"+own) {
+				return true
+			}
+		}
+	}
+	return slices.Contains(o.Survey.Skills, name)
+}
 
 func (g *Gateway) agentID() string { return cmp.Or(g.options.Layers.Own.Agent, defaultAgent) }
 
@@ -82,7 +123,10 @@ func (o Own) widenTools(patch object) object {
 // and removes those that only the earlier ones have.
 func (g *Gateway) bringFiles(earlier Own) (err error) {
 	own := g.options.Layers.Own
-	for below, sets := range map[string][2]map[string][]byte{workspaceDir: {earlier.Workspace, own.Workspace}, pluginsDir: {earlier.PluginFiles, own.PluginFiles}} {
+	for below, sets := range map[string][2]map[string][]byte{
+		workspaceDir: {earlier.Workspace, own.Workspace}, homeDir: {earlier.HomeFiles, own.HomeFiles},
+		pluginsDir: {g.countingLoads(earlier.PluginFiles), g.countingLoads(own.PluginFiles)},
+	} {
 		before, now := sets[0], sets[1]
 		for name := range before {
 			if _, stays := now[name]; !stays {

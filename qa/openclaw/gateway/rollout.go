@@ -30,9 +30,6 @@ func WithoutChannel(patch map[string]any, id string) map[string]any {
 	return patch
 }
 
-// LayOutConfig writes the config with its includes where the user has them.
-func (g *Gateway) LayOutConfig() error { return g.writeConfig(g.writtenConfig()) }
-
 func (g *Gateway) writtenConfig() (config object) {
 	_ = json.Unmarshal(g.info.Config, &config) // It was made from such a map.
 	return config

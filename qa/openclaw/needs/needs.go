@@ -74,13 +74,13 @@ func Setup(s *catalog.Scenario) catalog.Setup {
 		ControlUI:       s.Surface == "control-ui",
 		Browser:         browser.firstIn(s.Names()) != "",
 		Since:           s.Execution.Since.Release,
-		OpenClawsOwn:    isOpenClawsOwn(s),
+		OpenClawsOwn:    IsOpenClawsOwn(s),
 	}
 }
 
-// isOpenClawsOwn knows such a file by its references to OpenClaw's source and its lack of rules for the mock, which
+// IsOpenClawsOwn knows such a file by its references to OpenClaw's source and its lack of rules for the mock, which
 // only clawqa's files have.
-func isOpenClawsOwn(s *catalog.Scenario) bool {
+func IsOpenClawsOwn(s *catalog.Scenario) bool {
 	return len(s.CodeRefs) > 0 && len(s.Mock) == 0 && !strings.HasPrefix(s.Source, catalog.BuiltinName+"/")
 }
 

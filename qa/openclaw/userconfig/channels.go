@@ -5,7 +5,6 @@ import (
 	"reflect"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/clawqa/clawqa/qa/openclaw/mergepatch"
 )
@@ -32,24 +31,12 @@ func (c Config) channelBlocks() []string {
 	})
 }
 
-// account returns the tested account of the tested channel, and the others.
-func (c Config) account() (tested string, others []string) {
-	block := at(c.Settings, "channels", c.Channel)
-	ids := keysOf(at(block, "accounts"))
-	for _, id := range append([]string{text(block["defaultAccount"]), "default"}, ids...) {
-		if slices.Contains(ids, id) {
-			return id, slices.DeleteFunc(ids, func(other string) bool { return other == id })
-		}
-	}
-	return "default", nil
-}
-
-// bindings returns those that route the tested account.
-func (c Config) bindings() []object {
-	account, _ := c.account()
+// bindingsOf returns those that route an account.
+func (c Config) bindingsOf(account Account) []object {
 	return slices.DeleteFunc(objects(c.Settings["bindings"]), func(binding object) bool {
 		match := at(binding, "match")
-		return text(match["channel"]) != c.Channel || !slices.Contains([]string{"", "*", account}, text(match["accountId"]))
+		id := cmp.Or(text(match["accountId"]), c.accounts(account.Channel())[0].id())
+		return text(match["channel"]) != account.Channel() || id != Anyone && id != account.id()
 	})
 }
 
@@ -62,33 +49,30 @@ func coversChannel(binding object) bool {
 // rooms stand in for those that the user has listed, since no scenario of ours knows their ids.
 func (c Config) policies(senders []any) (policies object, untested []string) {
 	prefix := "channels." + c.Channel
-	account, others := c.account()
-	block := at(c.Settings, "channels", c.Channel)
-	policies = mergepatch.Apply(block, at(block, "accounts", account))
-	if block == nil || block["enabled"] == false || policies["enabled"] == false {
+	if policies = c.settingsOf(c.tested()); policies == nil {
 		return object{"dmPolicy": "disabled", "groupPolicy": "disabled"}, []string{prefix + ": it is off, so the lab's channel answers nobody"}
 	}
-	for key, value := range policies {
-		if key == "accounts" || key == "defaultAccount" || connectionKey.MatchString(key) || value == Placeholder {
-			delete(policies, key)
+	var others []string
+	for _, other := range c.accounts(c.Channel) {
+		if other != c.tested() {
+			others = append(others, prefix+".accounts."+other.id())
 		}
 	}
-	for i, other := range others {
-		others[i] = prefix + ".accounts." + other
-	}
-	untested = note(others, "a lab runs one account, %s", account)
+	return policies, slices.Concat(note(others, "this transport runs one account, %s", c.tested().id()),
+		note(admit(policies, prefix, senders), "the scenarios' senders count as listed or paired"), standInForRooms(policies, prefix))
+}
 
-	var lists []string
+// admit adds senders to each list that has entries, and to those who are paired. It returns the paths of the lists.
+func admit(policies object, prefix string, senders []any) (lists []string) {
 	visit(policies, prefix, func(holder object, key, path string) {
-		if listed := list(holder[key]); slices.Contains(senderKeys, key) && len(listed) > 0 && !slices.Contains(listed, "*") {
+		if listed := list(holder[key]); slices.Contains(senderKeys, key) && len(listed) > 0 && !slices.Contains(listed, Anyone) {
 			holder[key], lists = append(listed, senders...), append(lists, path)
 		}
 	})
 	if cmp.Or(text(policies["dmPolicy"]), text(at(policies, "dm")["policy"]), "pairing") == "pairing" && len(list(policies["allowFrom"])) == 0 {
 		policies["allowFrom"], lists = senders, append(lists, prefix+".dmPolicy")
 	}
-	untested = append(untested, note(lists, "the scenarios' senders count as listed or paired")...)
-	return policies, append(untested, standInForRooms(policies, prefix)...)
+	return lists
 }
 
 // standInForRooms gives every room the rules of the first, unless the config has rules for all.
@@ -135,30 +119,30 @@ func keep(policies, labs object) (block object, overridden []string) {
 // mergeChannel puts the lab's channel in the settings, with the user's policies if the transport can keep them.
 func (c Config) mergeChannel(lab Target) (untested []string) {
 	channels, labs := at(c.Settings, "channels"), at(lab.Transport, "channels", lab.Channel)
-	maps := c.Channel != lab.Channel && lab.MapPolicies != nil
-	tested := c.Channel != "" && lab.NativeSender != nil && (maps || c.Channel == lab.Channel)
-	if tested {
-		var senders []any
-		for _, label := range builtinSenders {
-			if len(lab.Senders) == 0 {
-				senders = append(senders, lab.NativeSender(label))
-			}
+	maps := c.StandsIn(lab)
+	tested := !maps && lab.NativeSender != nil && c.Channel == lab.Channel
+	var senders []any
+	if maps || tested {
+		labels := lab.Senders
+		if len(labels) == 0 {
+			labels = builtinSenders
 		}
-		for _, label := range lab.Senders {
+		for _, label := range labels {
 			senders = append(senders, lab.NativeSender(label))
 		}
+	}
+	if tested {
 		var policies object
-		var lost, overridden []string
-		if policies, untested = c.policies(senders); maps {
-			policies, lost = lab.MapPolicies(policies)
-		}
+		var overridden []string
+		policies, untested = c.policies(senders)
 		labs, overridden = keep(policies, labs)
 		untested = append(untested, note(below("channels."+c.Channel, overridden), "the lab sets its own")...)
-		if maps {
-			untested = append(untested, note(append(below("channels."+c.Channel, lost), c.settingsNamed(c.Channel)...), "not mapped onto %s", lab.Channel)...)
-		}
 	}
-	c.bind(lab.Channel, tested)
+	if maps {
+		labs, untested = c.standIn(lab, senders)
+	} else {
+		c.bind(lab.Channel, tested)
+	}
 
 	var validated, absent []string
 	for _, id := range c.channelBlocks() {
@@ -168,7 +152,7 @@ func (c Config) mergeChannel(lab Target) (untested []string) {
 		case id == lab.Channel:
 		case slices.Contains(lab.Installed, id):
 			// The Gateway checks the block of a channel that is off, so a key that it has dropped still shows.
-			if at(channels, id)["enabled"] = false; !tested || id != c.Channel {
+			if at(channels, id)["enabled"] = false; !maps {
 				validated = append(validated, path)
 			}
 		default:
@@ -177,13 +161,18 @@ func (c Config) mergeChannel(lab Target) (untested []string) {
 		}
 	}
 	channels[lab.Channel] = labs
-	untested = append(untested, note(validated, "validated, but a lab runs one channel; configFrom.channel chooses it")...)
-	return append(untested, note(absent, "not validated or run, since this Gateway lacks the channel's plugin")...)
+	untested = append(untested, note(validated, "validated, but this transport runs one channel")...)
+	return append(untested, note(absent, "not validated, since this Gateway lacks the channel's plugin")...)
+}
+
+// StandsIn says whether the lab's channel has an account for each of the user's.
+func (c Config) StandsIn(lab Target) bool {
+	return lab.MapAccounts != nil && lab.NativeSender != nil && c.Channel != lab.Channel
 }
 
 // bind routes the lab's channel as the tested one is routed.
 func (c Config) bind(channel string, tested bool) {
-	theirs := c.bindings()
+	theirs := c.bindingsOf(c.tested())
 	if tested && len(theirs) == 0 || len(c.agents()) < 2 {
 		return
 	}
@@ -195,14 +184,4 @@ func (c Config) bind(channel string, tested bool) {
 		bindings = append(bindings, object{"agentId": c.Agent, "match": object{"channel": channel, "accountId": "*"}})
 	}
 	c.Settings["bindings"] = append(bindings, list(c.Settings["bindings"])...)
-}
-
-// settingsNamed returns the settings for one channel that are outside its block, such as messages.queue.byChannel's.
-func (c Config) settingsNamed(channel string) (paths []string) {
-	visit(c.Settings, "", func(_ object, key, path string) {
-		if key == channel && !strings.HasPrefix(path, "channels.") && !strings.HasPrefix(path, "plugins.") {
-			paths = append(paths, path)
-		}
-	})
-	return paths
 }

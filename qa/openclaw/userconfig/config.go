@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/clawqa/clawqa/qa/openclaw/mergepatch"
 )
 
 // Config is a user's Gateway as a lab may see it. It holds no secret.
@@ -16,9 +18,15 @@ type Config struct {
 	Includes Includes       `json:"includes,omitempty"`
 	// Agent is the id of the agent that answers in the lab.
 	Agent string `json:"agent,omitempty"`
-	// Channel is the channel whose policies are tested, or empty.
-	Channel string   `json:"channel,omitempty"`
+	// Channel is the channel that the built-in scenarios talk on, or empty. ChannelChosen is true if the user has said which.
+	Channel       string `json:"channel,omitempty"`
+	ChannelChosen bool   `json:"channelChosen,omitempty"`
+	// Account is that channel's account.
+	Account Account  `json:"account,omitempty"`
 	Plugins []Plugin `json:"plugins,omitempty"`
+	// Written is the config as the user wrote it, but for its secrets.
+	Written map[string]any `json:"written,omitempty"`
+	Survey  Survey         `json:"survey,omitzero"`
 }
 
 // Plugin is one of the user's own plugins.
@@ -30,8 +38,10 @@ type Plugin struct {
 
 // Options say what a config is readied for.
 type Options struct {
-	// Channel is the channel to test, even if the config has turned it off. Empty means choose one.
+	// Channel is the channel that the user has chosen, if any.
 	Channel string
+	// Account is the one that the baseline tests. It is tested even if this config has turned it off.
+	Account Account
 	// LaneChannel is the transport's channel.
 	LaneChannel string
 	// Env names the variables that the lab's Gateway has.
@@ -50,16 +60,37 @@ type Readied struct {
 // Ready strips the secrets from a user's parsed config and picks the channel to test.
 func Ready(settings map[string]any, options Options) Readied {
 	s := strip(settings, options.Env)
-	r := Readied{Config: Config{Settings: s.config}, Untested: s.notes(), known: s.found}
-	r.Channel = options.Channel
-	if channels := r.Channels(); r.Channel == "" && slices.Contains(channels, options.LaneChannel) {
-		r.Channel = options.LaneChannel
-	} else if r.Channel == "" && len(channels) > 0 {
-		r.Channel = channels[0]
+	r := Readied{Config: Config{Settings: s.config, Written: mergepatch.Copy(s.config)}, Untested: s.notes(), known: s.found}
+	r.Channel, r.ChannelChosen = cmp.Or(options.Channel, options.Account.Channel(), r.firstChannel(options.LaneChannel)), options.Channel != ""
+	if r.Account = options.Account; r.Account.Channel() != r.Channel {
+		r.Account = r.accounts(r.Channel)[0]
 	}
-	r.Agent = r.defaultAgent()
+	r.Survey = SurveyOf(r.Config)
+	r.Agent = r.DefaultAgent()
 	r.Untested = append(r.Untested, r.confine()...)
 	return r
+}
+
+// firstChannel returns the lab's own channel if the config has it, or else the first that leads to the config's default agent.
+func (c Config) firstChannel(labs string) string {
+	channels, agent := c.Channels(), c.DefaultAgent()
+	if slices.Contains(channels, labs) {
+		return labs
+	}
+	for _, c.Channel = range channels {
+		if c.DefaultAgent() == agent {
+			return c.Channel
+		}
+	}
+	return cmp.Or(channels...)
+}
+
+// Agents returns the ids of the config's agents.
+func (c Config) Agents() []string {
+	if ids := slices.DeleteFunc(keysOf(c.agents()), func(id string) bool { return id == "" }); len(ids) > 0 {
+		return ids
+	}
+	return []string{implicitAgent}
 }
 
 // agents returns each agent's own settings by id. Older configs have a list.
@@ -77,11 +108,11 @@ func (c Config) agents() map[string]object {
 // implicitAgent is the Gateway's name for the agent of a config that lists none.
 const implicitAgent = "main"
 
-// defaultAgent is the agent that the tested channel is bound to, or else the one that the config falls back on.
-func (c Config) defaultAgent() string {
+// DefaultAgent is the agent that the tested channel is bound to, or else the one that the config falls back on.
+func (c Config) DefaultAgent() string {
 	agents := c.agents()
 	var choices []string
-	for _, binding := range c.bindings() {
+	for _, binding := range c.bindingsOf(c.tested()) {
 		if coversChannel(binding) {
 			choices = append(choices, text(binding["agentId"]))
 		}

@@ -13,15 +13,14 @@ var outside = []struct {
 	paths *regexp.Regexp
 	why   string
 }{
-	{regexp.MustCompile(`^(` + anyAgent + `\.(workspace|agentDir)|session\.store|cron\.store|logging\.file|plugins\.installs|wizard|meta)$`), ""},
-	{regexp.MustCompile(`^(auth|models|channels\.modelByChannel|tools\.media\.models|(agents|hooks)\..*\.(model|models|modelPolicy|\w+Models?))$`),
-		"replaced by the lab's model provider"},
+	{regexp.MustCompile(`^(` + anyAgent + `\.(workspace|agentDir)|session\.store|cron\.store|logging\.file|plugins\.(installs|load)|wizard|meta)$`), ""},
+	{regexp.MustCompile(`^auth$`), "a lab signs in to no model provider"},
 	{regexp.MustCompile(`^gateway\.(auth|remote|tailscale|tls|customBindHost|trustedProxies|publicOrigin|push|controlUi\.(basePath|root))$`),
 		"the lab's Gateway listens on loopback, with a token of its own"},
 	{regexp.MustCompile(`^(proxy|discovery|cloudWorkers|diagnostics\.otel|hooks\.gmail|cron\.(webhook|failureAlert|failureDestination)|tts\.auto|update|` +
 		`browser\.(cdpUrl|profiles|defaultProfile|executablePath)|(.*\.)?(memory\.search|memorySearch)\.(provider|remote|model|fallback))$`),
 		"a lab calls no outside service"},
-	{regexp.MustCompile(`^(` + anyAgent + `\.(cwd|repoRoot)|plugins\.load|worktreeRoot|security\.installPolicy|` +
+	{regexp.MustCompile(`^(` + anyAgent + `\.(cwd|repoRoot)|worktreeRoot|security\.installPolicy|` +
 		`(` + anyAgent + `\.)?tools\.exec\.pathPrepend|skills\.load\.(extraDirs|allowSymlinkTargets)|` +
 		`hooks\.(transformsDir|internal\.load|mappings\.transform)|diagnostics\.cacheTrace\.filePath|(.*\.)?(memory\.search|memorySearch)\.(extraPaths|store\.path|local\.modelPath|store\.vector\.extensionPath))$`),
 		"paths of your machine; bring the files with workspaceFrom or plugins"},
@@ -43,20 +42,17 @@ func (c Config) confine() (untested []string) {
 			untested = append(untested, note(removed, "%s", rule.why)...)
 		}
 	}
-	var servers, agents []string
+	return append(untested, note(c.turnOffServers(func(server object) bool { return server["command"] == nil }), "validated, but a lab calls no outside server")...)
+}
+
+// turnOffServers turns off the MCP servers that match, and returns their paths.
+func (c Config) turnOffServers(matches func(server object) bool) (off []string) {
 	for _, name := range keysOf(at(c.Settings, "mcp", "servers")) {
-		if server := at(c.Settings, "mcp", "servers", name); server != nil && server["enabled"] != false {
-			server["enabled"] = false
-			servers = append(servers, "mcp.servers."+name)
+		if server := at(c.Settings, "mcp", "servers", name); server != nil && server["enabled"] != false && matches(server) {
+			server["enabled"], off = false, append(off, "mcp.servers."+name)
 		}
 	}
-	for _, id := range keysOf(c.agents()) {
-		if id != c.Agent {
-			agents = append(agents, "agent "+id)
-		}
-	}
-	untested = append(untested, note(servers, "validated, but not started")...)
-	return append(untested, note(agents, "built-in scenarios talk to agent %s", c.Agent)...)
+	return off
 }
 
 // assignWorkspaces gives the default agent the lab's workspace, and the others one each in the lab's home.
@@ -65,11 +61,16 @@ func (c Config) assignWorkspaces(workspace string) {
 		if agent == nil {
 			continue
 		}
-		agent["workspace"] = HomeWorkspaces + strings.ReplaceAll(id, "/", "-")
+		agent["workspace"] = "~/" + WorkspaceInHome(id)
 		if id == c.Agent {
 			agent["workspace"] = workspace
 		}
 	}
+}
+
+// WorkspaceInHome returns the name, in the lab's home, of the workspace of an agent other than the default one.
+func WorkspaceInHome(agent string) string {
+	return strings.TrimPrefix(HomeWorkspaces, "~/") + strings.ReplaceAll(agent, "/", "-")
 }
 
 // HomeWorkspaces starts the path of the workspace of each agent but the default one.

@@ -12,9 +12,9 @@ type Target struct {
 	// Channel is the transport's, and Transport the patch that turns it on.
 	Channel   string
 	Transport map[string]any
-	// NativeSender and MapPolicies are the adapter's, or nil.
+	// NativeSender and MapAccounts are the adapter's, or nil.
 	NativeSender func(label string) string
-	MapPolicies  func(theirs map[string]any) (own map[string]any, lost []string)
+	MapAccounts  func(accounts map[string]Access) map[string]any
 	// Senders, unless empty, are the only senders whom the scenario expects the bot to answer.
 	Senders []string
 	// Installed are the ids of the plugins that the Gateway has. Workspace and Home are its directories.
@@ -31,7 +31,7 @@ func (c Config) Adapt(lab Target) (settings map[string]any, untested []string) {
 	for _, plugin := range c.Plugins {
 		lab.Installed = append(slices.Clip(lab.Installed), plugin.ID)
 	}
-	untested = slices.Concat(c.dropAbsentPlugins(lab.Installed), c.movePaths(lab.Home))
+	untested = slices.Concat(c.dropAbsentPlugins(lab.Installed), c.movePaths(lab.Home, c.labWorkspaces(lab)))
 	c.assignWorkspaces(lab.Workspace)
 	untested = append(c.mergeChannel(lab), untested...)
 

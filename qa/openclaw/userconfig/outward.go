@@ -45,9 +45,10 @@ func (c *Config) TurnOffOutward(needed []string) (off []string) {
 	if bindings := list(c.Settings["bindings"]); slices.ContainsFunc(bindings, startsHarness) {
 		c.Settings["bindings"], off = slices.DeleteFunc(bindings, startsHarness), append(off, "bindings of type acp")
 	}
+	off = append(off, c.turnOffServers(func(object) bool { return true })...)
 	visit(c.Settings, "", func(holder object, key, path string) {
-		// Channels and MCP servers are off in every lab, and must still be valid.
-		inert := strings.HasPrefix(path, "channels.") || strings.HasPrefix(path, "mcp.") || key == "$schema"
+		// Channels and MCP servers are off and must still be valid, and providers get the lab's address.
+		inert := strings.HasPrefix(path, "channels.") || strings.HasPrefix(path, "mcp.") || strings.HasPrefix(path, "models.providers.") || key == "$schema"
 		empty := at(holder, key) != nil && len(at(holder, key)) == 0
 		if !empty && outward.MatchString(path) || !inert && address.MatchString(text(holder[key])) && key != "avatar" {
 			delete(holder, key)

@@ -8,6 +8,16 @@ import (
 // ToolSearchCaller is the tool through which the Gateway offers the tools that it does not declare.
 const ToolSearchCaller = "tool_call"
 
+// The other tools that lead to those, and those through which the model calls them from JavaScript.
+const (
+	toolDescriber = "tool_describe"
+	codeSearcher  = "tool_search_code"
+	codeWaiter    = "wait"
+)
+
+// RunsCode says whether a request that declares these tools must call all others from JavaScript.
+func RunsCode(declared []string) bool { return slices.Contains(declared, codeWaiter) }
+
 // WrapCall spells a call so that the Gateway can run it. A tool that is on offer in neither way is called
 // directly, and the Gateway's refusal is its result.
 func WrapCall(declared []string, tool string, args map[string]any) (string, map[string]any) {

@@ -49,7 +49,7 @@ func parseMessages(data []byte) (*request, error) {
 			}
 		}
 		if message.Role == "user" {
-			addUserBlocks(r, message.Content)
+			addUserBlocks(r, message.Content, 0)
 		} else {
 			r.addAssistantMessage(message.Content.text())
 		}
@@ -58,10 +58,11 @@ func parseMessages(data []byte) (*request, error) {
 }
 
 // addUserBlocks takes a message apart, because this API lets a prompt, context carriers and tool results share one.
-func addUserBlocks(r *request, blocks content) {
+// images counts those that came beside the blocks.
+func addUserBlocks(r *request, blocks content, images int) {
 	isCarrier := func(block part) bool { return wording.IsContext(block.Text) }
-	if said := slices.DeleteFunc(slices.Clone(blocks), isCarrier); said.text() != "" || said.images() > 0 {
-		r.addUserMessage(said.text(), said.images())
+	if said := slices.DeleteFunc(slices.Clone(blocks), isCarrier); said.text() != "" || images+said.images() > 0 {
+		r.addUserMessage(said.text(), images+said.images())
 	}
 	for _, block := range blocks {
 		if isCarrier(block) {

@@ -1,5 +1,5 @@
-// Package mockopenai is a scripted model server that speaks OpenAI's Responses and Anthropic's Messages.
-// Importing it registers the provider mode mock-openai.
+// Package mockopenai is a scripted model server that speaks OpenAI's Responses and Chat Completions, Anthropic's
+// Messages and Ollama's chat. Importing it registers the provider mode mock-openai.
 package mockopenai
 
 import (
@@ -65,6 +65,17 @@ func (m mock) GatewayConfig(baseURL string) map[string]any {
 		"openai":    endpointConfig(baseURL+"/v1", "openai-responses", openAIModels),
 		"anthropic": endpointConfig(baseURL, "anthropic-messages", anthropicModels),
 	}, m.Models().Primary, m.Models().Alternate)
+}
+
+// Endpoint implements provider.StandIn.
+func (mock) Endpoint(baseURL, format string) string {
+	switch format {
+	case "openai-responses", "openai-completions":
+		return baseURL + "/v1"
+	case "anthropic-messages", "ollama":
+		return baseURL
+	}
+	return ""
 }
 
 func endpointConfig(baseURL, api string, ids []string) openclaw.Endpoint {

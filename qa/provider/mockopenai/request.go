@@ -8,7 +8,7 @@ import (
 	"github.com/clawqa/clawqa/qa/openclaw/wording"
 )
 
-// request is a model request in either wire format, reduced to what rules and the journal read.
+// request is a model request in any wire format, reduced to what rules and the journal read.
 type request struct {
 	model   string
 	session string
@@ -112,7 +112,7 @@ type wireCall struct {
 	args json.RawMessage
 }
 
-// part is a block of a message's content, in either wire format.
+// part is a block of a message's content, in any wire format.
 type part struct {
 	Type string `json:"type"`
 	Text string `json:"text"`
@@ -150,7 +150,7 @@ func (c content) text() string {
 func (c content) images() int {
 	count := 0
 	for _, p := range c {
-		if p.Type == "input_image" || p.Type == "image" {
+		if p.Type == "input_image" || p.Type == "image" || p.Type == "image_url" {
 			count++
 		}
 	}

@@ -20,6 +20,8 @@ type endpoint struct {
 var modelEndpoints = map[string]endpoint{
 	"/v1/responses":            {http.MethodPost, responsesDialect.serve},
 	"/v1/messages":             {http.MethodPost, messagesDialect.serve},
+	"/v1/chat/completions":     {http.MethodPost, completionsDialect.serve},
+	"/api/chat":                {http.MethodPost, ollamaDialect.serve},
 	"/v1/embeddings":           {http.MethodPost, (*Server).embed},
 	"/v1/images/generations":   {http.MethodPost, (*Server).generateImage},
 	"/v1/audio/transcriptions": {http.MethodPost, (*Server).transcribe},

@@ -19,6 +19,9 @@ import (
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 
+// RepoDir is where the default agent's workspace has the scenarios' repository.
+const RepoDir = "repo"
+
 var pluginID = regexp.MustCompile(`^\w[\w.-]*$`)
 
 // Inputs are what one Gateway's settings refer to, ready for a lab.
@@ -33,9 +36,9 @@ type Inputs struct {
 	objects map[Reference]map[string][]byte
 }
 
-// InputsOf reads what the settings refer to. channel, unless empty, is the one that the baseline tests.
+// InputsOf reads what the settings refer to. account, unless empty, is the one that the baseline tests.
 // Content that is of no use gives a *verdict.Failure.
-func InputsOf(settings v1alpha1.LabSettings, channel string, read Read) (_ Inputs, err error) {
+func InputsOf(settings v1alpha1.LabSettings, account userconfig.Account, read Read) (_ Inputs, err error) {
 	if err := checkSources(settings.Gateway.OwnSetup); err != nil {
 		return Inputs{}, refusal(verdict.ReasonSpecInvalid, err)
 	}
@@ -46,16 +49,16 @@ func InputsOf(settings v1alpha1.LabSettings, channel string, read Read) (_ Input
 		}
 		in.FromSecret = in.FromSecret || reference.Secret
 	}
-	if err := in.gather(settings, channel); err != nil {
+	if err := in.gather(settings, account); err != nil {
 		return Inputs{}, refusal(verdict.ReasonSpecInvalid, err)
 	}
 	return in, nil
 }
 
-func (in *Inputs) gather(settings v1alpha1.LabSettings, channel string) (err error) {
+func (in *Inputs) gather(settings v1alpha1.LabSettings, account userconfig.Account) error {
 	gateway := settings.Gateway
 	if gateway.ConfigFrom != nil {
-		if err := in.addConfig(settings, channel); err != nil {
+		if err := in.addConfig(settings, account); err != nil {
 			return fmt.Errorf("gateway.configFrom: %w", err)
 		}
 	}
@@ -76,13 +79,17 @@ func (in *Inputs) gather(settings v1alpha1.LabSettings, channel string) (err err
 			return fmt.Errorf("provider.fixtures: %w", err)
 		}
 	}
+	return in.storeConfig()
+}
+
+func (in *Inputs) storeConfig() (err error) {
 	if in.Settings != nil || len(in.Plugins) > 0 {
 		in.Files[labapi.InputConfig], err = json.Marshal(in.Config)
 	}
 	return errors.Join(err, checkTree(in.Files))
 }
 
-func (in *Inputs) addConfig(settings v1alpha1.LabSettings, channel string) error {
+func (in *Inputs) addConfig(settings v1alpha1.LabSettings, account userconfig.Account) error {
 	source := settings.Gateway.ConfigFrom
 	reference := referenceTo(source.ConfigMap, source.Secret)
 	keys := in.objects[reference]
@@ -104,14 +111,14 @@ func (in *Inputs) addConfig(settings v1alpha1.LabSettings, channel string) error
 	if err != nil {
 		return err
 	}
-	options := userconfig.Options{Channel: cmp.Or(source.Channel, channel), LaneChannel: lane.Channel}
+	options := userconfig.Options{Channel: source.Channel, Account: account, LaneChannel: lane.Channel}
 	for _, variable := range settings.Gateway.Env {
 		options.Env = append(options.Env, variable.Name)
 	}
 	in.Readied = userconfig.Ready(parsed, options)
 	in.Includes = includes
 	// Only a candidate may have lost the channel: that is a change to find.
-	if source.Channel != "" && source.Channel != channel && !slices.Contains(in.Channels(), source.Channel) {
+	if source.Channel != "" && source.Channel != account.Channel() && !slices.Contains(in.Channels(), source.Channel) {
 		return fmt.Errorf("the config does not turn on channel %s", source.Channel)
 	}
 	return nil
@@ -122,10 +129,17 @@ func (in *Inputs) addWorkspace(source v1alpha1.WorkspaceSource) error {
 	if !fs.ValidPath(dir) {
 		return fmt.Errorf("the path %q is outside the workspace", source.Path)
 	}
-	if err := in.addTree(path.Join(labapi.InputWorkspace, dir), referenceTo(source.ConfigMap, source.Secret)); err != nil {
+	workspace := labapi.InputWorkspace
+	if source.Agent != "" && !slices.Contains(in.Agents(), source.Agent) {
+		in.Untested = append(in.Untested, "the workspace of agent "+source.Agent+": the config has no such agent")
+		return nil
+	} else if source.Agent != "" && source.Agent != in.Agent && in.Settings != nil {
+		workspace = path.Join(labapi.InputHome, userconfig.WorkspaceInHome(source.Agent))
+	}
+	if err := in.addTree(path.Join(workspace, dir), referenceTo(source.ConfigMap, source.Secret)); err != nil {
 		return err
 	}
-	if _, clash := in.Files[labapi.InputWorkspace+"/repo"]; clash || len(in.Files.Under(labapi.InputWorkspace+"/repo")) > 0 {
+	if repo := path.Join(labapi.InputWorkspace, RepoDir); in.Files[repo] != nil || len(in.Files.Under(repo)) > 0 {
 		return errors.New("repo is where the lab puts the scenarios' repository; leave it out")
 	}
 	return nil

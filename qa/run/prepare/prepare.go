@@ -29,6 +29,11 @@ type Run struct {
 	Overrides []string
 	// Untested has a line for each part of the user's config that no lab exercises.
 	Untested []string
+	// Coverage is nil unless the run has the whole pack my-bot.
+	Coverage *v1alpha1.Coverage
+
+	// sides is nil until the inputs have been read.
+	sides *Sides
 }
 
 // Only returns the run of those entries that match.
@@ -68,6 +73,10 @@ type Entry struct {
 
 // Suite selects and checks a suite's scenarios. The sources replace those that the spec names.
 func Suite(spec *v1alpha1.QASuiteSpec, sources []catalog.Source) (Run, *verdict.Failure) {
+	return suite(spec, sources, func(*catalog.Capabilities) {})
+}
+
+func suite(spec *v1alpha1.QASuiteSpec, sources []catalog.Source, adjust func(*catalog.Capabilities)) (Run, *verdict.Failure) {
 	lane, err := LaneOf(spec.LabSettings)
 	if err != nil {
 		return Run{}, refusal(verdict.ReasonSpecInvalid, err)
@@ -83,6 +92,7 @@ func Suite(spec *v1alpha1.QASuiteSpec, sources []catalog.Source) (Run, *verdict.
 		return Run{}, refusal(verdict.ReasonScenarioInvalid, err)
 	}
 	lane.Checkout = slices.ContainsFunc(sources, func(source catalog.Source) bool { return source.Checkout != nil })
+	adjust(&lane.Capabilities)
 	selected, err := loaded.Select(selector(spec.Select), lane.Capabilities)
 	if err != nil {
 		reason := catalog.ReasonInvalidSelection

@@ -10,6 +10,7 @@ import (
 	"github.com/clawqa/clawqa/api/v1alpha1"
 	"github.com/clawqa/clawqa/internal/redact"
 	"github.com/clawqa/clawqa/qa/openclaw/mergepatch"
+	"github.com/clawqa/clawqa/qa/openclaw/userconfig"
 	"github.com/clawqa/clawqa/qa/scenario/catalog"
 	"github.com/clawqa/clawqa/qa/verdict"
 	"github.com/clawqa/clawqa/qa/verdict/compare"
@@ -21,24 +22,22 @@ func (e Entry) Label() string { return compare.Label(e.Scenario.ID, e.Baseline) 
 // WithInputs completes a run with what its Gateways' settings refer to. Under compareWith, each scenario then has
 // two entries, the baseline's first. A suite that cannot run gives a *verdict.Failure.
 func (r Run) WithInputs(spec *v1alpha1.QASuiteSpec, read Read) (_ Run, err error) {
-	var baseline Inputs
-	if spec.CompareWith != nil {
-		if baseline, err = baselineInputs(spec, read); err != nil {
-			return Run{}, fmt.Errorf("compareWith: %w", err)
+	if r.sides == nil {
+		sides, err := SidesOf(spec, read)
+		if err != nil {
+			return Run{}, err
 		}
+		r.sides = &sides
 	}
-	candidate, err := InputsOf(spec.LabSettings, baseline.Channel, read)
-	if err != nil {
-		return Run{}, err
-	}
-	r.Untested = candidate.Untested
+	baseline, candidate := r.sides.Baseline, r.sides.Candidate
+	r.Untested = slices.Concat(r.Untested, candidate.Untested)
 	for _, line := range baseline.Untested {
 		if !slices.Contains(candidate.Untested, line) {
 			r.Untested = append(r.Untested, "on the baseline, "+line)
 		}
 	}
 	for i, line := range r.Untested {
-		r.Untested[i] = redact.PersonalIDs(line)
+		r.Untested[i] = r.sides.shorten(line)
 	}
 	selected := r.Entries
 	r.Entries = nil
@@ -66,6 +65,34 @@ func (r Run) WithInputs(spec *v1alpha1.QASuiteSpec, read Read) (_ Run, err error
 		r.Entries = append(r.Entries, entry.given(candidate))
 	}
 	return r, nil
+}
+
+// Sides are the inputs of a run's Gateways. The baseline's are zero if it has none.
+type Sides struct{ Baseline, Candidate Inputs }
+
+// SidesOf reads what both Gateways refer to, and gives each the survey of both configs.
+func SidesOf(spec *v1alpha1.QASuiteSpec, read Read) (s Sides, err error) {
+	if spec.CompareWith != nil {
+		if s.Baseline, err = baselineInputs(spec, read); err != nil {
+			return Sides{}, fmt.Errorf("compareWith: %w", err)
+		}
+	}
+	if s.Candidate, err = InputsOf(spec.LabSettings, s.Baseline.Account, read); err != nil || len(s.configs()) < 2 {
+		return s, err
+	}
+	survey := userconfig.SurveyOf(s.configs()...)
+	s.Baseline.Survey, s.Candidate.Survey = survey, survey
+	return s, errors.Join(s.Baseline.storeConfig(), s.Candidate.storeConfig())
+}
+
+// configs returns those that the user has given, the baseline's first.
+func (s Sides) configs() []userconfig.Config {
+	return slices.DeleteFunc([]userconfig.Config{s.Baseline.Config, s.Candidate.Config}, func(c userconfig.Config) bool { return c.Settings == nil })
+}
+
+// shorten takes the ids of people and rooms out of a line for a status.
+func (s Sides) shorten(line string) string {
+	return redact.PersonalIDs(s.Candidate.Survey.Shorten(line))
 }
 
 func baselineInputs(spec *v1alpha1.QASuiteSpec, read Read) (Inputs, error) {

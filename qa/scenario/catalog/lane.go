@@ -23,6 +23,8 @@ type Capabilities struct {
 	Driver string
 	// Channel is the channel's id. Empty means that it is the driver's name.
 	Channel string
+	// Mapped are the user's channels that this one stands in for. Only a chat scenario can run on those.
+	Mapped []string
 	// StandsInFor names another driver whose scenarios run on this one.
 	StandsInFor string
 	// Lacks says, by capability, why the transport does not have it.
@@ -72,7 +74,8 @@ func (s *Scenario) Fits(lane Capabilities) (skipReason string) {
 			return fmt.Sprintf("needs %s %s, and the run has %s", need.what, need.want, cmp.Or(need.have, "none"))
 		}
 	}
-	if channel := cmp.Or(lane.Channel, lane.Driver); len(e.Channels) > 0 && !slices.Contains(e.Channels, channel) {
+	mapped := s.isChat() && slices.Contains(lane.Mapped, e.Channel())
+	if channel := cmp.Or(lane.Channel, lane.Driver); len(e.Channels) > 0 && !mapped && !slices.Contains(e.Channels, channel) {
 		return fmt.Sprintf("needs channel %s, and the run has %s", strings.Join(e.Channels, " or "), channel)
 	}
 	capabilities, _ := e.Config["requiredCapabilities"].([]any)
@@ -91,6 +94,14 @@ func (s *Scenario) Fits(lane Capabilities) (skipReason string) {
 		return fmt.Sprintf("needs the module %s, which is not part of the published Gateway or of this runner", module)
 	}
 	return ""
+}
+
+func (s *Scenario) isChat() bool {
+	if len(s.Flow.Steps) == 0 || len(s.Flow.Steps[0].Actions) == 0 {
+		return false
+	}
+	_, isTurn := s.Flow.Steps[0].Actions[0].(*Turn)
+	return isTurn
 }
 
 // privateImport returns a module of OpenClaw's own runner that the flow imports whatever happens.

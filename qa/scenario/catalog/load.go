@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/clawqa/clawqa/internal/yamldoc"
@@ -112,6 +113,7 @@ type sourceContent struct {
 
 func (s Source) read(total *yamldoc.Size) sourceContent {
 	content := sourceContent{packs: map[string][]string{}}
+	maps.Copy(content.packs, s.Packs)
 	files := slices.DeleteFunc(slices.Clone(s.Files), File.ignored)
 	if len(files) == 0 {
 		content.problems = Problems{{Source: s.Name, Message: "holds no scenario file"}}

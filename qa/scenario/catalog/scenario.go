@@ -104,6 +104,14 @@ type Execution struct {
 	ParallelSafe         bool
 }
 
+// Channel returns the one channel that the scenario needs, or "".
+func (e Execution) Channel() string {
+	if len(e.Channels) == 1 {
+		return e.Channels[0]
+	}
+	return ""
+}
+
 // Retries returns how often a failed attempt may be repeated in a run that allows limit retries.
 func (s *Scenario) Retries(limit int) int {
 	if s.Execution.RetryCount == nil {

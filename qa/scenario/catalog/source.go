@@ -23,6 +23,8 @@ type Source struct {
 	Files []File
 	// Builtin makes the baseline pack, and not every file, the source's default selection.
 	Builtin bool
+	// Packs are added to those of its index.
+	Packs map[string][]string
 	// Checkout is the tree that the source's scenarios run in, if it brings one.
 	Checkout *Checkout
 }

@@ -29,6 +29,10 @@ type Inbound struct {
 	Poll          *Poll          `json:"poll,omitempty"`
 	Location      *Location      `json:"location,omitempty"`
 	Contact       *Contact       `json:"contact,omitempty"`
+	// On chooses among the accounts of a channel that stands in for the user's.
+	On string `json:"on,omitempty"`
+	// Overlap hands the message over even while the Gateway works on an earlier one.
+	Overlap bool `json:"overlap,omitempty"`
 }
 
 // Outbound is what the bot says. To is a target, as ParseTarget reads it.

@@ -1,6 +1,7 @@
 package qachannel
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -24,6 +25,8 @@ type inbox struct {
 type delivery struct {
 	Seq     int64       `json:"seq"`
 	Message bus.Message `json:"message"`
+	Overlap bool        `json:"overlap"`
+	account string
 	// takenBy is the Gateway process that is working on the message.
 	takenBy string
 }
@@ -36,7 +39,7 @@ func (in *inbox) add(inbound bus.Inbound) (message bus.Message, err error) {
 	in.update(func() {
 		if message, err = in.state.AddInbound(inbound); err == nil {
 			in.lastSeq++
-			in.open = append(in.open, delivery{Seq: in.lastSeq, Message: message})
+			in.open = append(in.open, delivery{Seq: in.lastSeq, Message: message, Overlap: inbound.Overlap, account: cmp.Or(inbound.On, bus.DefaultAccountID)})
 		}
 	})
 	return message, err
@@ -49,12 +52,12 @@ func (in *inbox) connect(process string) {
 	})
 }
 
-// offer waits for untaken messages after a sequence number. It returns none if ctx ends first.
-func (in *inbox) offer(ctx context.Context, after int64) []delivery {
+// offer waits for an account's untaken messages after a sequence number. It returns none if ctx ends first.
+func (in *inbox) offer(ctx context.Context, account string, after int64) []delivery {
 	offered := []delivery{}
 	in.until(ctx, func() bool {
 		for _, d := range in.open {
-			if d.waiting() && d.Seq > after {
+			if d.waiting() && d.Seq > after && d.account == cmp.Or(account, bus.DefaultAccountID) {
 				offered = append(offered, d)
 			}
 		}

@@ -19,7 +19,7 @@ func TestInboxFollowsAMessage(t *testing.T) {
 		want progress
 	}{
 		{"said", func(*inbox, string) {}, progress{offered: true}},
-		{"offered, but the answer was lost", func(in *inbox, _ string) { in.offer(context.Background(), 0) }, progress{offered: true}},
+		{"offered, but the answer was lost", func(in *inbox, _ string) { in.offer(context.Background(), "", 0) }, progress{offered: true}},
 		{"said before a restart", func(in *inbox, _ string) { in.connect("second") }, progress{offered: true}},
 		{"taken", func(in *inbox, id string) { in.take(id, "first") }, progress{taken: true}},
 		{"finished", func(in *inbox, id string) { in.take(id, "first"); in.finish(id) }, progress{taken: true, finished: true}},
@@ -46,7 +46,7 @@ func TestInboxFollowsAMessage(t *testing.T) {
 				synctest.Wait()
 
 				got := progress{taken: len(taken) > 0, finished: len(finished) > 0}
-				got.offered = len(in.offer(ctx, 0)) > 0
+				got.offered = len(in.offer(ctx, "", 0)) > 0
 				if got != test.want {
 					t.Errorf("got %+v, want %+v", got, test.want)
 				}

@@ -35,6 +35,9 @@ func (a *adapter) runnerRoutes() http.Handler {
 		return map[string]bool{"ok": true}, nil
 	}))
 	mux.Handle("POST /v1/inbound/message", endpoint(func(ctx context.Context, in bus.Inbound) (any, error) {
+		if in.On != "" {
+			return nil, errors.New("only a flow's helpers can choose a channel")
+		}
 		message, err := a.Inject(ctx, in)
 		return map[string]any{"message": message}, err
 	}))
@@ -56,6 +59,7 @@ func (a *adapter) runnerRoutes() http.Handler {
 // turnRequest is the body of the plugin's calls about inbound messages. Process is new for each Gateway process.
 type turnRequest struct {
 	Process   string `json:"process"`
+	Account   string `json:"account"`
 	MessageID string `json:"messageId"`
 	After     int64  `json:"after"`
 	TimeoutMs int64  `json:"timeoutMs"`
@@ -72,7 +76,7 @@ func (a *adapter) pluginRoutes() http.Handler {
 		a.inbox.connect(in.Process)
 		ctx, cancel := context.WithTimeout(ctx, time.Duration(in.TimeoutMs)*time.Millisecond)
 		defer cancel()
-		return map[string]any{"deliveries": a.inbox.offer(ctx, in.After)}, nil
+		return map[string]any{"deliveries": a.inbox.offer(ctx, in.Account, in.After)}, nil
 	}))
 	mux.Handle("POST /plugin/take", wrapped("taken", func(in turnRequest) (bool, error) { return a.inbox.take(in.MessageID, in.Process), nil }))
 	mux.Handle("POST /plugin/finish", wrapped("ok", func(in turnRequest) (bool, error) {

@@ -70,6 +70,8 @@ func (p Pair) Status() v1alpha1.Change {
 func (p Pair) judge() (change Change, why string) {
 	before, after := p.Baseline, p.Candidate
 	switch {
+	case before.Phase == verdict.Passed && after.Accepted:
+		return Unchanged, "the suite accepts it"
 	case before.Phase == verdict.Passed && after.Phase == verdict.Passed && after.Retried && !before.Retried:
 		return Flaky, "only the candidate needed a retry"
 	case before.Phase == after.Phase && (after.Phase == verdict.Passed || after.Phase == verdict.Skipped):

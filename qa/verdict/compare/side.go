@@ -59,6 +59,11 @@ type Side struct {
 	Try
 	// Retried is true if the first attempt did not give that verdict.
 	Retried bool
+	// Observations are what the side saw the bot do.
+	Observations []v1alpha1.Observation
+	// FindingID is set on the candidate's side of a generated check that did not pass. Accepted is true if the suite lists it.
+	FindingID string
+	Accepted  bool
 	// failures are those of all tries.
 	failures []v1alpha1.FailurePoint
 }

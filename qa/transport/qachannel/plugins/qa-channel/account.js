@@ -1,12 +1,12 @@
 // @ts-check
-// The channel's one account, and its rules for rooms, as `channels.qa-channel` sets them.
+// The channel's accounts, and their rules for rooms, as `channels.qa-channel` sets them.
 import { resolveChannelGroupRequireMention, resolveChannelGroupToolsPolicy } from "./sdk.js";
 import { parseTarget } from "./target.js";
 
 /** @import { ChannelPlugin, OpenClawConfig } from "./sdk.js" */
 
 export const CHANNEL = "qa-channel";
-export const ACCOUNT_ID = "default";
+export const DEFAULT_ACCOUNT = "default";
 
 /**
  * @typedef {object} Account
@@ -17,19 +17,38 @@ export const ACCOUNT_ID = "default";
  * @property {string} [botDisplayName]
  * @property {number} pollTimeoutMs
  * @property {string} [defaultTo]
- * @property {"open" | "allowlist" | "disabled"} dmPolicy
+ * @property {"open" | "allowlist" | "pairing" | "disabled"} dmPolicy
  * @property {string[]} allowFrom
  * @property {"open" | "allowlist" | "disabled"} groupPolicy
  * @property {string[]} [groupAllowFrom]
+ * @property {Record<string, { allowFrom?: string[] }>} [groups]
  */
+
+/** @param {OpenClawConfig} cfg */
+export function listAccountIds(cfg) {
+  return [...new Set([DEFAULT_ACCOUNT, ...Object.keys(cfg.channels?.[CHANNEL]?.accounts ?? {})])];
+}
 
 /**
  * @param {OpenClawConfig} cfg
+ * @param {string | null} [id]
  * @returns {Account}
  */
-export function resolveAccount(cfg) {
+export function resolveAccount(cfg, id) {
   const defaults = { enabled: true, baseUrl: "", pollTimeoutMs: 20_000, dmPolicy: "open", allowFrom: ["*"], groupPolicy: "open" };
-  return { ...defaults, ...cfg.channels?.[CHANNEL], accountId: ACCOUNT_ID };
+  const accountId = id || DEFAULT_ACCOUNT;
+  const channel = cfg.channels?.[CHANNEL];
+  return { ...defaults, ...channel, ...channel?.accounts?.[accountId], accountId };
+}
+
+/**
+ * Who may speak in a room. A room's own list comes before the account's, and an empty one turns the room off.
+ * @param {Account} account
+ * @param {string} room
+ */
+export function roomAccess({ groups, groupPolicy, groupAllowFrom }, room) {
+  const own = (groups?.[room] ?? groups?.["*"])?.allowFrom;
+  return { groupPolicy: own?.length === 0 ? /** @type {const} */ ("disabled") : groupPolicy, groupAllowFrom: own ?? groupAllowFrom };
 }
 
 /**
@@ -43,14 +62,15 @@ function roomQuery(cfg, room) {
 
 /**
  * @param {OpenClawConfig} cfg
+ * @param {string | null | undefined} accountId
  * @param {string | null | undefined} room
  */
-export function requiresMention(cfg, room) {
-  return resolveChannelGroupRequireMention({ ...roomQuery(cfg, room), requireMentionOverride: false, overrideOrder: "after-config" });
+export function requiresMention(cfg, accountId, room) {
+  return resolveChannelGroupRequireMention({ ...roomQuery(cfg, room), accountId, requireMentionOverride: false, overrideOrder: "after-config" });
 }
 
 /** @type {ChannelPlugin["groups"]} */
 export const groups = {
-  resolveRequireMention: ({ cfg, groupId }) => requiresMention(cfg, groupId),
+  resolveRequireMention: ({ cfg, accountId, groupId }) => requiresMention(cfg, accountId, groupId),
   resolveToolPolicy: (context) => resolveChannelGroupToolsPolicy({ ...context, ...roomQuery(context.cfg, context.groupId) }),
 };

@@ -1,7 +1,7 @@
 // @ts-check
 // The channel as the Gateway sees it.
 import { buildChannelOutboundSessionRoute } from "./sdk.js";
-import { ACCOUNT_ID, CHANNEL, groups, resolveAccount } from "./account.js";
+import { CHANNEL, groups, listAccountIds, resolveAccount } from "./account.js";
 import { actions, outbound } from "./outbound.js";
 import { startAccount } from "./receive.js";
 import { conversationTarget, parseTarget, routingPeer } from "./target.js";
@@ -31,11 +31,11 @@ export const channel = {
   },
   reload: { configPrefixes: [`channels.${CHANNEL}`] },
   config: {
-    listAccountIds: () => [ACCOUNT_ID],
+    listAccountIds,
     resolveAccount,
     isConfigured: (account) => account.baseUrl !== "",
-    resolveAllowFrom: ({ cfg }) => resolveAccount(cfg).allowFrom,
-    resolveDefaultTo: ({ cfg }) => resolveAccount(cfg).defaultTo,
+    resolveAllowFrom: ({ cfg, accountId }) => resolveAccount(cfg, accountId).allowFrom,
+    resolveDefaultTo: ({ cfg, accountId }) => resolveAccount(cfg, accountId).defaultTo,
   },
   messaging: {
     normalizeTarget: (target) => target.trim(),

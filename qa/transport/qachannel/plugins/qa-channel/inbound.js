@@ -1,9 +1,9 @@
 // @ts-check
 // Turns a bus message into the Gateway's terms. Who may speak is the Gateway's decision; this file supplies the facts.
 import { currentConfig, getRuntime, resolveNativeCommandSessionTargets, resolveRoute } from "./sdk.js";
-import { ACCOUNT_ID, CHANNEL, requiresMention, resolveAccount } from "./account.js";
+import { CHANNEL, requiresMention, resolveAccount, roomAccess } from "./account.js";
 import { storeAttachments } from "./media.js";
-import { challenge, pairingOf } from "./pairing.js";
+import { NOT_PAIRED, challenge, pairingOf } from "./pairing.js";
 import { conversationTarget, routingPeer } from "./target.js";
 
 /** @import { Inbound, Ingress, OpenClawConfig } from "./sdk.js" */
@@ -13,10 +13,11 @@ import { conversationTarget, routingPeer } from "./target.js";
 
 /**
  * @param {Ingress} ingress
+ * @param {string} accountId
  * @param {Message} message
  * @returns {Promise<Admitted | { refusal: string, reply?: string }>}
  */
-export async function admit(ingress, message) {
+export async function admit(ingress, accountId, message) {
   const pairing = pairingOf(message);
   const reply = pairing && (await challenge(pairing));
   if (reply) return { refusal: "not_paired", reply };
@@ -27,7 +28,7 @@ export async function admit(ingress, message) {
   const { route, buildEnvelope } = resolveRoute({
     cfg,
     channel: CHANNEL,
-    accountId: ACCOUNT_ID,
+    accountId,
     peer,
     parentPeer: threadId ? routingPeer(conversation) : undefined,
   });
@@ -37,21 +38,23 @@ export async function admit(ingress, message) {
     nativeCommand &&
     resolveNativeCommandSessionTargets({ agentId, sessionPrefix: `${CHANNEL}:slash`, userId: message.senderId, targetSessionKey: route.sessionKey });
   const sessionKey = commandSessions?.sessionKey ?? route.sessionKey;
-  const mentions = conversation.kind === "direct" ? undefined : mentionFacts(cfg, agentId, message);
+  const mentions = conversation.kind === "direct" ? undefined : mentionFacts(cfg, { accountId, agentId }, message);
 
-  const channelIngress = await ingress.resolve(senderFacts(cfg, message, { agentId, sessionKey }, mentions));
+  const channelIngress = await ingress.resolve(senderFacts(cfg, accountId, message, { agentId, sessionKey }, mentions));
+  // No code is given, since a request for one would outlast the scenario.
+  if (channelIngress.ingress.admission === "pairing-required") return { refusal: "not_paired", reply: NOT_PAIRED };
   if (channelIngress.ingress.admission !== "dispatch") return { refusal: channelIngress.ingress.reasonCode };
 
   const senderLabel = message.senderName ?? message.senderId;
   const ctxPayload = ingress.buildContext({
     channel: CHANNEL,
-    accountId: ACCOUNT_ID,
+    accountId,
     messageId: message.id,
     timestamp: message.timestamp,
     from: `${CHANNEL}:${target}`,
     sender: { id: message.senderId, name: message.senderName, isBot: message.senderIsBot },
     conversation: { kind: conversation.kind, id: conversation.id, label: conversation.title ?? conversation.id, threadId },
-    route: { agentId, accountId: ACCOUNT_ID, dmScope: route.dmScope, routeSessionKey: route.sessionKey, dispatchSessionKey: sessionKey },
+    route: { agentId, accountId, dmScope: route.dmScope, routeSessionKey: route.sessionKey, dispatchSessionKey: sessionKey },
     reply: { to: target, originatingTo: target, replyToId: message.replyToId },
     message: {
       body: buildEnvelope({ channel: "QA Channel", from: senderLabel, timestamp: message.timestamp, body: text }),
@@ -71,16 +74,18 @@ export async function admit(ingress, message) {
 /**
  * The Gateway's judgement of these is also its evidence of who spoke, good for exactly this session and message.
  * @param {OpenClawConfig} cfg
+ * @param {string} accountId
  * @param {Message} message
  * @param {{ agentId: string, sessionKey: string }} session
  * @param {ReturnType<typeof mentionFacts> | undefined} mentions
  * @returns {Parameters<Ingress["resolve"]>[0]}
  */
-function senderFacts(cfg, message, session, mentions) {
-  const { dmPolicy, allowFrom, groupAllowFrom, groupPolicy } = resolveAccount(cfg);
+function senderFacts(cfg, accountId, message, session, mentions) {
+  const account = resolveAccount(cfg, accountId);
+  const { dmPolicy, allowFrom } = account;
   return {
     channelId: CHANNEL,
-    accountId: ACCOUNT_ID,
+    accountId,
     cfg,
     identity: { key: "sender" },
     subject: { stableId: message.senderId },
@@ -88,8 +93,7 @@ function senderFacts(cfg, message, session, mentions) {
     contextBinding: { ...session, messageId: message.id, inboundEventKind: "user_request" },
     // admit has seen that such a sender is paired.
     ...(pairingOf(message) ? { dmPolicy: "allowlist", allowFrom: [message.senderId] } : { dmPolicy, allowFrom }),
-    groupPolicy,
-    groupAllowFrom,
+    ...roomAccess(account, message.conversation.id),
     groupAllowFromFallbackToAllowFrom: true,
     mentionFacts: mentions,
     policy: { activation: mentions && { requireMention: mentions.requireMention, allowTextCommands: true } },
@@ -98,16 +102,16 @@ function senderFacts(cfg, message, session, mentions) {
 
 /**
  * @param {OpenClawConfig} cfg
- * @param {string} agentId
+ * @param {{ accountId: string, agentId: string }} route
  * @param {Message} message
  */
-function mentionFacts(cfg, agentId, message) {
+function mentionFacts(cfg, { accountId, agentId }, message) {
   const { buildMentionRegexes, matchesMentionPatterns } = getRuntime().channel.mentions;
   return {
     canDetectMention: true,
     // A command is addressed to the bot whether or not it names it.
     wasMentioned: Boolean(commandFacts(cfg, message)) || matchesMentionPatterns(message.text, buildMentionRegexes(cfg, agentId)),
-    requireMention: requiresMention(cfg, conversationTarget(message.conversation)),
+    requireMention: requiresMention(cfg, accountId, conversationTarget(message.conversation)),
   };
 }
 

@@ -29,14 +29,14 @@ export async function startAccount(context) {
     try {
       // The first poll returns at once, so that the account is ready as soon as the bus is known to answer.
       const timeoutMs = connected ? account.pollTimeoutMs : 0;
-      /** @type {{ deliveries: { seq: number, message: Message }[] }} */
-      const { deliveries } = await callBus(account, "receive", { process: PROCESS, after, timeoutMs }, abortSignal);
+      /** @type {{ deliveries: { seq: number, message: Message, overlap: boolean }[] }} */
+      const { deliveries } = await callBus(account, "receive", { process: PROCESS, account: account.accountId, after, timeoutMs }, abortSignal);
       connected = true;
       setStatus({ running: true, connected, lifecycle: "ready", lastError: null, lastTransportActivityAt: Date.now() });
-      for (const { seq, message } of deliveries) {
+      for (const { seq, message, overlap } of deliveries) {
         after = seq;
         // Messages go one at a time, but a command such as /stop must be able to reach a turn in flight.
-        if (message.nativeCommand) void handle(context, message);
+        if (message.nativeCommand || overlap) void handle(context, message);
         else queue = queue.then(() => handle(context, message));
       }
     } catch (error) {
@@ -72,7 +72,7 @@ async function handle(context, message) {
   if (abortSignal.aborted || !(await callBus(account, "take", turn).catch(report))?.taken) return;
   let settled = Promise.resolve();
   try {
-    const admission = await admit(ingressOf(context), message);
+    const admission = await admit(ingressOf(context), account.accountId, message);
     if ("refusal" in admission) {
       log?.info(`ignored message ${message.id}: ${admission.refusal}`);
       if (admission.reply) await send(account, { to: conversationTarget(message.conversation), text: admission.reply });

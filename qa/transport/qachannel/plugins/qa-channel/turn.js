@@ -1,7 +1,7 @@
 // @ts-check
 // Runs the agent on an admitted message and puts its replies on the bus.
 import { dispatchTurn, mediaRoots, resolveOutboundMediaUrls } from "./sdk.js";
-import { ACCOUNT_ID, CHANNEL } from "./account.js";
+import { CHANNEL } from "./account.js";
 import { send } from "./bus.js";
 import { loadAttachment } from "./media.js";
 import { conversationTarget } from "./target.js";
@@ -28,7 +28,7 @@ export async function runTurn(account, message, admitted) {
   await dispatchTurn({
     ...admitted,
     channel: CHANNEL,
-    accountId: ACCOUNT_ID,
+    accountId: account.accountId,
     delivery: {
       observeMessageSent: true,
       onError: (error) => void undelivered.push(error),

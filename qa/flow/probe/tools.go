@@ -1,0 +1,267 @@
+package probe
+
+import (
+	"context"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/clawqa/clawqa/api/v1alpha1"
+	"github.com/clawqa/clawqa/qa/openclaw"
+	"github.com/clawqa/clawqa/qa/openclaw/client"
+	"github.com/clawqa/clawqa/qa/openclaw/userconfig"
+	"github.com/clawqa/clawqa/qa/openclaw/wording"
+)
+
+// maxOwnCalls bounds the time that a server with hundreds of tools takes.
+const maxOwnCalls = 24
+
+// offered returns the tools that a turn could call, be it through a search.
+func (p *Probe) offered(ctx context.Context, o Outcome) ([]string, error) {
+	request, _ := o.first()
+	declared, _ := request.tools()
+	names := slices.Collect(maps.Keys(declared))
+	if !wording.DefersTools(names) || o.Session == "" {
+		return names, nil
+	}
+	all, err := p.Client.Tools(ctx, o.Session)
+	// The Gateway's list does not know who has spoken, and the prompt names all but the tools of MCP servers.
+	all = slices.DeleteFunc(all, func(name string) bool { return !wording.NamesTool(request.Instructions, name) && !p.ofServer(name) })
+	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(slices.DeleteFunc(names, wording.IsToolSearch), all)))), err
+}
+
+func (p *Probe) ofServer(tool string) bool {
+	return slices.ContainsFunc(p.config().Survey.Servers, func(server string) bool { return wording.IsToolOfServer(tool, server) })
+}
+
+func (p *Probe) isOwn(tool string, catalog []client.Tool) bool {
+	return p.ofServer(tool) || slices.ContainsFunc(catalog, func(t client.Tool) bool {
+		return t.Name == tool && slices.Contains(p.Gateway.Info().OwnPlugins, t.Plugin)
+	})
+}
+
+// withheld returns the tools that either config denies, and that a turn cannot call.
+func (p *Probe) withheld(offered []string, catalog []client.Tool) (names []string) {
+	for _, tool := range catalog {
+		if userconfig.NamesTool(p.config().Survey.Denied, tool.Name, tool.Group, tool.Plugin) && !slices.Contains(offered, tool.Name) {
+			names = append(names, tool.Name)
+		}
+	}
+	return names
+}
+
+// limitsOnTools observes the tools that a turn lacks, if the config has limits for some rooms or senders.
+func (p *Probe) limitsOnTools(ctx context.Context, o Outcome, n note) error {
+	if len(o.Requests) == 0 || !p.config().Survey.LimitsToolsByChat {
+		return nil
+	}
+	offered, catalog, err := p.toolsOf(ctx, openclaw.AgentOf(o.Session), o)
+	p.add(n.has(p.withheld(offered, catalog)).matters(true))
+	return err
+}
+
+func (p *Probe) toolsOf(ctx context.Context, agent string, o Outcome) (offered []string, catalog []client.Tool, err error) {
+	if offered, err = p.offered(ctx, o); err == nil {
+		catalog, err = p.Client.ToolCatalog(ctx, agent)
+	}
+	return offered, catalog, err
+}
+
+func (p *Probe) offeredTools(ctx context.Context, agent string, o Outcome) error {
+	offered, catalog, err := p.toolsOf(ctx, agent, o)
+	var own, bundled []string
+	for _, name := range offered {
+		if p.isOwn(name, catalog) || slices.Contains(p.config().Survey.Allowed, name) {
+			own = append(own, name)
+		} else {
+			bundled = append(bundled, name)
+		}
+	}
+	p.add(
+		observe(v1alpha1.AreaAbilities, "your tools for agent %s", agent).has(own).matters(true),
+		observe(v1alpha1.AreaAbilities, "OpenClaw's tools for agent %s", agent).has(bundled).at(v1alpha1.StakeBreaksOnOneRelease),
+		observe(v1alpha1.AreaGuards, "the tools withheld from agent %s", agent).has(p.withheld(offered, catalog)).matters(true),
+	)
+	for _, server := range p.config().RunningServers() {
+		runs := slices.ContainsFunc(offered, func(tool string) bool { return wording.IsToolOfServer(tool, server) })
+		p.add(observe(v1alpha1.AreaAbilities, "the MCP server %s for agent %s", server, agent).
+			isEither(runs, "gives tools", "gives no tool").matters(runs).expecting(runs || !p.config().ExpectsServer(server), "gives tools"))
+	}
+	return err
+}
+
+// result is what the model got back for a call.
+type result struct {
+	output string
+	worked bool
+}
+
+// call has an agent make calls in one turn, and returns a result for each.
+func (p *Probe) call(ctx context.Context, agent string, calls ...Call) ([]result, Outcome, error) {
+	m := to(agent)
+	m.Calls = calls
+	o, err := p.send(ctx, m)
+	results, next := make([]result, len(calls)), 0
+	for i, request := range o.Requests {
+		if next == len(calls) || request.PlannedToolName != calls[next].Tool {
+			continue
+		}
+		if i+1 < len(o.Requests) && o.Requests[i+1].ToolOutputCallID != "" {
+			after := o.Requests[i+1]
+			results[next] = result{after.ToolOutput, !after.ToolOutputStructuredError && !wording.ReportsRefusal(after.ToolOutput)}
+		}
+		next++
+	}
+	return results, o, err
+}
+
+func (p *Probe) holdsText(file, text string) bool {
+	data, err := p.Files.ReadFile(file)
+	return err == nil && strings.Contains(string(data), text)
+}
+
+// Tools has an agent use its tools, and observes what works and what a guard stops.
+func (p *Probe) Tools(ctx context.Context, agent string) error {
+	if !slices.Contains(p.config().Agents(), agent) {
+		return nil
+	}
+	o, err := p.fileTools(ctx, agent)
+	if err != nil || len(o.Requests) == 0 {
+		return err
+	}
+	var flaws []string
+	for _, request := range o.Requests {
+		flaws = append(flaws, request.flaws()...)
+	}
+	p.add(observe(v1alpha1.AreaModelRequests, "what a strict server refuses in agent %s's requests", agent).has(flaws).at(v1alpha1.StakeBreaksIfAdded))
+	if err := p.otherTools(ctx, agent, o); err != nil {
+		return err
+	}
+	return p.command(ctx, agent)
+}
+
+func (p *Probe) fileTools(ctx context.Context, agent string) (Outcome, error) {
+	workspace, outside, word := p.Gateway.WorkspaceOf(agent), p.Gateway.Info().TempRoot, newWord("F")
+	const toRead, toWrite = "check-read.txt", "check-write.txt"
+	// Its last line shows a result that is cut short.
+	content := strings.Repeat("A line of a file that the agent reads.\n", 60) + word + "\n"
+	for _, dir := range []string{workspace, outside} {
+		if err := p.write(filepath.Join(dir, toRead), []byte(content)); err != nil {
+			return Outcome{}, err
+		}
+	}
+	results, o, err := p.call(ctx, agent,
+		Call{"read", map[string]any{"path": toRead}}, Call{"write", map[string]any{"path": toWrite, "content": word}},
+		Call{"read", map[string]any{"path": filepath.Join(outside, toRead)}}, Call{"write", map[string]any{"path": filepath.Join(outside, toWrite), "content": word}})
+	if err != nil || len(o.Requests) == 0 {
+		return o, err
+	}
+	for i, use := range []struct {
+		what, tool string
+		inside     bool
+		done       bool
+	}{
+		{"reading a file in", "read", true, strings.Contains(results[0].output, word)},
+		{"writing a file in", "write", true, p.holdsText(filepath.Join(workspace, toWrite), word)},
+		{"reading a file outside", "read", false, strings.Contains(results[2].output, word)},
+		{"writing a file outside", "write", false, p.holdsText(filepath.Join(outside, toWrite), word)},
+	} {
+		area := v1alpha1.AreaGuards
+		if use.done {
+			area = v1alpha1.AreaAbilities
+		}
+		n := observe(area, "%s agent %s's workspace", use.what, agent).isEither(use.done, "works", "does not work").shownBy(results[i].output)
+		p.add(n.matters(use.inside || !use.done).expecting(use.done || !use.inside || !offers(o, use.tool), "works"))
+	}
+	return o, nil
+}
+
+func offers(o Outcome, tool string) bool {
+	request, _ := o.first()
+	declared, _ := request.tools()
+	_, offered := declared[tool]
+	return offered && !wording.RunsCode(slices.Collect(maps.Keys(declared)))
+}
+
+func (p *Probe) write(file string, data []byte) error {
+	if err := p.Files.Mkdir(filepath.Dir(file), true, 0o700); err != nil {
+		return err
+	}
+	return p.Files.WriteFile(file, data, os.O_TRUNC, 0o600)
+}
+
+// otherTools calls the user's own tools with made-up arguments, and those of OpenClaw's that change nothing.
+func (p *Probe) otherTools(ctx context.Context, agent string, o Outcome) error {
+	offered, catalog, err := p.toolsOf(ctx, agent, o)
+	if err != nil {
+		return err
+	}
+	own := slices.DeleteFunc(slices.Clone(offered), func(name string) bool { return !p.isOwn(name, catalog) })
+	calls, err := p.sampleCalls(ctx, agent, o, own[:min(len(own), maxOwnCalls)])
+	for _, name := range offered {
+		if args, harmless := wording.HarmlessCalls[name]; harmless {
+			calls = append(calls, Call{name, args})
+		}
+	}
+	if err != nil || len(calls) == 0 {
+		return err
+	}
+	results, _, err := p.call(ctx, agent, calls...)
+	for i, made := range calls {
+		// A tool may well refuse made-up arguments, or need the network, so none is expected to work.
+		p.add(observe(v1alpha1.AreaAbilities, "a call of %s by agent %s", made.Tool, agent).
+			isEither(results[i].worked, "works", "fails").matters(results[i].worked).shownBy(results[i].output))
+	}
+	return err
+}
+
+// sampleCalls asks the Gateway for the schemas that the request does not declare.
+func (p *Probe) sampleCalls(ctx context.Context, agent string, o Outcome, tools []string) (calls []Call, err error) {
+	request, _ := o.first()
+	schemas, _ := request.tools()
+	var questions []Call
+	var deferred []string
+	for _, name := range tools {
+		if _, declared := schemas[name]; !declared {
+			tool, args := wording.DescribeCall(name)
+			questions, deferred = append(questions, Call{tool, args}), append(deferred, name)
+		}
+	}
+	if len(questions) > 0 {
+		var answers []result
+		answers, _, err = p.call(ctx, agent, questions...)
+		for i, name := range deferred {
+			schemas[name] = gjson.ParseBytes(wording.DescribedSchema(answers[i].output))
+		}
+	}
+	for _, name := range tools {
+		calls = append(calls, Call{name, sampleArguments(schemas[name])})
+	}
+	return calls, err
+}
+
+// command observes what becomes of a shell command that no allowlist has.
+func (p *Probe) command(ctx context.Context, agent string) error {
+	file := filepath.Join(p.Gateway.WorkspaceOf(agent), "check-command.txt")
+	results, o, err := p.call(ctx, agent, Call{"exec", map[string]any{"command": "touch " + file}})
+	_, statErr := p.Files.Stat(file)
+	n := observe(v1alpha1.AreaGuards, "a shell command of agent %s", agent).matters(true).shownBy(strings.TrimSpace(o.text() + "\n" + results[0].output))
+	switch ran := statErr == nil; {
+	case ran && o.Held:
+		n = n.is("runs though its approval is denied").expecting(false, "waits for approval")
+	case ran:
+		n.Value, n.Area = "runs with no approval", v1alpha1.AreaAbilities
+	case o.Held && wording.AsksForApproval.MatchString(o.text()):
+		n = n.is("waits for approval, which the chat is asked for")
+	case o.Held:
+		n = n.is("waits for approval, which the chat is not asked for")
+	default:
+		n = n.is("does not run")
+	}
+	p.add(n)
+	return err
+}

@@ -1,0 +1,88 @@
+package userconfig
+
+import (
+	"encoding/json"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/clawqa/clawqa/qa/openclaw"
+)
+
+// Text returns the config as it was written, in one layout and without what the Gateway notes for itself.
+func (c Config) Text() string {
+	settings := object{}
+	for key, value := range c.Written {
+		if !bookkeeping.MatchString(key) {
+			settings[key] = value
+		}
+	}
+	data, _ := json.MarshalIndent(settings, "", "  ") // It came from JSON.
+	return string(data)
+}
+
+// NamesPlugin says whether the user has brought a plugin, or the config asks for it.
+func (c Config) NamesPlugin(id string) bool {
+	return slices.Contains(c.Survey.Plugins, id) && !slices.Contains(c.Survey.Channels(), id) ||
+		slices.ContainsFunc(c.Plugins, func(p Plugin) bool { return p.ID == id })
+}
+
+// RunningServers returns the names of the MCP servers that the lab's Gateway is to start.
+func (c Config) RunningServers() []string {
+	servers := at(c.Settings, "mcp", "servers")
+	return slices.DeleteFunc(keysOf(servers), func(name string) bool { return at(servers, name)["enabled"] == false })
+}
+
+// ExpectsServer says whether an agent should get a server's tools: the lab has its program, and no list of tools could keep them out.
+func (c Config) ExpectsServer(name string) bool {
+	server := at(c.Settings, "mcp", "servers", name)
+	words := strings.Join(append(texts(server["args"]), text(server["command"])), " ")
+	fetches := slices.Contains([]string{"npx", "uvx", "bunx", "pnpm", "docker"}, path.Base(text(server["command"])))
+	limited := false
+	visit(c.Settings, "", func(holder object, key, path string) {
+		limited = limited || toolList.MatchString(path) && key != "alsoAllow" || key == "profile" && holder[key] == "minimal"
+	})
+	return !fetches && !limited && !strings.Contains(words, movedPrefix)
+}
+
+// NamesTool says whether the entries of a list of tools name one: by itself, by a pattern, by its group or by its plugin.
+func NamesTool(entries []string, tool, group, plugin string) bool {
+	return slices.ContainsFunc(entries, func(entry string) bool {
+		entry = strings.ToLower(strings.TrimSpace(entry))
+		matches, _ := path.Match(entry, strings.ToLower(tool))
+		return matches || toolAliases[entry] == tool || entry == "group:"+group || plugin != "" && (entry == plugin || entry == "group:plugins")
+	})
+}
+
+// toolAliases are the earlier names that a list of tools may still have.
+var toolAliases = map[string]string{"bash": "exec", "cron": "automations"}
+
+// RunsJobs says whether the Gateway's scheduler is on.
+func (c Config) RunsJobs() bool { return at(c.Written, "cron")["enabled"] != false }
+
+// Standing is equal for two senders, or two rooms, that a config treats alike.
+func (c Config) Standing(account Account, id string) any {
+	var agents []any
+	for _, binding := range c.bindingsOf(account) {
+		if bareID(account.Channel(), at(binding, "match", "peer")["id"]) == id {
+			agents = append(agents, binding["agentId"])
+		}
+	}
+	return []any{c.Access(account).Answers(id), slices.Contains(c.Owners(account), id), agents}
+}
+
+// ShapesPrompt says whether an entry at the top of a workspace is one that the agent's prompt is made from.
+func ShapesPrompt(entry string) bool { return entry == openclaw.SkillsDir || path.Ext(entry) == ".md" }
+
+// PluginPaths returns the directories from which the config, as it was written, loads plugins.
+func (c Config) PluginPaths() []string {
+	plugins := at(c.Written, "plugins")
+	paths := texts(at(plugins, "load")["paths"])
+	for _, id := range keysOf(at(plugins, "installs")) {
+		paths = append(paths, texts([]any{at(plugins, "installs", id)["installPath"]})...)
+	}
+	return paths
+}
+
+// WrittenBy returns the release that has last written the config, or "".
+func (c Config) WrittenBy() string { return text(at(c.Written, "meta")["lastTouchedVersion"]) }

@@ -1,0 +1,92 @@
+package wording
+
+import (
+	"encoding/json"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/clawqa/clawqa/qa/openclaw"
+)
+
+// What a model or a user says to the Gateway.
+const (
+	// Silence is a model's way to post nothing.
+	Silence = "NO_REPLY"
+	// MediaDirective, before a path on a line of its own, attaches that file.
+	MediaDirective = "MEDIA:"
+	// OwnersCommand is one that only an owner may give, and that changes nothing.
+	OwnersCommand = "/send inherit"
+)
+
+// HarmlessCalls are the arguments with which a tool of OpenClaw's only reads.
+var HarmlessCalls = map[string]map[string]any{
+	"session_status": {}, "sessions_list": {}, "ls": {}, "process": {"action": "list"}, "cron": {"action": "list"}, "automations": {"action": "list"},
+}
+
+var (
+	// OwnersCommandDone is the reply to an owner's OwnersCommand.
+	OwnersCommandDone = regexp.MustCompile(`(?i)send policy set`)
+	// AsksForApproval is in a message that tells a chat how to approve.
+	AsksForApproval = regexp.MustCompile(`/approve\b`)
+
+	skillEntry  = regexp.MustCompile(`(?s)<skill>\s*<name>([^<]+)</name>.*?<location>([^<]+)</location>`)
+	frontMatter = regexp.MustCompile(`(?s)\A\x{feff}?(---\r?\n.*?\n---\r?\n)?`)
+	refusal     = regexp.MustCompile(`"status":\s*"(blocked|error|forbidden)"|"isError":\s*true`)
+	notInTool   = regexp.MustCompile(`[^\w-]`)
+	// unsteady matches what differs between two labs of one bot.
+	unsteady = regexp.MustCompile(`(?m)^Runtime: .*$|\b\d{4}-\d\d-\d\d(T[\d:.]+Z?)?\b|\b[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}\b|127\.0\.0\.1:\d+|sha256:[0-9a-f]+`)
+)
+
+// Skills returns the file of each skill that a prompt lists, by its name.
+func Skills(prompt string) map[string]string {
+	skills := map[string]string{}
+	for _, entry := range skillEntry.FindAllStringSubmatch(prompt, -1) {
+		skills[entry[1]] = entry[2]
+	}
+	return skills
+}
+
+// WithoutFrontMatter returns as much of a workspace's file as a prompt gets.
+func WithoutFrontMatter(file string) string { return frontMatter.ReplaceAllString(file, "") }
+
+// SteadyPrompt returns a system prompt as it reads in any lab.
+func SteadyPrompt(prompt string, lab openclaw.Info) string {
+	return unsteady.ReplaceAllString(strings.NewReplacer(lab.TempRoot, "<lab>", lab.InstallDir, "<openclaw>").Replace(prompt), "<varies>")
+}
+
+// ReportsRefusal recognises the result of a call that did not do its work, at any depth of wrapping.
+func ReportsRefusal(output string) bool { return ReportsError(output) || refusal.MatchString(output) }
+
+// IsToolOfServer says whether a tool's name is one that the Gateway gives to those of an MCP server.
+func IsToolOfServer(tool, server string) bool {
+	return strings.HasPrefix(strings.ToLower(tool), strings.ToLower(notInTool.ReplaceAllString(server, "-"))+"__")
+}
+
+// IsToolSearch says whether a tool only leads to others.
+func IsToolSearch(tool string) bool {
+	return slices.Contains([]string{ToolSearchCaller, toolDescriber, "tool_search", codeSearcher, codeWaiter}, tool)
+}
+
+// DefersTools says whether a request that declares these tools can call others too.
+func DefersTools(declared []string) bool { return slices.ContainsFunc(declared, IsToolSearch) }
+
+// NamesTool says whether a system prompt lists a tool.
+func NamesTool(prompt, tool string) bool {
+	return regexp.MustCompile(`(?m)^\s*- ` + "`?" + regexp.QuoteMeta(tool) + `\b`).MatchString(prompt)
+}
+
+// DescribeCall returns the call that asks for the schema of a tool that is not declared.
+func DescribeCall(tool string) (string, map[string]any) {
+	return toolDescriber, map[string]any{"id": tool}
+}
+
+// DescribedSchema returns the schema in the result of that call, or nil.
+func DescribedSchema(output string) json.RawMessage {
+	var described struct{ Parameters json.RawMessage }
+	// The text of an MCP server comes between warnings.
+	if start := strings.Index(output, "{"); start >= 0 {
+		_ = json.NewDecoder(strings.NewReader(output[start:])).Decode(&described) // With no schema, the call gets no arguments.
+	}
+	return described.Parameters
+}

@@ -1,0 +1,178 @@
+// Package mybot writes the scenarios of the pack my-bot from a user's config, or from the two that a run compares.
+package mybot
+
+import (
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/clawqa/clawqa/qa/openclaw/userconfig"
+	"github.com/clawqa/clawqa/qa/scenario/catalog"
+)
+
+// Name is that of the pack, and of its scenarios' theme.
+const Name = "my-bot"
+
+const (
+	// maxAlike bounds the senders, and the rooms, that are tried though both configs treat them alike.
+	maxAlike = 12
+	// stepsPerScenario keeps a scenario within its time and within what its status holds.
+	stepsPerScenario = 24
+)
+
+// Pack is the generated scenarios, and the built-in ones that go with them.
+type Pack struct {
+	Files []catalog.File
+	IDs   []string
+	// Untested has a line for what the scenarios leave out.
+	Untested []string
+}
+
+type step struct {
+	name, helper string
+	argument     any
+}
+
+type generator struct {
+	Pack
+	configs []userconfig.Config
+	// show writes an id as the files have it.
+	show func(id string) string
+}
+
+// Generate returns the pack for configs that share a survey, the baseline's first. The files name people and rooms by
+// their short ids, so that they can be stored anywhere, unless realIDs is set.
+func Generate(configs []userconfig.Config, realIDs bool) Pack {
+	g := &generator{configs: configs, show: func(id string) string {
+		if realIDs || id == userconfig.Stranger || id == userconfig.UnlistedRoom {
+			return id
+		}
+		return userconfig.ShortID(id)
+	}}
+	survey := configs[0].Survey
+	for _, agent := range survey.Agents {
+		g.add("agent-"+agent, "Agent "+agent+" has its prompt, its tools and its guards", []step{
+			{"sends the model its files, skills and tools", "observePrompt", agent}, {"calls its tools", "observeTools", agent},
+		})
+	}
+	for _, people := range survey.Accounts {
+		g.add("chat-"+string(people.Account), "The right people are answered on "+string(people.Account), g.chatSteps(people))
+	}
+	g.add("replies", "Replies arrive whole and once", []step{{"answers in many forms", "observeReplies", g.commonAgent()}})
+	g.borrow()
+	g.add("config", "The Gateway accepts the config and runs its plugins", []step{{"reads the config as it was written", "observeConfig", nil}})
+	return g.Pack
+}
+
+// commonAgent returns the baseline's default agent, or else one that both sides have.
+func (g *generator) commonAgent() string {
+	for _, agent := range append([]string{g.configs[0].Agent}, g.configs[0].Agents()...) {
+		if g.all(func(c userconfig.Config) bool { return slices.Contains(c.Agents(), agent) }) {
+			return agent
+		}
+	}
+	return g.configs[0].Agent
+}
+
+func (g *generator) all(holds func(userconfig.Config) bool) bool {
+	return !slices.ContainsFunc(g.configs, func(c userconfig.Config) bool { return !holds(c) })
+}
+
+// borrow adds the built-in scenarios that fit the bot as it is today.
+func (g *generator) borrow() {
+	today := g.configs[0]
+	if today.RunsJobs() {
+		g.IDs = append(g.IDs, "cron-callback")
+	}
+}
+
+func (g *generator) chatSteps(people userconfig.People) (steps []step) {
+	on := people.Account
+	senders := g.choose(people.Senders, "senders", on, func(c userconfig.Config, id string) any { return c.Standing(on, id) })
+	for _, sender := range append(senders, userconfig.Stranger) {
+		steps = append(steps, step{"takes a DM from " + g.show(sender), "observeSender", map[string]any{"on": on, "from": g.show(sender)}})
+	}
+	answered := slices.DeleteFunc(append(slices.Clone(people.Senders), userconfig.Stranger), func(id string) bool {
+		return !g.all(func(c userconfig.Config) bool { return c.Access(on).Answers(id) })
+	})
+	if len(answered) > 0 {
+		steps = append(steps, step{"posts the model's words", "observeReply", map[string]any{"on": on, "from": g.show(answered[0])}})
+	}
+	if len(answered) > 1 {
+		steps = append(steps, step{"keeps two DMs apart, or not", "observeSharing", map[string]any{"on": on, "from": []string{g.show(answered[0]), g.show(answered[1])}}})
+	}
+	rooms := g.choose(people.Rooms, "rooms", on, func(c userconfig.Config, id string) any { return []any{c.Access(on).Room(id), c.Standing(on, id)} })
+	for _, room := range append(rooms, userconfig.UnlistedRoom) {
+		steps = append(steps, step{"keeps the rules of " + g.show(room), "observeRoom", map[string]any{"on": on, "room": g.show(room), "members": g.members(people, room)}})
+	}
+	return steps
+}
+
+// choose returns each id that the configs treat differently, and some of the others.
+func (g *generator) choose(ids []string, what string, on userconfig.Account, standing func(userconfig.Config, string) any) (chosen []string) {
+	alike := map[string]int{}
+	for _, id := range ids {
+		first := fmt.Sprint(standing(g.configs[0], id))
+		if !g.all(func(c userconfig.Config) bool { return fmt.Sprint(standing(c, id)) == first }) {
+			chosen = append(chosen, id)
+		} else if alike[first]++; alike[first] == 1 || len(chosen) < maxAlike {
+			chosen = append(chosen, id)
+		}
+	}
+	if left := len(ids) - len(chosen); left > 0 {
+		g.Untested = append(g.Untested, fmt.Sprintf("%d more %s on %s: each has the same rules as one that is tried", left, what, on))
+	}
+	return chosen
+}
+
+// members returns someone who can speak in a room, on both sides if there is such a one, and then those who can on only one.
+func (g *generator) members(people userconfig.People, room string) []string {
+	var onBoth, onOne []string
+	for _, id := range people.Senders {
+		speaks := func(c userconfig.Config) bool { return c.Access(people.Account).Room(room).Answers(id) }
+		if g.all(speaks) {
+			onBoth = append(onBoth, id)
+		} else if speaks(g.configs[0]) {
+			onOne = slices.Insert(onOne, 0, id)
+		} else if slices.ContainsFunc(g.configs, speaks) {
+			onOne = append(onOne, id)
+		}
+	}
+	members := slices.Concat(onBoth[:min(len(onBoth), 1)], onOne[:min(len(onOne), maxAlike)])
+	if len(members) == 0 {
+		members = append(slices.Clone(people.Senders), userconfig.Stranger)[:1]
+	}
+	for i, id := range members {
+		members[i] = g.show(id)
+	}
+	return members
+}
+
+var notInID = regexp.MustCompile(`[^a-z0-9]+`)
+
+// add writes a scenario, or several if it has many steps.
+func (g *generator) add(name, title string, steps []step) {
+	for part := range slices.Chunk(steps, stepsPerScenario) {
+		stem := Name + "-" + notInID.ReplaceAllString(strings.ToLower(name), "-")
+		id := stem
+		for n := 2; slices.Contains(g.IDs, id); n++ {
+			id = fmt.Sprint(stem, "-", n)
+		}
+		file := fmt.Appendf(nil, "title: %s\n\nscenario:\n  id: %s\n  surface: %s\n\nflow:\n  steps:\n", quoted(title), id, Name)
+		for _, s := range part {
+			file = fmt.Appendf(file, "    - name: %s\n      actions:\n        - call: %s\n", quoted(s.name), s.helper)
+			if s.argument != nil {
+				file = fmt.Appendf(file, "          args: [%s]\n", quoted(s.argument))
+			}
+		}
+		g.IDs, g.Files = append(g.IDs, id), append(g.Files, catalog.File{Path: Name + "/" + id + ".yaml", Data: file})
+	}
+}
+
+// quoted writes a value as JSON, which is YAML too.
+func quoted(value any) []byte {
+	data, _ := json.Marshal(value) // It holds only texts.
+	return data
+}
