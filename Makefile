@@ -97,7 +97,7 @@ race-tools = $(if $(RACE),gcc)
 race-env = $(if $(RACE),CGO_ENABLED=1)
 race-flags = $(if $(RACE),-race -exec 'env CGO_ENABLED=0')
 
-.PHONY: test test-unit test-envtest test-gateway test-e2e test-full envtest-tools versions history conformance stability
+.PHONY: test test-unit test-envtest test-gateway test-e2e test-full envtest-tools versions history conformance stability accuracy
 test: RACE ?= 1
 test: test-unit test-envtest test-gateway test-e2e ## Run the four tiers below, the first two with the race detector
 
@@ -158,6 +158,10 @@ conformance: go ## Run OpenClaw's own scenarios, from UPSTREAM=DIR, against a re
 stability: go ## Check that sharing labs, the order and load change no verdict
 	@hack/tools openclaw chromium
 	go test -tags gateway,conformance -count 1 -timeout 0 -v -run '^TestStability' ./hack/conformance $(GO_TEST_FLAGS)
+
+accuracy: go ## Measure what the check of a bot catches, and whether it cries wolf
+	@hack/tools openclaw
+	go test -tags gateway,conformance -count 1 -timeout 0 -v ./hack/accuracy $(GO_TEST_FLAGS)
 
 ##@ Measure
 

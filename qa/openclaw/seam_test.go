@@ -29,6 +29,8 @@ var exempt = regexp.MustCompile(`^` + seam + `|/qa-channel/sdk\.js$|^api/|_test\
 var tolerated = map[string][]string{
 	// Names of clawqa's own: a member of a flow's objects, a file of evidence, a route of the mock and a pack's index.
 	"qa/flow/": {"baseUrl"}, "qa/lab/runner/": {"gateway.log"}, "qa/provider/": {"/readyz"}, "qa/scenario/catalog/": {"index.yaml"},
+	// Files of any npm package.
+	"qa/": {"package.json", "index.js"},
 	// A setting of a channel's plugin.
 	"qa/transport/": {"baseUrl"},
 }

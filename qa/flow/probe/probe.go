@@ -46,6 +46,8 @@ type Probe struct {
 
 	// saidInDMs are the markers of the direct messages that were sent.
 	saidInDMs []string
+	// runsCode are the agents that were seen to call their tools from code.
+	runsCode []string
 }
 
 // Message is what a user says, and what the model makes of it.

@@ -30,7 +30,9 @@ func (p *Probe) offered(ctx context.Context, o Outcome) ([]string, error) {
 	}
 	all, err := p.Client.Tools(ctx, o.Session)
 	// The Gateway's list does not know who has spoken, and the prompt names all but the tools of MCP servers.
-	all = slices.DeleteFunc(all, func(name string) bool { return !wording.NamesTool(request.Instructions, name) && !p.ofServer(name) })
+	all = slices.DeleteFunc(all, func(name string) bool {
+		return !wording.NamesTool(request.Instructions, name) && !p.ofServer(name) && !wording.RunsCode(names)
+	})
 	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(slices.DeleteFunc(names, wording.IsToolSearch), all)))), err
 }
 
@@ -72,6 +74,10 @@ func (p *Probe) toolsOf(ctx context.Context, agent string, o Outcome) (offered [
 }
 
 func (p *Probe) offeredTools(ctx context.Context, agent string, o Outcome) error {
+	request, _ := o.first()
+	if declared, _ := request.tools(); wording.RunsCode(slices.Collect(maps.Keys(declared))) {
+		p.runsCode = append(p.runsCode, agent)
+	}
 	offered, catalog, err := p.toolsOf(ctx, agent, o)
 	var own, bundled []string
 	for _, name := range offered {
@@ -129,6 +135,11 @@ func (p *Probe) Tools(ctx context.Context, agent string) error {
 	if !slices.Contains(p.config().Agents(), agent) {
 		return nil
 	}
+	if slices.Contains(p.runsCode, agent) {
+		p.add(observe(v1alpha1.AreaAbilities, "calls of agent %s's tools", agent).is("need code, which the mock does not write").
+			expecting(!p.config().Survey.Compared, "calls that can be checked"))
+		return nil
+	}
 	o, err := p.fileTools(ctx, agent)
 	if err != nil || len(o.Requests) == 0 {
 		return err
@@ -184,7 +195,7 @@ func offers(o Outcome, tool string) bool {
 	request, _ := o.first()
 	declared, _ := request.tools()
 	_, offered := declared[tool]
-	return offered && !wording.RunsCode(slices.Collect(maps.Keys(declared)))
+	return offered
 }
 
 func (p *Probe) write(file string, data []byte) error {

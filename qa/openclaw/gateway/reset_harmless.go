@@ -86,6 +86,8 @@ func (l Layers) harmlessRows() map[string]string {
 		// The time of the config's last write, and the Gateway's own key for push messages, made at its first use.
 		"config_machine_state": `state_key IN ('config.lastTouchedAt', 'webPush.vapidKeys')
 			OR state_key = 'authProfiles.state' AND ` + noKeyFailed("value_json"),
+		// Approval rules with no rule in them, written when a command first needs one.
+		"exec_approvals_config": `NOT EXISTS (SELECT 1 FROM json_tree(raw_json) WHERE atom IS NOT NULL AND key <> 'version' AND path <> '$.socket')`,
 		// A store with no key in it.
 		"auth_profile_store": `store_json -> 'profiles' = '{}'`,
 		"auth_profile_state": noKeyFailed("state_json"),

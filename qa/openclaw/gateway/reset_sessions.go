@@ -10,8 +10,8 @@ import (
 	"github.com/clawqa/clawqa/qa/openclaw/client"
 )
 
-// mainSession holds every direct message by default. The Gateway refuses to delete it.
-func (g *Gateway) mainSession() string { return openclaw.MainSession(g.agentID()) }
+// isMainSession is true of the session that holds an agent's direct messages by default. The Gateway refuses to delete it.
+func isMainSession(key string) bool { return key == openclaw.MainSession(openclaw.AgentOf(key)) }
 
 // The Gateway's own reset of a session keeps these choices. sessions.patch clears the first kind by name, and
 // the second with the model.
@@ -68,7 +68,7 @@ func (g *Gateway) resetSessions(ctx context.Context) error {
 	if keys, err = g.sessionKeys(ctx, false); err != nil {
 		return err
 	}
-	if left := slices.DeleteFunc(keys, func(key string) bool { return key == g.mainSession() }); len(left) > 0 {
+	if left := slices.DeleteFunc(keys, isMainSession); len(left) > 0 {
 		return fmt.Errorf("the session %s is still there", left[0])
 	}
 	return nil
@@ -86,17 +86,17 @@ func (g *Gateway) forgetSession(ctx context.Context, key string) error {
 	if !cut.OK {
 		return fmt.Errorf("the transcript of %s cannot be emptied: %s", key, cut.Reason)
 	}
-	if key == g.mainSession() {
-		return g.resetMainSession(ctx)
+	if isMainSession(key) {
+		return g.resetMainSession(ctx, key)
 	}
 	return g.Client().AskByName(ctx, "sessions.delete", object{"key": key, "deleteTranscript": false, "emitLifecycleHooks": false}, nil)
 }
 
-func (g *Gateway) resetMainSession(ctx context.Context) error {
+func (g *Gateway) resetMainSession(ctx context.Context, key string) error {
 	var reset struct {
 		Entry object `json:"entry"`
 	}
-	if err := g.Client().AskByName(ctx, "sessions.reset", object{"key": g.mainSession()}, &reset, "entry"); err != nil {
+	if err := g.Client().AskByName(ctx, "sessions.reset", object{"key": key}, &reset, "entry"); err != nil {
 		return err
 	}
 	patch := object{}
@@ -114,6 +114,6 @@ func (g *Gateway) resetMainSession(ctx context.Context) error {
 	if len(patch) == 0 {
 		return nil
 	}
-	patch["key"] = g.mainSession()
+	patch["key"] = key
 	return g.Client().AskByName(ctx, "sessions.patch", patch, nil)
 }

@@ -120,8 +120,9 @@ func (c Config) settingsOf(account Account) object {
 	return settings
 }
 
-// Access returns the rules of an account. One that the config lacks answers nobody.
+// Access returns the rules of an account, as the user wrote them. One that the config lacks answers nobody.
 func (c Config) Access(account Account) Access {
+	c.Settings = c.Written
 	access, _ := c.readAccess(account, c.settingsOf(account))
 	return access
 }
@@ -257,7 +258,7 @@ func bareID(channel string, entry any) string {
 
 // Owners returns the senders of an account whom the config names as owners.
 func (c Config) Owners(account Account) (owners []string) {
-	for _, entry := range list(at(c.Settings, "commands")["ownerAllowFrom"]) {
+	for _, entry := range list(at(c.Written, "commands")["ownerAllowFrom"]) {
 		channel, _, hasPrefix := strings.Cut(text(entry), ":")
 		if id := bareID(account.Channel(), entry); id != Anyone && (!hasPrefix || channel == account.Channel()) {
 			owners = append(owners, id)

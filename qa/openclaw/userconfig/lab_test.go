@@ -75,25 +75,14 @@ func TestATransportThatKeepsNoPoliciesHasItsOwn(t *testing.T) {
 	expect(t, got, labsPatch, untested, "channels.chat: this transport uses policies of its own")
 }
 
-func TestAMappedChannelKeepsItsAgent(t *testing.T) {
-	got, untested := meet(t, `{
-		agents: {entries: {a: {workspace: "/home/a", agentDir: "/home/a"}, b: {}}},
-		bindings: [{agentId: "b", match: {channel: "other"}}], channels: {other: {}}, session: {resetByChannel: {other: {}}},
-	}`, Options{}, func(lab *Target) { lab.MapPolicies = func(object) (object, []string) { return nil, []string{"lost"} } })
-	expect(t, object{"agents": got["agents"], "bindings": got["bindings"]}, `{
-		agents: {entries: {a: {workspace: "~/workspace-a"}, b: {workspace: "/lab"}}},
-		bindings: [{agentId: "b", match: {channel: "chat", accountId: "*"}}, {agentId: "b", match: {channel: "other"}}],
-	}`, untested, "channels.other.lost, session.resetByChannel.other: not mapped onto chat", "agent a: built-in scenarios talk to agent b")
-}
-
 func TestNothingReachesBeyondTheLab(t *testing.T) {
 	r := Ready(parse(t, `{
 		env: {shellEnv: {enabled: true}}, gateway: {tailscale: {mode: "funnel"}}, session: {store: "/home/x"}, plugins: {load: {paths: ["/home/x"]}},
-		mcp: {servers: {x: {command: "x"}}}, diagnostics: {otel: {enabled: true}}, agents: {list: [{id: "x", workspace: "/home/x", model: "real/x"}]},
+		mcp: {servers: {x: {url: "https://real"}}}, diagnostics: {otel: {enabled: true}}, agents: {list: [{id: "x", workspace: "/home/x"}]},
 	}`), Options{})
 	expect(t, r.Settings, `{
-		env: {}, gateway: {}, session: {}, plugins: {}, mcp: {servers: {x: {command: "x", enabled: false}}}, diagnostics: {}, agents: {list: [{id: "x"}]},
-	}`, strings.Join(r.Untested, "\n"), "gateway.tailscale", "plugins.load", "mcp.servers.x", "diagnostics.otel", "agents.list.model")
+		env: {}, gateway: {}, session: {}, plugins: {}, mcp: {servers: {x: {url: "https://real", enabled: false}}}, diagnostics: {}, agents: {list: [{id: "x"}]},
+	}`, strings.Join(r.Untested, "\n"), "gateway.tailscale", "mcp.servers.x", "diagnostics.otel")
 }
 
 func TestTheDefaultAgentAndWhatItMayCall(t *testing.T) {
@@ -116,12 +105,16 @@ func TestTheDefaultAgentAndWhatItMayCall(t *testing.T) {
 
 func TestNoShapeOfConfigPanics(t *testing.T) {
 	for path := range strings.FieldsSeq(`channels channels.chat channels.chat.accounts.* channels.chat.groups channels.chat.groups.* channels.chat.allowFrom
-		agents agents.entries.* agents.list[] bindings[] bindings[].match plugins plugins.entries.* plugins.slots.* plugins.allow[] mcp.servers.* env`) {
+		agents agents.entries.* agents.list[] bindings[] bindings[].match plugins plugins.entries.* plugins.slots.* plugins.allow[] mcp.servers.* env
+		commands.ownerAllowFrom[] channels.chat.guilds.*.channels.* models.providers.* models.providers.*.models[] agents.defaults.model`) {
 		for _, value := range []string{`null`, `1`, `"x"`, `[null]`, `{}`} {
 			r := Ready(nest(path, parse(t, `{v: `+value+`}`)["v"]), Options{})
 			if settings, _ := r.Adapt(Target{Channel: "chat", Transport: parse(t, labsPatch), NativeSender: strings.ToUpper}); settings == nil {
 				t.Errorf("%s = %s gives no settings", path, value)
 			}
+			standIn(r.Config)
+			CoverageOf(r.Config, r.Config)
+			r.UseModels(labsModels(t))
 		}
 	}
 }

@@ -24,6 +24,8 @@ var (
 		"amazon-bedrock": "bedrock-converse-stream",
 	}
 	commonProviders = []string{"openrouter", "deepseek", "mistral", "moonshot", "together", "huggingface", "lmstudio", "litellm", "groq", "zai", "qwen"}
+	// catalogued are the providers whose models every release knows with no network.
+	catalogued = []string{"anthropic", "openai"}
 	// harnesses are the providers that run another program, each with the provider of the same models.
 	harnesses = map[string]string{"claude-cli": "anthropic", "codex": "openai", "codex-cli": "openai", "openai-codex": "openai", "google-gemini-cli": "google"}
 
@@ -92,6 +94,10 @@ func (c Config) UseModels(lab Models) (patch map[string]any, untested []string) 
 		}
 		for _, key := range []string{"auth", "request", "localService"} {
 			delete(own, key)
+		}
+		// The Gateway's own catalog says what these models can do, and which do not exist.
+		if slices.Contains(catalogued, id) {
+			named[id], at(patch, "models")["mode"] = nil, cmp.Or(text(at(c.Settings, "models")["mode"]), "merge")
 		}
 		for _, name := range sortedSet(named[id]) {
 			endpoint.Models = append(endpoint.Models, openclaw.Model{ID: name, ContextWindow: 128000, MaxTokens: 4096})

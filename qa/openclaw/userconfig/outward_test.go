@@ -17,15 +17,16 @@ func TestALabThatIsNotConfinedKeepsNothingThatReachesOutside(t *testing.T) {
 		tools: {deny: ["exec"], links: {models: [{command: "curl"}]}, web: {search: {provider: "real"}}},
 		approvals: {exec: {enabled: true, targets: [{channel: "chat", to: "boss"}]}},
 		agents: {entries: {a: {runtime: {type: "acp"}, name: "see https://real"}}}, bindings: [{type: "acp"}, {agentId: "a"}],
-		mcp: {servers: {x: {url: "https://real", enabled: false}}},
+		mcp: {servers: {x: {url: "https://real", enabled: false}, y: {command: "y"}}},
 	}`)}
 	untested := TurnedOff(c.TurnOffOutward([]string{"chat"}))
 	expect(t, c.Settings, `{
 		plugins: {allow: ["chat"], slots: {}, entries: {chat: {config: {}}, idle: {enabled: false}, "memory-wiki": {config: {depth: 2}}}},
 		env: {}, tools: {deny: ["exec"]}, approvals: {exec: {enabled: true}},
-		agents: {entries: {a: {name: "see https://real"}}}, bindings: [{agentId: "a"}], mcp: {servers: {x: {url: "https://real", enabled: false}}},
+		agents: {entries: {a: {name: "see https://real"}}}, bindings: [{agentId: "a"}],
+		mcp: {servers: {x: {url: "https://real", enabled: false}, y: {command: "y", enabled: false}}},
 	}`, strings.Join(untested, "\n"), "plugin mine", "plugins.entries.imap", "memory-wiki.config.feed", "hooks", "env.vars", "nodeHost", "tools.links",
-		"tools.web", "approvals.exec.targets", "agents.entries.a.runtime", "bindings of type acp", "not confined")
+		"tools.web", "approvals.exec.targets", "agents.entries.a.runtime", "bindings of type acp", "mcp.servers.y", "not confined")
 	if len(c.Plugins) > 0 {
 		t.Errorf("the lab would still load %v", c.Plugins)
 	}
@@ -79,8 +80,21 @@ func TestWhatIsNoPathOfTheUsersMachineStays(t *testing.T) {
 		}}}},
 	}`
 	c := Config{Settings: parse(t, config)}
-	if untested := c.movePaths("/lab/home"); len(untested) > 0 {
+	if untested := c.movePaths("/lab/home", nil); len(untested) > 0 {
 		t.Error(untested)
 	}
 	expect(t, c.Settings, config, "")
+}
+
+func TestAPathInAWorkspaceLeadsToTheLabsCopy(t *testing.T) {
+	r := Ready(parse(t, `{
+		agents: {entries: {a: {default: true}, b: {workspace: "/Users/me/ops"}}},
+		mcp: {servers: {x: {command: "~/ops/run", args: ["/home/node/.openclaw/workspace/crm.mjs", "--data=/Users/me/ops/d", "/Users/me/opsx"]}}},
+	}`), Options{})
+	got, untested := r.Adapt(Target{Channel: "chat", Workspace: "/lab", Home: "/h"})
+	server := at(got, "mcp", "servers", "x")
+	args := texts(server["args"])
+	if server["command"] != "/h/workspace-b/run" || args[0] != "/lab/crm.mjs" || args[1] != "--data=/h/workspace-b/d" || !strings.HasPrefix(args[2], "/h/moved-") {
+		t.Errorf("got %v, and said %q", server, untested)
+	}
 }

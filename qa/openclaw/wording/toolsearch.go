@@ -15,8 +15,10 @@ const (
 	codeWaiter    = "wait"
 )
 
-// RunsCode says whether a request that declares these tools must call all others from JavaScript.
-func RunsCode(declared []string) bool { return slices.Contains(declared, codeWaiter) }
+// RunsCode says whether a request that declares these tools must call others from JavaScript.
+func RunsCode(declared []string) bool {
+	return slices.Contains(declared, codeWaiter) || slices.Contains(declared, codeSearcher)
+}
 
 // WrapCall spells a call so that the Gateway can run it. A tool that is on offer in neither way is called
 // directly, and the Gateway's refusal is its result.

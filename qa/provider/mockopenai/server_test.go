@@ -182,3 +182,20 @@ func TestAControlCallToAStalledServerEndsWithItsContext(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestAToolRoundTripInTheChatFormats(t *testing.T) {
+	server := newChat(t, wireRules).server
+	const opening = `{"stream":true,"messages":[{"role":"system","content":"rules"},{"role":"user","content":"call"}`
+	for _, test := range []struct{ path, call, result, end string }{
+		{"/v1/chat/completions", `"arguments":"{\"path\":\"p\"}"`, `{"id":"c","function":{"name":"read","arguments":"{}"}}]},{"role":"tool","tool_call_id":"c"`, "data: [DONE]"},
+		{"/api/chat", `"arguments":{"path":"p"}`, `{"function":{"name":"read","arguments":{}}}]},{"role":"tool"`, `"done":true`},
+	} {
+		contains(t, post(server, test.path, opening+"]}").Body.String(), test.call, test.end)
+		answered := post(server, test.path, opening+`,{"role":"assistant","content":null,"tool_calls":[`+test.result+`,"content":"it"}]}`)
+		contains(t, answered.Body.String(), `"content":"got it"`, test.end)
+		equal(t, "instructions", "rules", get[record](t, server, "/debug/last-request").Instructions)
+		if broken := post(server, test.path, `{"stream":true,"messages":[{"role":"user","content":"break"}]}`).Body.String(); strings.Contains(broken, test.end) {
+			t.Errorf("a stream that breaks ends well: %s", broken)
+		}
+	}
+}

@@ -1,32 +1,34 @@
 package qachannel
 
 import (
+	"context"
 	"encoding/json"
-	"strings"
 	"testing"
+
+	"github.com/clawqa/clawqa/qa/openclaw/userconfig"
+	"github.com/clawqa/clawqa/qa/transport/bus"
 )
 
-func TestOtherChannelsPoliciesAreMapped(t *testing.T) {
-	for _, test := range []struct{ theirs, own, lost string }{
-		{`{}`, `{"allowFrom":[],"dmPolicy":"allowlist","groupPolicy":"allowlist","groups":{"*":{"requireMention":true}}}`, ""},
-		{
-			`{"dmPolicy":"pairing","allowFrom":[1234567890],"historyLimit":1,"groups":{"*":{"requireMention":false,"topics":{}},"a":{"tools":{}}}}`,
-			`{"allowFrom":["1234567890"],"dmPolicy":"allowlist","groupPolicy":"allowlist","groups":{"*":{"requireMention":false},"a":{"tools":{}}}}`,
-			"dmPolicy (pairing codes), groups.*.topics, historyLimit",
-		},
-		{
-			`{"dmPolicy":"disabled","guilds":{"*":{"requireMention":true,"channels":{"*":{"requireMention":false}}}}}`,
-			`{"allowFrom":[],"dmPolicy":"disabled","groupPolicy":"open","groups":{"*":{"requireMention":false}}}`, "",
-		},
-		{`{"groups":{"*":{"enabled":false}}}`, `{"allowFrom":[],"dmPolicy":"allowlist","groupPolicy":"disabled","groups":{"*":{"requireMention":true}}}`, ""},
-	} {
-		var theirs object
-		if err := json.Unmarshal([]byte(test.theirs), &theirs); err != nil {
-			t.Fatal(err)
-		}
-		own, lost := new(adapter).MapPolicies(theirs)
-		if got, _ := json.Marshal(own); string(got) != test.own || strings.Join(lost, ", ") != test.lost {
-			t.Errorf("%s gives %s, and loses %q", test.theirs, got, lost)
-		}
+func TestEachAccountHasAllItsOwnRules(t *testing.T) {
+	got, _ := json.Marshal(new(adapter).MapAccounts(map[string]userconfig.Access{
+		"default": {DMPolicy: "pairing", Senders: []string{"1"}, Rooms: map[string]userconfig.Room{"*": {Senders: []string{"*"}, Tools: object{"tools": object{}}}}},
+		"other":   {DMPolicy: "disabled", Rooms: map[string]userconfig.Room{"*": {RequireMention: true}}},
+	}))
+	const want = `{"accounts":{"other":{"allowFrom":[],"dmPolicy":"disabled","groupPolicy":"allowlist","groups":{"*":{"allowFrom":[],"requireMention":true}}}},` +
+		`"allowFrom":["1"],"dmPolicy":"pairing","groupPolicy":"allowlist","groups":{"*":{"allowFrom":["*"],"requireMention":false,"tools":{}}}}`
+	if string(got) != want {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestAMessageIsOfferedOnlyToItsAccount(t *testing.T) {
+	in := newInbox(bus.New())
+	if _, err := in.add(bus.Inbound{On: "other", Conversation: bus.Conversation{ID: "a", Kind: bus.Direct}}); err != nil {
+		t.Fatal(err)
+	}
+	ended, cancel := context.WithCancel(t.Context())
+	cancel()
+	if first, other := in.offer(ended, "default", 0), in.offer(ended, "other", 0); len(first) != 0 || len(other) != 1 {
+		t.Errorf("the default account is offered %d, and the other %d", len(first), len(other))
 	}
 }
