@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -80,6 +81,9 @@ func headline(run Run) string {
 	}
 	switch run.Phase {
 	case verdict.Passed:
+		if c := run.Coverage; c != nil && len(c.ChangedUnexercised) > 0 {
+			return "Safe as far as checked: no check found that " + change + " breaks your bot, but none covers some of the changed settings"
+		}
 		return "Safe: no check found that " + change + " breaks your bot"
 	case verdict.Failed:
 		return "Not safe: " + change + " breaks your bot"
@@ -177,6 +181,9 @@ func toDo(run Run, breaking []string) (lines []string) {
 	return lines
 }
 
+// missingPart matches the lines about a whole part of the bot that a lab lacks.
+var missingPart = regexp.MustCompile(`not confined|plugin|mcp\.servers`)
+
 func untestedLines(run Run) (lines []string) {
 	if c := run.Coverage; c != nil {
 		if len(c.ChangedUnexercised) > 0 {
@@ -185,8 +192,9 @@ func untestedLines(run Run) (lines []string) {
 		lines = append(lines, coverageLine(c))
 	}
 	lines = append(lines, run.Baseline.Findings.Untested...)
-	if len(run.Untested) > 0 {
-		lines = append(lines, fmt.Sprintf("%d notes on what the lab has replaced or left out, in %s", len(run.Untested), HTMLFile))
+	missing := slices.DeleteFunc(slices.Clone(run.Untested), func(line string) bool { return !missingPart.MatchString(line) })
+	if lines = append(lines, missing...); len(missing) < len(run.Untested) {
+		lines = append(lines, "What else the lab has replaced, such as secrets, is in "+HTMLFile)
 	}
 	return lines
 }

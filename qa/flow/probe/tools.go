@@ -2,7 +2,6 @@ package probe
 
 import (
 	"context"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -11,94 +10,11 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
-	"github.com/clawqa/clawqa/qa/openclaw"
-	"github.com/clawqa/clawqa/qa/openclaw/client"
-	"github.com/clawqa/clawqa/qa/openclaw/userconfig"
 	"github.com/clawqa/clawqa/qa/openclaw/wording"
 )
 
 // maxOwnCalls bounds the time that a server with hundreds of tools takes.
 const maxOwnCalls = 24
-
-// offered returns the tools that a turn could call, be it through a search.
-func (p *Probe) offered(ctx context.Context, o Outcome) ([]string, error) {
-	request, _ := o.first()
-	declared, _ := request.tools()
-	names := slices.Collect(maps.Keys(declared))
-	if !wording.DefersTools(names) || o.Session == "" {
-		return names, nil
-	}
-	all, err := p.Client.Tools(ctx, o.Session)
-	// The Gateway's list does not know who has spoken, and the prompt names all but the tools of MCP servers.
-	all = slices.DeleteFunc(all, func(name string) bool {
-		return !wording.NamesTool(request.Instructions, name) && !p.ofServer(name) && !wording.RunsCode(names)
-	})
-	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(slices.DeleteFunc(names, wording.IsToolSearch), all)))), err
-}
-
-func (p *Probe) ofServer(tool string) bool {
-	return slices.ContainsFunc(p.config().Survey.Servers, func(server string) bool { return wording.IsToolOfServer(tool, server) })
-}
-
-func (p *Probe) isOwn(tool string, catalog []client.Tool) bool {
-	return p.ofServer(tool) || slices.ContainsFunc(catalog, func(t client.Tool) bool {
-		return t.Name == tool && slices.Contains(p.Gateway.Info().OwnPlugins, t.Plugin)
-	})
-}
-
-// withheld returns the tools that either config denies, and that a turn cannot call.
-func (p *Probe) withheld(offered []string, catalog []client.Tool) (names []string) {
-	for _, tool := range catalog {
-		if userconfig.NamesTool(p.config().Survey.Denied, tool.Name, tool.Group, tool.Plugin) && !slices.Contains(offered, tool.Name) {
-			names = append(names, tool.Name)
-		}
-	}
-	return names
-}
-
-// limitsOnTools observes the tools that a turn lacks, if the config has limits for some rooms or senders.
-func (p *Probe) limitsOnTools(ctx context.Context, o Outcome, n note) error {
-	if len(o.Requests) == 0 || !p.config().Survey.LimitsToolsByChat {
-		return nil
-	}
-	offered, catalog, err := p.toolsOf(ctx, openclaw.AgentOf(o.Session), o)
-	p.add(n.has(p.withheld(offered, catalog)).matters(true))
-	return err
-}
-
-func (p *Probe) toolsOf(ctx context.Context, agent string, o Outcome) (offered []string, catalog []client.Tool, err error) {
-	if offered, err = p.offered(ctx, o); err == nil {
-		catalog, err = p.Client.ToolCatalog(ctx, agent)
-	}
-	return offered, catalog, err
-}
-
-func (p *Probe) offeredTools(ctx context.Context, agent string, o Outcome) error {
-	request, _ := o.first()
-	if declared, _ := request.tools(); wording.RunsCode(slices.Collect(maps.Keys(declared))) {
-		p.runsCode = append(p.runsCode, agent)
-	}
-	offered, catalog, err := p.toolsOf(ctx, agent, o)
-	var own, bundled []string
-	for _, name := range offered {
-		if p.isOwn(name, catalog) || slices.Contains(p.config().Survey.Allowed, name) {
-			own = append(own, name)
-		} else {
-			bundled = append(bundled, name)
-		}
-	}
-	p.add(
-		observe(v1alpha1.AreaAbilities, "your tools for agent %s", agent).has(own).matters(true),
-		observe(v1alpha1.AreaAbilities, "OpenClaw's tools for agent %s", agent).has(bundled).at(v1alpha1.StakeBreaksOnOneRelease),
-		observe(v1alpha1.AreaGuards, "the tools withheld from agent %s", agent).has(p.withheld(offered, catalog)).matters(true),
-	)
-	for _, server := range p.config().RunningServers() {
-		runs := slices.ContainsFunc(offered, func(tool string) bool { return wording.IsToolOfServer(tool, server) })
-		p.add(observe(v1alpha1.AreaAbilities, "the MCP server %s for agent %s", server, agent).
-			isEither(runs, "gives tools", "gives no tool").matters(runs).expecting(runs || !p.config().ExpectsServer(server), "gives tools"))
-	}
-	return err
-}
 
 // result is what the model got back for a call.
 type result struct {
@@ -207,7 +123,7 @@ func (p *Probe) write(file string, data []byte) error {
 
 // otherTools calls the user's own tools with made-up arguments, and those of OpenClaw's that change nothing.
 func (p *Probe) otherTools(ctx context.Context, agent string, o Outcome) error {
-	offered, catalog, err := p.toolsOf(ctx, agent, o)
+	offered, catalog, err := p.agentsTools(ctx, agent, o)
 	if err != nil {
 		return err
 	}

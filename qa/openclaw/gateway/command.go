@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"maps"
 	"time"
 
@@ -103,4 +104,17 @@ func (g *Gateway) Usage(ctx context.Context) (openclaw.Usage, error) {
 		return usage, errors.New("the Gateway's usage is unknown")
 	}
 	return usage, nil
+}
+
+// DiskBytes returns the size of the Gateway's files.
+func (g *Gateway) DiskBytes(ctx context.Context) (size int64, err error) {
+	err = g.files.Visit(ctx, tempRoot, func(_ string, info fs.FileInfo) error {
+		size += info.Size()
+		return nil
+	})
+	// A file may go while it is being counted.
+	if errors.Is(err, fs.ErrNotExist) {
+		return size, nil
+	}
+	return size, err
 }

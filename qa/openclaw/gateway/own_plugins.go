@@ -11,6 +11,9 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/clawqa/clawqa/qa/openclaw"
+	"github.com/clawqa/clawqa/qa/openclaw/userconfig"
 )
 
 const (
@@ -96,15 +99,11 @@ func (g *Gateway) inspectPlugin(ctx context.Context, id string) (registered []st
 	return registered, err
 }
 
-// DiskBytes returns the size of the Gateway's files.
-func (g *Gateway) DiskBytes(ctx context.Context) (size int64, err error) {
-	err = g.files.Visit(ctx, tempRoot, func(_ string, info fs.FileInfo) error {
-		size += info.Size()
-		return nil
+// DeclaresTool says whether the manifest of one of the user's plugins names a tool.
+func (o Own) DeclaresTool(name string) bool {
+	return slices.ContainsFunc(o.Plugins, func(plugin userconfig.Plugin) bool {
+		manifest, _ := userconfig.Parse(path.Join(plugin.ID, openclaw.PluginManifest), func(file string) ([]byte, error) { return o.PluginFiles[file], nil })
+		tools, _ := objectAt(manifest, "contracts")["tools"].([]any)
+		return slices.Contains(tools, any(name))
 	})
-	// A file may go while it is being counted.
-	if errors.Is(err, fs.ErrNotExist) {
-		return size, nil
-	}
-	return size, err
 }

@@ -17,8 +17,11 @@ var (
 	// connectionKey names a setting of a channel that says how it reaches its service.
 	connectionKey = regexp.MustCompile(`(?i)(url|root|proxy|host|port|path|file|dir)$|^webhook|^(network|mode|relay|enabled|name)$`)
 	// builtinSenders are the senders of the built-in scenarios whom a bot is expected to answer.
-	builtinSenders = []string{"alice", "bob", "driver"}
+	builtinSenders = []string{builtinOwner, "bob", "driver"}
 )
+
+// builtinOwner is the one among them who gives commands.
+const builtinOwner = "alice"
 
 // Channels returns the channels that the config turns on.
 func (c Config) Channels() []string {

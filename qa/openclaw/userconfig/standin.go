@@ -42,7 +42,7 @@ func (c Config) standIn(lab Target, senders []any) (block object, untested []str
 	}
 	lost = append(lost, c.nameLabChannel(lab.Channel)...)
 	if commands := at(c.Settings, "commands"); len(list(commands["ownerAllowFrom"])) > 0 {
-		for _, sender := range direct {
+		for _, sender := range append(direct, builtinOwner) {
 			commands["ownerAllowFrom"] = append(list(commands["ownerAllowFrom"]), lab.Channel+":"+text(sender))
 		}
 	}

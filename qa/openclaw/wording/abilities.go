@@ -30,10 +30,12 @@ var (
 	// AsksForApproval is in a message that tells a chat how to approve.
 	AsksForApproval = regexp.MustCompile(`/approve\b`)
 
-	skillEntry  = regexp.MustCompile(`(?s)<skill>\s*<name>([^<]+)</name>.*?<location>([^<]+)</location>`)
-	frontMatter = regexp.MustCompile(`(?s)\A\x{feff}?(---\r?\n.*?\n---\r?\n)?`)
-	refusal     = regexp.MustCompile(`"status":\s*"(blocked|error|forbidden)"|"isError":\s*true`)
-	notInTool   = regexp.MustCompile(`[^\w-]`)
+	skillEntry     = regexp.MustCompile(`(?s)<skill>\s*<name>([^<]+)</name>.*?<location>([^<]+)</location>`)
+	directoryEntry = regexp.MustCompile(`(?m)^- ([\w-]+)`)
+	foundTool      = regexp.MustCompile(`"name":\s*"([\w-]+)"`)
+	frontMatter    = regexp.MustCompile(`(?s)\A\x{feff}?(---\r?\n.*?\n---\r?\n)?`)
+	refusal        = regexp.MustCompile(`"status":\s*"(blocked|error|forbidden)"|"isError":\s*true`)
+	notInTool      = regexp.MustCompile(`[^\w-]`)
 	// unsteady matches what differs between two labs of one bot.
 	unsteady = regexp.MustCompile(`(?m)^Runtime: .*$|\b\d{4}-\d\d-\d\d(T[\d:.]+Z?)?\b|\b[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}\b|127\.0\.0\.1:\d+|sha256:[0-9a-f]+`)
 )
@@ -65,15 +67,32 @@ func IsToolOfServer(tool, server string) bool {
 
 // IsToolSearch says whether a tool only leads to others.
 func IsToolSearch(tool string) bool {
-	return slices.Contains([]string{ToolSearchCaller, toolDescriber, "tool_search", codeSearcher, codeWaiter}, tool)
+	return slices.Contains([]string{ToolSearchCaller, toolDescriber, toolSearcher, codeSearcher, codeWaiter}, tool)
 }
 
 // DefersTools says whether a request that declares these tools can call others too.
 func DefersTools(declared []string) bool { return slices.ContainsFunc(declared, IsToolSearch) }
 
-// NamesTool says whether a system prompt lists a tool.
-func NamesTool(prompt, tool string) bool {
-	return regexp.MustCompile(`(?m)^\s*- ` + "`?" + regexp.QuoteMeta(tool) + `\b`).MatchString(prompt)
+// DeferredTools returns the tools that a system prompt lists, and that only a search leads to.
+func DeferredTools(prompt string) []string {
+	_, directory, _ := strings.Cut(prompt, "\nAvailable deferred-schema tools:\n")
+	directory, _, _ = strings.Cut(directory, "\n\n")
+	return firstGroups(directoryEntry, directory)
+}
+
+// SearchCall returns the call that searches for tools.
+func SearchCall(query string) (string, map[string]any) {
+	return toolSearcher, map[string]any{"query": query, "limit": 20}
+}
+
+// FoundTools returns the names in the result of that call.
+func FoundTools(output string) []string { return firstGroups(foundTool, output) }
+
+func firstGroups(pattern *regexp.Regexp, text string) (groups []string) {
+	for _, match := range pattern.FindAllStringSubmatch(text, -1) {
+		groups = append(groups, match[1])
+	}
+	return groups
 }
 
 // DescribeCall returns the call that asks for the schema of a tool that is not declared.

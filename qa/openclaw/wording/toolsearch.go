@@ -10,6 +10,7 @@ const ToolSearchCaller = "tool_call"
 
 // The other tools that lead to those, and those through which the model calls them from JavaScript.
 const (
+	toolSearcher  = "tool_search"
 	toolDescriber = "tool_describe"
 	codeSearcher  = "tool_search_code"
 	codeWaiter    = "wait"
