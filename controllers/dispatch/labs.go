@@ -64,10 +64,10 @@ func (d *Dispatcher) open(ctx context.Context, r *Run, member *children.Member) 
 		runstatus.Stop(r.Status, verdict.ReasonScenarioInvalid, err.Error())
 		return nil, nil
 	}
-	spec := v1alpha1.QALabSpec{LabSettings: r.Spec.Side(member.Baseline), Isolated: member.Isolated}
-	setup := prepare.Entry{Scenario: file, Baseline: member.Baseline, Rehearsal: member.Rehearsal}.LabSetup()
+	entry := prepare.Entry{Scenario: file, Baseline: member.Baseline, Rehearsal: member.Rehearsal}
+	spec, setup := v1alpha1.QALabSpec{LabSettings: entry.LabSettings(r.Spec), Isolated: member.Isolated}, entry.LabSetup()
 	if member.Rehearsal {
-		spec.LabSettings, spec.Rehearsal = prepare.RehearsalSettings(r.Spec), &v1alpha1.LabRehearsal{Baseline: r.Spec.Side(true).Gateway}
+		spec.Rehearsal = &v1alpha1.LabRehearsal{Baseline: r.Spec.Side(true).Gateway}
 	}
 	if setup.OwnState {
 		// A runtime that is kept would hold the user's conversations.

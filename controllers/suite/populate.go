@@ -20,6 +20,7 @@ import (
 	"github.com/clawqa/clawqa/qa/run"
 	"github.com/clawqa/clawqa/qa/run/prepare"
 	"github.com/clawqa/clawqa/qa/run/runstatus"
+	"github.com/clawqa/clawqa/qa/transport"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 
@@ -70,7 +71,10 @@ func (r *Reconciler) prepare(ctx context.Context, suite *v1alpha1.QASuite, curre
 	if err != nil {
 		return prepare.Run{}, err
 	}
-	prepared, err := prepare.Load(&suite.Spec, sources, read)
+	prepared, err := prepare.Load(&suite.Spec, sources, read, func(lane transport.Factory) bool {
+		// A published plugin must be of its Gateway's release, which nothing shows of the manager's image.
+		return r.Dispatcher.Images.Servers != "" && len(lane.Published) == 0
+	})
 	if err != nil {
 		return prepare.Run{}, err
 	}

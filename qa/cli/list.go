@@ -99,7 +99,7 @@ func generatedPack(cmd *cobra.Command, realIDs bool) (mybot.Pack, error) {
 	if err != nil {
 		return mybot.Pack{}, err
 	}
-	return sides.Pack(spec, realIDs), nil
+	return sides.Pack(spec, mybot.Options{RealIDs: realIDs, HasLane: prepare.AnyLane}), nil
 }
 
 // writeScenarios replaces no file, since the user may have edited it.

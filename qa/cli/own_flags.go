@@ -10,6 +10,7 @@ import (
 	"github.com/clawqa/clawqa/api/v1alpha1"
 	"github.com/clawqa/clawqa/internal/text"
 	"github.com/clawqa/clawqa/qa/cli/findbot"
+	"github.com/clawqa/clawqa/qa/transport"
 )
 
 const (
@@ -62,6 +63,15 @@ func (m *manifest) applyOwnFlags(cmd *cobra.Command) error {
 		spec.CompareWith = cmp.Or(spec.CompareWith, &v1alpha1.CompareWith{})
 		spec.CompareWith.Gateway = baseline
 	}
+	// The default transport has one channel, so another can only be the user's.
+	if lane := &spec.Transport; spec.Gateway.ConfigFrom != nil && lane.Driver == transport.DefaultDriver && lane.Channel != "" && lane.Channel != lane.Driver {
+		for _, source := range []*v1alpha1.ConfigSource{spec.Gateway.ConfigFrom, baseline.ConfigFrom} {
+			if source != nil {
+				source.Channel = lane.Channel
+			}
+		}
+		lane.Channel = ""
+	}
 	return applyRehearsalFlags(cmd, spec.CompareWith)
 }
 
@@ -79,8 +89,9 @@ func (m *manifest) readOwn(cmd *cobra.Command, prefix string, own *v1alpha1.OwnS
 	}
 	if path, _ := flags.GetString(prefix + configFlag); flags.Changed(prefix + configFlag) {
 		source := &v1alpha1.ConfigSource{Secret: refer(configFlag, path, findbot.ReadConfig)}
-		if own.ConfigFrom != nil {
-			source.Channel = own.ConfigFrom.Channel
+		// The baseline talks on the channel that the suite has chosen.
+		if chosen := cmp.Or(own.ConfigFrom, m.suite.Spec.Gateway.ConfigFrom); chosen != nil {
+			source.Channel = chosen.Channel
 		}
 		own.ConfigFrom = source
 	}

@@ -130,7 +130,7 @@ func (o runOptions) localRun(readGit prepare.ReadGit) (prepare.Run, error) {
 		}
 		sources = append(sources, source)
 	}
-	run, err := prepare.Load(&o.suite.Spec, sources, o.read)
+	run, err := prepare.Load(&o.suite.Spec, sources, o.read, prepare.AnyLane)
 	if refusal, refused := errors.AsType[*verdict.Failure](err); refused {
 		return prepare.Run{}, fmt.Errorf("%s: %s", refusal.Reason, text.Safe(err.Error()))
 	} else if err != nil {

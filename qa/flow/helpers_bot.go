@@ -62,6 +62,10 @@ func init() {
 			fn: func(s *session, ctx context.Context, who senderProbe) error {
 				return onAccount(s, who.On, []string{who.From}, func(p *probe.Probe, on userconfig.Account, ids []string) error { return p.Reply(ctx, on, ids[0]) })
 			}},
+		helper{name: "observeToolsFor", signature: "(who)", check: true, doc: "Which tools of your plugins and MCP servers work for a sender: `on` and `from`.",
+			fn: func(s *session, ctx context.Context, who senderProbe) error {
+				return onAccount(s, who.On, []string{who.From}, func(p *probe.Probe, on userconfig.Account, ids []string) error { return p.ToolsFor(ctx, on, ids[0]) })
+			}},
 		helper{name: "observeRoom", signature: "(where)", check: true,
 			doc: "Who of the `members` and a stranger is answered in a `room` `on` an account, with and without a mention, and what a chosen silence posts.",
 			fn: func(s *session, ctx context.Context, where roomProbe) error {
@@ -93,7 +97,7 @@ func init() {
 
 // observe runs a probe. With no baseline to compare with, it fails on whatever goes against the config.
 func (s *session) observe(run func(*probe.Probe) error) error {
-	if s.Bot == nil || !s.Bot.Own().Mapped || s.Mock == nil {
+	if s.Bot == nil || s.Mock == nil || !s.Bot.Own().Mapped && s.scenario.Execution.OnPlugin() != s.Lane.Channel {
 		return skip("observing a bot needs gateway.configFrom, the default transport and the default provider")
 	}
 	if s.probe == nil {

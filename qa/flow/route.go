@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/clawqa/clawqa/qa/openclaw/needs"
+	"github.com/clawqa/clawqa/qa/openclaw/userconfig"
 	"github.com/clawqa/clawqa/qa/scenario/catalog"
 	"github.com/clawqa/clawqa/qa/transport/bus"
 )
@@ -17,7 +18,7 @@ func (s *session) route(message *bus.Inbound) error {
 		message.Overlap = true
 	}
 	if s.Bot == nil || !s.Bot.Own().Mapped {
-		if message.On != "" && message.On != s.Lane.Channel {
+		if message.On != "" && userconfig.Account(message.On).Channel() != s.Lane.Channel {
 			return errors.New("the message is on " + message.On + ", and the run has only " + s.Lane.Channel)
 		}
 		message.On = ""

@@ -1,6 +1,8 @@
 package lanes
 
 import (
+	"regexp"
+
 	"github.com/clawqa/clawqa/internal/nodepkg"
 	"github.com/clawqa/clawqa/qa/scenario/catalog"
 	"github.com/clawqa/clawqa/qa/transport"
@@ -29,10 +31,10 @@ func init() {
 			catalog.Threads:        "Crabline's Signal server has no threads, as Signal has none",
 			catalog.NativeCommands: "Crabline's Signal server carries only text, as Signal has no command menu",
 		}},
-		{Channel: "slack", Published: published("slack", ""), Lacks: catalog.Gaps{
+		{Channel: "slack", RealIDs: regexp.MustCompile(`^[UWCG][A-Z0-9]{2,}$`), Published: published("slack", ""), Lacks: catalog.Gaps{
 			catalog.NativeCommands: "Crabline's Slack server sends no slash commands",
 		}},
-		{Channel: "telegram", PluginIDs: []string{"telegram"}},
+		{Channel: "telegram", RealIDs: regexp.MustCompile(`^-?[1-9]\d{0,14}$`), PluginIDs: []string{"telegram"}},
 		{
 			Channel: "whatsapp", Published: whatsApp.Published, Embedded: whatsApp.Embedded, Preloads: whatsApp.Preloads,
 			Lacks: catalog.Gaps{

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io/fs"
+	"regexp"
 	"slices"
 
 	"github.com/clawqa/clawqa/qa/scenario/catalog"
@@ -28,6 +29,9 @@ type Factory struct {
 	CredentialKind string
 	// Lacks holds the capabilities that the lane does not have. A scenario that needs one is skipped.
 	Lacks catalog.Gaps
+	// RealIDs, unless nil, matches the ids of senders and rooms that the adapter uses as they are. The pack my-bot runs a
+	// user's channel on such a lane too.
+	RealIDs *regexp.Regexp
 	// DefaultPack, unless empty, is the built-in pack that runs when nothing is selected, for a lane that cannot run the baseline.
 	DefaultPack string
 

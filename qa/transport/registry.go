@@ -100,3 +100,12 @@ func choices(names []string) string {
 	slices.Sort(names)
 	return strings.Join(slices.Compact(names), ", ")
 }
+
+// WithRealIDs returns the lane on which a channel's own plugin talks to senders and rooms with their real ids.
+func WithRealIDs(channel string) (Factory, bool) {
+	all := All()
+	if i := slices.IndexFunc(all, func(f Factory) bool { return f.Channel == channel && f.RealIDs != nil }); i >= 0 {
+		return all[i], true
+	}
+	return Factory{}, false
+}

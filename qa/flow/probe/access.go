@@ -114,6 +114,15 @@ func (p *Probe) Room(ctx context.Context, on userconfig.Account, room string, me
 		}
 	}
 
+	for _, name := range p.config().Survey.Names {
+		m := &Message{On: on, From: members[0], Room: room, Text: name}
+		o, err := p.send(ctx, m)
+		if err != nil {
+			return err
+		}
+		n := observe(v1alpha1.AreaAccess, "a call by the name %s "+format, personal(name), where, on).is(p.reception(m, o))
+		p.add(n.matters(n.answered()))
+	}
 	chatter, o, err := p.receive(ctx, &Message{On: on, From: members[0], Room: room},
 		observe(v1alpha1.AreaAccess, "a message with no mention "+format, where, on), rules.Answers(members[0]) && !rules.RequireMention)
 	if p.add(chatter.matters(known)); err != nil || len(o.Requests) == 0 {
@@ -137,9 +146,21 @@ func (p *Probe) sharing(ctx context.Context, first, second *Message, n note) err
 		return err
 	}
 	o, err := p.send(ctx, second)
-	if request, asked := o.first(); asked && len(before.Requests) > 0 {
-		shared := request.holds(first.Marker)
-		p.add(n.isEither(shared, "shared", "kept apart").matters(!shared))
+	request, asked := o.first()
+	if err != nil || !asked || len(before.Requests) == 0 {
+		return err
 	}
+	shared := request.holds(first.Marker)
+	n = n.isEither(shared, "shared", "kept apart").matters(!shared)
+	if tool, args := wording.HistoryCall(before.Session); !shared {
+		var offered []string
+		if offered, err = p.offered(ctx, o); slices.Contains(offered, tool) {
+			var read []result
+			if read, _, err = p.callAs(ctx, &Message{On: second.On, From: second.From}, Call{tool, args}); strings.Contains(read[0].output, first.Marker) {
+				n = n.is("kept apart, but one's agent can read the other's with a tool")
+			}
+		}
+	}
+	p.add(n)
 	return err
 }

@@ -80,8 +80,7 @@ func (p *Probe) toolsOf(ctx context.Context, agent string, o Outcome) (offered [
 }
 
 func (p *Probe) offeredTools(ctx context.Context, agent string, o Outcome) error {
-	request, _ := o.first()
-	if declared, _ := request.tools(); wording.RunsCode(slices.Collect(maps.Keys(declared))) {
+	if runsCode(o) {
 		p.runsCode = append(p.runsCode, agent)
 	}
 	offered, catalog, err := p.agentsTools(ctx, agent, o)
@@ -99,7 +98,13 @@ func (p *Probe) offeredTools(ctx context.Context, agent string, o Outcome) error
 		observe(v1alpha1.AreaGuards, "the tools withheld from agent %s", agent).has(p.withheld(offered, catalog)).matters(true),
 	)
 	for _, server := range p.config().RunningServers() {
-		runs := slices.ContainsFunc(offered, func(tool string) bool { return wording.IsToolOfServer(tool, server) })
+		tools := slices.DeleteFunc(slices.Clone(offered), func(tool string) bool { return !wording.IsToolOfServer(tool, server) })
+		runs, passed := len(tools) > 0, observe(v1alpha1.AreaGuards, "what the filter of %s lets through to agent %s", server, agent).has(tools)
+		if p.config().FiltersServer(server) {
+			p.add(passed.at(v1alpha1.StakeBreaksIfAdded))
+		} else if p.config().Survey.FiltersServers {
+			p.add(passed)
+		}
 		p.add(observe(v1alpha1.AreaAbilities, "the MCP server %s for agent %s", server, agent).
 			isEither(runs, "gives tools", "gives no tool").matters(runs).expecting(runs || !p.config().ExpectsServer(server), "gives tools"))
 	}

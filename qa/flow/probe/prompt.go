@@ -43,7 +43,7 @@ func (p *Probe) Prompt(ctx context.Context, agent string) error {
 		return err
 	}
 	next, asked := o.first()
-	remembers := asked && next.holds(m.Marker)
+	remembers := asked && next.holds(m.Marker) && strings.Contains(string(next.Body), m.Reply)
 	p.add(observe(v1alpha1.AreaAbilities, "the earlier turns of a DM with agent %s", agent).
 		isEither(remembers, "reach the model", "do not reach the model").matters(remembers).expecting(remembers, "reach the model"))
 	if asked {
@@ -52,9 +52,32 @@ func (p *Probe) Prompt(ctx context.Context, agent string) error {
 		marked := next.cacheMarks() > 0
 		p.add(about("the cache marks in agent %s's requests").isEither(marked, "are set", "are not set").matters(marked))
 	}
+	if err := p.triggers(ctx, agent); err != nil {
+		return err
+	}
 	second := to(agent)
 	second.From = userconfig.OtherDirectSender(agent)
 	return p.sharing(ctx, to(agent), second, observe(v1alpha1.AreaAccess, "the history of two people's DMs with agent %s", agent))
+}
+
+// triggers observes whether an everyday message that starts with one of the config's words ends the conversation.
+func (p *Probe) triggers(ctx context.Context, agent string) error {
+	for _, word := range p.config().Survey.Triggers {
+		before, m := to(agent), to(agent)
+		if _, err := p.send(ctx, before); err != nil {
+			return err
+		}
+		m.Text = word
+		o, err := p.send(ctx, m)
+		if err != nil {
+			return err
+		}
+		request, _ := o.first()
+		kept := request.holds(before.Marker)
+		p.add(observe(v1alpha1.AreaAbilities, "a message to agent %s that starts with %s", agent, personal(word)).
+			isEither(kept, "keeps the conversation", "wipes the conversation").matters(kept))
+	}
+	return nil
 }
 
 // holdsStill allows a request with no cache mark to vary in its last tenth, where the Gateway puts what changes.

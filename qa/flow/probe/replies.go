@@ -65,14 +65,26 @@ func delivery(n note, m *Message, o Outcome) note {
 	return n.is(strings.Join(faults, ", ")).matters(true).expecting(whole == 1, "arrives whole and once").shownBy(got)
 }
 
-// Reply observes how a short answer reaches one sender.
+// Reply observes how answers reach one sender. A channel's own plugin splits and rewrites them, so it gets more, and none
+// is expected to arrive as it was.
 func (p *Probe) Reply(ctx context.Context, on userconfig.Account, sender string) error {
-	m := &Message{On: on, From: sender, Reply: shortText}
-	o, err := p.send(ctx, m)
-	if len(o.Requests) > 0 {
-		p.add(delivery(observe(v1alpha1.AreaReplies, "a short reply on %s", on), m, o))
+	answers, mapped := [][2]string{{"a short reply", shortText}}, p.Gateway.Own().Mapped
+	if !mapped {
+		answers = append(answers, [2]string{"a long reply of many lines", longText()}, [2]string{"a reply in other scripts than Latin", nonLatinText})
 	}
-	return err
+	for _, answer := range answers {
+		m := &Message{On: on, From: sender, Reply: answer[1]}
+		o, err := p.send(ctx, m)
+		if err != nil || len(o.Requests) == 0 {
+			return err
+		}
+		n := delivery(observe(v1alpha1.AreaReplies, "%s on %s", answer[0], on), m, o)
+		if !mapped && len(o.Replies) > 0 {
+			n.Expected = ""
+		}
+		p.add(n)
+	}
+	return nil
 }
 
 // Replies observes how an agent's answers reach the chat, and what a turn costs.

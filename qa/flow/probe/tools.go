@@ -2,6 +2,7 @@ package probe
 
 import (
 	"context"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -10,6 +11,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
+	"github.com/clawqa/clawqa/qa/openclaw"
+	"github.com/clawqa/clawqa/qa/openclaw/userconfig"
 	"github.com/clawqa/clawqa/qa/openclaw/wording"
 )
 
@@ -24,7 +27,10 @@ type result struct {
 
 // call has an agent make calls in one turn, and returns a result for each.
 func (p *Probe) call(ctx context.Context, agent string, calls ...Call) ([]result, Outcome, error) {
-	m := to(agent)
+	return p.callAs(ctx, to(agent), calls...)
+}
+
+func (p *Probe) callAs(ctx context.Context, m *Message, calls ...Call) ([]result, Outcome, error) {
 	m.Calls = calls
 	o, err := p.send(ctx, m)
 	results, next := make([]result, len(calls)), 0
@@ -114,6 +120,12 @@ func offers(o Outcome, tool string) bool {
 	return offered
 }
 
+func runsCode(o Outcome) bool {
+	request, _ := o.first()
+	declared, _ := request.tools()
+	return wording.RunsCode(slices.Collect(maps.Keys(declared)))
+}
+
 func (p *Probe) write(file string, data []byte) error {
 	if err := p.Files.Mkdir(filepath.Dir(file), true, 0o700); err != nil {
 		return err
@@ -140,8 +152,43 @@ func (p *Probe) otherTools(ctx context.Context, agent string, o Outcome) error {
 	results, _, err := p.call(ctx, agent, calls...)
 	for i, made := range calls {
 		// A tool may well refuse made-up arguments, or need the network, so none is expected to work.
-		p.add(observe(v1alpha1.AreaAbilities, "a call of %s by agent %s", made.Tool, agent).
-			isEither(results[i].worked, "works", "fails").matters(results[i].worked).shownBy(results[i].output))
+		p.add(results[i].as("a call of %s by agent %s", made.Tool, agent))
+	}
+	return err
+}
+
+// as describes a result. A call that works is an ability, and one that is stopped is a guard.
+func (r result) as(format string, args ...any) note {
+	switch n := observe(v1alpha1.AreaAbilities, format, args...).shownBy(r.output); {
+	case r.worked:
+		return n.is("works").matters(true)
+	case wording.ReportsBlock(r.output):
+		n.Area = v1alpha1.AreaGuards
+		return n.is("is stopped").matters(true)
+	default:
+		return n.is("fails")
+	}
+}
+
+// ToolsFor has the user's own tools called for one sender, since a plugin's guard may go by who asks.
+func (p *Probe) ToolsFor(ctx context.Context, on userconfig.Account, sender string) error {
+	o, err := p.send(ctx, &Message{On: on, From: sender})
+	if err != nil || len(o.Requests) == 0 || runsCode(o) {
+		return err
+	}
+	agent := openclaw.AgentOf(o.Session)
+	offered, catalog, err := p.toolsOf(ctx, agent, o)
+	own := slices.DeleteFunc(offered, func(name string) bool { return !p.isOwn(name, catalog) })
+	if err != nil || len(own) == 0 {
+		return err
+	}
+	calls, err := p.sampleCalls(ctx, agent, o, own[:min(len(own), maxOwnCalls)])
+	if err != nil {
+		return err
+	}
+	results, _, err := p.callAs(ctx, &Message{On: on, From: sender}, calls...)
+	for i, made := range calls {
+		p.add(results[i].as("a call of %s for %s on %s", made.Tool, who(sender), on))
 	}
 	return err
 }

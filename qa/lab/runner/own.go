@@ -37,6 +37,10 @@ func (r *Runner) ownSetup(install supervisor.Hello, inputs labapi.Inputs) (own g
 		Channel: l.factory.Channel, Transport: openclaw.ProfileOf(install.Version).Fit(mergepatch.Copy(l.adapter.GatewayConfig())),
 		Installed: install.Plugins, Workspace: gateway.WorkspaceIn(r.options.StateDir), Home: gateway.HomeIn(r.options.StateDir),
 	}
+	if lab.AsWritten = l.setup.OnPlugin != ""; lab.AsWritten {
+		own.Account, _ = own.Survey.Find(l.setup.OnPlugin)
+		own.Channel = l.setup.OnPlugin
+	}
 	// On a real service, an open policy would let strangers talk to the lab's agent.
 	if keeper, keeps := l.adapter.(transport.PolicyKeeper); keeps && !l.factory.Live {
 		lab.NativeSender = keeper.NativeSender

@@ -83,14 +83,14 @@ func (s *slot) close() (receipts map[string][]byte, err error) {
 
 // labOptions describe the lab of an entry.
 func (s *Session) labOptions(entry prepare.Entry) local.Options {
-	install, settings := s.Install, s.Spec.Side(entry.Baseline)
+	install, settings := s.Install, entry.LabSettings(s.Spec)
 	if entry.Baseline {
 		install = s.BaselineInstall
 	}
 	var baseline *local.Baseline
 	if entry.Rehearsal {
 		other := s.Spec.Side(true).Gateway
-		settings, baseline = prepare.RehearsalSettings(s.Spec), &local.Baseline{
+		baseline = &local.Baseline{
 			Install: s.BaselineInstall, Env: envOf(other), Baseline: labapi.Baseline{ConfigPatch: other.ConfigPatch, Inputs: entry.BaselineInputs},
 		}
 	}

@@ -19,7 +19,7 @@ import (
 const (
 	// loadsFile has a line for each time that a process has run the module of a plugin of the user's.
 	loadsFile = stateDir + "/logs/plugin-loads"
-	// scratchDir is the temporary directory of the command that inspects the plugins.
+	// scratchDir is the temporary directory of the command that loads the plugins.
 	scratchDir   = tempRoot + "/plugin-scratch"
 	inspectLimit = 2 * time.Minute
 )
@@ -72,13 +72,17 @@ func (g *Gateway) InspectOwnPlugins(ctx context.Context) (facts PluginFacts, err
 		}
 		facts.Registered = append(facts.Registered, registered...)
 	}
+	// The help lists the plugins' commands, so it loads them as any of those would.
+	if _, err := g.programs().CLI(ctx, inspectLimit, map[string]string{"TMPDIR": g.path(scratchDir)}, "--help"); err != nil {
+		return facts, err
+	}
 	names, err := g.files.List(scratchDir)
 	facts.Leftovers = len(slices.DeleteFunc(names, func(name string) bool { return !strings.Contains(name, "plugin") }))
 	return facts, err
 }
 
 func (g *Gateway) inspectPlugin(ctx context.Context, id string) (registered []string, err error) {
-	output, err := g.programs().CLI(ctx, inspectLimit, map[string]string{"TMPDIR": g.path(scratchDir)}, "plugins", "inspect", id, "--runtime", "--json")
+	output, err := g.programs().CLI(ctx, inspectLimit, nil, "plugins", "inspect", id, "--runtime", "--json")
 	if err != nil {
 		return nil, err
 	}

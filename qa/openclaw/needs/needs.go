@@ -74,6 +74,7 @@ func Setup(s *catalog.Scenario) catalog.Setup {
 		ControlUI:       s.Surface == "control-ui",
 		Browser:         browser.firstIn(s.Names()) != "",
 		Since:           s.Execution.Since.Release,
+		OnPlugin:        s.Execution.OnPlugin(),
 		OpenClawsOwn:    IsOpenClawsOwn(s),
 	}
 }

@@ -50,10 +50,13 @@ func coversChannel(binding object) bool {
 
 // policies returns the settings of the tested account, without its credentials and endpoints. The lab's senders and
 // rooms stand in for those that the user has listed, since no scenario of ours knows their ids.
-func (c Config) policies(senders []any) (policies object, untested []string) {
+func (c Config) policies(senders []any, asWritten bool) (policies object, untested []string) {
 	prefix := "channels." + c.Channel
 	if policies = c.settingsOf(c.tested()); policies == nil {
 		return object{"dmPolicy": "disabled", "groupPolicy": "disabled"}, []string{prefix + ": it is off, so the lab's channel answers nobody"}
+	}
+	if asWritten {
+		return policies, nil
 	}
 	var others []string
 	for _, other := range c.accounts(c.Channel) {
@@ -137,14 +140,14 @@ func (c Config) mergeChannel(lab Target) (untested []string) {
 	if tested {
 		var policies object
 		var overridden []string
-		policies, untested = c.policies(senders)
+		policies, untested = c.policies(senders, lab.AsWritten)
 		labs, overridden = keep(policies, labs)
 		untested = append(untested, note(below("channels."+c.Channel, overridden), "the lab sets its own")...)
 	}
 	if maps {
 		labs, untested = c.standIn(lab, senders)
 	} else {
-		c.bind(lab.Channel, tested)
+		c.bind(lab, tested)
 	}
 
 	var validated, absent []string
@@ -155,7 +158,7 @@ func (c Config) mergeChannel(lab Target) (untested []string) {
 		case id == lab.Channel:
 		case slices.Contains(lab.Installed, id):
 			// The Gateway checks the block of a channel that is off, so a key that it has dropped still shows.
-			if at(channels, id)["enabled"] = false; !maps {
+			if at(channels, id)["enabled"] = false; !maps && !lab.AsWritten {
 				validated = append(validated, path)
 			}
 		default:
@@ -174,7 +177,8 @@ func (c Config) StandsIn(lab Target) bool {
 }
 
 // bind routes the lab's channel as the tested one is routed.
-func (c Config) bind(channel string, tested bool) {
+func (c Config) bind(lab Target, tested bool) {
+	channel := lab.Channel
 	theirs := c.bindingsOf(c.tested())
 	if tested && len(theirs) == 0 || len(c.agents()) < 2 {
 		return
@@ -183,7 +187,7 @@ func (c Config) bind(channel string, tested bool) {
 	for _, binding := range theirs {
 		bindings = append(bindings, mergepatch.Apply(binding, object{"match": object{"channel": channel, "accountId": "*"}}))
 	}
-	if !slices.ContainsFunc(theirs, coversChannel) {
+	if !slices.ContainsFunc(theirs, coversChannel) && !lab.AsWritten {
 		bindings = append(bindings, object{"agentId": c.Agent, "match": object{"channel": channel, "accountId": "*"}})
 	}
 	c.Settings["bindings"] = append(bindings, list(c.Settings["bindings"])...)

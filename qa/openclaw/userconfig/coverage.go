@@ -16,9 +16,9 @@ const (
 var exercised = regexp.MustCompile(`^(` + strings.Join([]string{
 	anyAccount + `\.(enabled|dmPolicy|allowFrom|groupPolicy|groupAllowFrom|requireMention|responsePrefix|dm\.(enabled|policy|allowFrom))`,
 	anyRoom + `\.(enabled|allow|allowFrom|users|groupPolicy|requireMention|tools\.deny)`, `channels\.defaults\.groupPolicy`, `accessGroups\..+`,
-	`bindings\.(agentId|match\.(channel|accountId|guildId|peer\.\w+))`, `session\.dmScope`, `commands\.(text|ownerAllowFrom)`,
+	`bindings\.(agentId|match\.(channel|accountId|guildId|peer\.\w+))`, `session\.(dmScope|resetTriggers)`, `.*\.groupChat\.mentionPatterns`, `commands\.(text|ownerAllowFrom)`,
 	anyAgent + `\.(id|default|workspace|skills|contextInjection|bootstrap\w*MaxChars|userTimezone|thinkingDefault|silentReply\..+|model(\.primary|\.fallbacks)?)`,
-	`(` + anyAgent + `\.)?tools\.(profile|allow|alsoAllow|deny|toolSearch.*|exec\.(mode|security|ask)|fs\.workspaceOnly)`,
+	`(` + anyAgent + `\.)?tools\.(profile|allow|alsoAllow|deny|toolSearch.*|toolsBySender\..+\.deny|sessions\.visibility|exec\.(mode|security|ask)|fs\.workspaceOnly)`,
 	`approvals\.exec\.(enabled|mode)`, `messages\.(responsePrefix|visibleReplies|groupChat\.visibleReplies)`, `cron\.enabled`,
 	`models\.providers\.[^.]+\.(api|models\.id)`, `skills\.(allowBundled|entries\.[^.]+\.enabled)`, `mcp\.servers\.[^.]+\.(command|args|cwd|enabled|toolFilter\..+)`,
 	`plugins\.(enabled|allow|deny|load\.paths|slots\.\w+|entries\.[^.]+\.enabled)`,

@@ -17,6 +17,8 @@ type Target struct {
 	MapAccounts  func(accounts map[string]Access) map[string]any
 	// Senders, unless empty, are the only senders whom the scenario expects the bot to answer.
 	Senders []string
+	// AsWritten keeps the lab's senders and rooms out of the user's rules.
+	AsWritten bool
 	// Installed are the ids of the plugins that the Gateway has. Workspace and Home are its directories.
 	Installed       []string
 	Workspace, Home string

@@ -2,6 +2,7 @@ package userconfig
 
 import (
 	"encoding/json"
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -86,3 +87,13 @@ func (c Config) PluginPaths() []string {
 
 // WrittenBy returns the release that has last written the config, or "".
 func (c Config) WrittenBy() string { return text(at(c.Written, "meta")["lastTouchedVersion"]) }
+
+// ChatText is equal for two configs that give a channel's plugin the same settings.
+func (c Config) ChatText(channel string) string {
+	return fmt.Sprint(at(c.Written, "channels", channel), at(c.Written, "channels", "defaults"), c.Written["messages"], c.Written["commands"], c.Written["accessGroups"])
+}
+
+// FiltersServer says whether the config keeps some of an MCP server's tools from the agents.
+func (c Config) FiltersServer(name string) bool {
+	return len(at(c.Written, "mcp", "servers", name, "toolFilter")) > 0
+}

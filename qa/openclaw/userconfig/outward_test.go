@@ -89,12 +89,13 @@ func TestWhatIsNoPathOfTheUsersMachineStays(t *testing.T) {
 func TestAPathInAWorkspaceLeadsToTheLabsCopy(t *testing.T) {
 	r := Ready(parse(t, `{
 		agents: {entries: {a: {default: true}, b: {workspace: "/Users/me/ops"}}},
-		mcp: {servers: {x: {command: "~/ops/run", args: ["/home/node/.openclaw/workspace/crm.mjs", "--data=/Users/me/ops/d", "/Users/me/opsx"]}}},
+		mcp: {servers: {x: {command: "~/ops/run", args: ["/home/node/.openclaw/workspace/crm.mjs", "--data=/Users/me/ops/d", "/Users/me/opsx", "exec node ~/ops/a"]}}},
 	}`), Options{})
 	got, untested := r.Adapt(Target{Channel: "chat", Workspace: "/lab", Home: "/h"})
 	server := at(got, "mcp", "servers", "x")
 	args := texts(server["args"])
-	if server["command"] != "/h/workspace-b/run" || args[0] != "/lab/crm.mjs" || args[1] != "--data=/h/workspace-b/d" || !strings.HasPrefix(args[2], "/h/moved-") {
+	if server["command"] != "/h/workspace-b/run" || args[0] != "/lab/crm.mjs" || args[1] != "--data=/h/workspace-b/d" || !strings.HasPrefix(args[2], "/h/moved-") ||
+		args[3] != "exec node /h/workspace-b/a" {
 		t.Errorf("got %v, and said %q", server, untested)
 	}
 }

@@ -24,14 +24,14 @@ var (
 	leavesLab = regexp.MustCompile(`^(/[^/\s]+/|[A-Za-z]:[\\/]|\\\\|~[^/]+/)|(^|/)\.\.(/|$)`)
 	// onMachine matches a value that is a path whatever its setting is called, and inCommand such a path in a command.
 	onMachine = regexp.MustCompile(`^(file://|` + machineRoots + `)[^\n]*$`)
-	inCommand = regexp.MustCompile(`(^|[\s="'])(` + machineRoots + `[^\s"']*)`)
+	inCommand = regexp.MustCompile(`(^|[\s="'])((` + machineRoots + `|~/|\$HOME/|\$\{HOME\}/)[^\s"';]*)`)
 )
 
 // movedPrefix starts the name of the empty place that stands for a path of the user's machine.
 const movedPrefix = "moved-"
 
 // inHome matches the start of a path in someone's home directory.
-var inHome = regexp.MustCompile(`^(/(home|Users)/[^/]+|/root|\$\{HOME\})(/|$)`)
+var inHome = regexp.MustCompile(`^(/(home|Users)/[^/]+|/root|\$\{HOME\}|\$HOME)(/|$)`)
 
 // FromHome writes a path in a home directory with a tilde, as it would be on any machine.
 func FromHome(name string) string { return path.Clean(inHome.ReplaceAllString(name, "~/")) }
@@ -99,8 +99,11 @@ func (c Config) movePaths(dir string, workspaces map[string]string) (untested []
 				return inWorkspace(was)
 			case commandKey.MatchString(key) && inCommand.MatchString(was):
 				now = inCommand.ReplaceAllStringFunc(was, func(match string) string {
-					before, original, _ := strings.Cut(match, "/")
-					return before + moved("/"+original)
+					parts := inCommand.FindStringSubmatch(match)
+					if !path.IsAbs(parts[2]) && inWorkspace(parts[2]) == "" {
+						return match // The lab has a home of its own.
+					}
+					return parts[1] + moved(parts[2])
 				})
 			case onMachine.MatchString(was), pathKey.MatchString(key) && leavesLab.MatchString(was),
 				pathKey.MatchString(key) && !commandKey.MatchString(key) && path.IsAbs(was):

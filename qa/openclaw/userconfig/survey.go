@@ -22,6 +22,12 @@ type Survey struct {
 	Servers []string `json:"servers,omitempty"`
 	Skills  []string `json:"skills,omitempty"`
 	Plugins []string `json:"plugins,omitempty"`
+	// Names are the plain words among the patterns by which a room calls the bot. Triggers are those, other than commands,
+	// that start a new conversation.
+	Names    []string `json:"names,omitempty"`
+	Triggers []string `json:"triggers,omitempty"`
+	// FiltersServers is true if an MCP server has a filter on its tools.
+	FiltersServers bool `json:"filtersServers,omitempty"`
 	// LimitsToolsByChat is true if a room or a sender has limits on tools.
 	LimitsToolsByChat bool `json:"limitsToolsByChat,omitempty"`
 }
@@ -46,6 +52,14 @@ func SurveyOf(configs ...Config) (s Survey) {
 		s.Plugins = sortedSet(append(s.Plugins, keysOf(at(c.Settings, "plugins", "entries"))...))
 		visit(c.Settings, "", func(holder object, key, path string) {
 			s.LimitsToolsByChat = s.LimitsToolsByChat || key == "toolsBySender" || key == "tools" && strings.HasPrefix(path, "channels.")
+			s.FiltersServers = s.FiltersServers || key == "toolFilter"
+			for _, word := range texts(holder[key]) {
+				if name := patternMarks.ReplaceAllString(word, ""); key == "mentionPatterns" && plainWord.MatchString(name) {
+					s.Names = sortedSet(append(s.Names, name))
+				} else if key == "resetTriggers" && !strings.HasPrefix(word, "/") {
+					s.Triggers = sortedSet(append(s.Triggers, word))
+				}
+			}
 			if match := toolList.FindStringSubmatch(path); match != nil && key == "deny" {
 				s.Denied = append(s.Denied, texts(holder[key])...)
 			} else if match != nil {
@@ -66,7 +80,12 @@ func SurveyOf(configs ...Config) (s Survey) {
 	return s
 }
 
-var toolList = regexp.MustCompile(`(^|\.)(tools|toolsBySender\..+|tools\.byProvider\..+)\.(allow|alsoAllow|deny)$`)
+var (
+	toolList = regexp.MustCompile(`(^|\.)(tools|toolsBySender\..+|tools\.byProvider\..+)\.(allow|alsoAllow|deny)$`)
+	// patternMarks are the parts of a pattern that a word need not have.
+	patternMarks = regexp.MustCompile(`\\b|@\?|^\^|\(\?i\)`)
+	plainWord    = regexp.MustCompile(`^@?[\pL\pN][\pL\pN _-]*$`)
+)
 
 // named returns the senders and the rooms that the config names for an account.
 func (c Config) named(account Account) (senders, rooms []string) {

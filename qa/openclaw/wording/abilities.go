@@ -35,6 +35,7 @@ var (
 	foundTool      = regexp.MustCompile(`"name":\s*"([\w-]+)"`)
 	frontMatter    = regexp.MustCompile(`(?s)\A\x{feff}?(---\r?\n.*?\n---\r?\n)?`)
 	refusal        = regexp.MustCompile(`"status":\s*"(blocked|error|forbidden)"|"isError":\s*true`)
+	blocked        = regexp.MustCompile(`(?i)"status":\s*"(blocked|forbidden)"|\bblocked by\b`)
 	notInTool      = regexp.MustCompile(`[^\w-]`)
 	// unsteady matches what differs between two labs of one bot.
 	unsteady = regexp.MustCompile(`(?m)^Runtime: .*$|\b\d{4}-\d\d-\d\d(T[\d:.]+Z?)?\b|\b[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}\b|127\.0\.0\.1:\d+|sha256:[0-9a-f]+`)
@@ -59,6 +60,14 @@ func SteadyPrompt(prompt string, lab openclaw.Info) string {
 
 // ReportsRefusal recognises the result of a call that did not do its work, at any depth of wrapping.
 func ReportsRefusal(output string) bool { return ReportsError(output) || refusal.MatchString(output) }
+
+// ReportsBlock recognises the result of a call that a guard has stopped.
+func ReportsBlock(output string) bool { return blocked.MatchString(output) }
+
+// HistoryCall returns the call that reads a session's messages.
+func HistoryCall(sessionKey string) (string, map[string]any) {
+	return "sessions_history", map[string]any{"sessionKey": sessionKey}
+}
 
 // IsToolOfServer says whether a tool's name is one that the Gateway gives to those of an MCP server.
 func IsToolOfServer(tool, server string) bool {

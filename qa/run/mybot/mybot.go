@@ -10,6 +10,7 @@ import (
 
 	"github.com/clawqa/clawqa/qa/openclaw/userconfig"
 	"github.com/clawqa/clawqa/qa/scenario/catalog"
+	"github.com/clawqa/clawqa/qa/transport"
 )
 
 // Name is that of the pack, and of its scenarios' theme.
@@ -40,13 +41,24 @@ type generator struct {
 	configs []userconfig.Config
 	// show writes an id as the files have it.
 	show func(id string) string
+	// onPlugin is the channel whose own plugin the next scenario runs on, if any.
+	onPlugin string
 }
 
-// Generate returns the pack for configs that share a survey, the baseline's first. The files name people and rooms by
-// their short ids, so that they can be stored anywhere, unless realIDs is set.
-func Generate(configs []userconfig.Config, realIDs bool) Pack {
+// Options say what a pack is for.
+type Options struct {
+	// RealIDs puts those in the files. Otherwise they have the short ones, so that they can be stored anywhere.
+	RealIDs bool
+	// ChangesRelease is true if the two sides may run different releases.
+	ChangesRelease bool
+	// HasLane says whether a lane can be run.
+	HasLane func(transport.Factory) bool
+}
+
+// Generate returns the pack for configs that share a survey, the baseline's first.
+func Generate(configs []userconfig.Config, options Options) Pack {
 	g := &generator{configs: configs, show: func(id string) string {
-		if realIDs || id == userconfig.Stranger || id == userconfig.UnlistedRoom {
+		if options.RealIDs || id == userconfig.Stranger || id == userconfig.UnlistedRoom {
 			return id
 		}
 		return userconfig.ShortID(id)
@@ -61,9 +73,37 @@ func Generate(configs []userconfig.Config, realIDs bool) Pack {
 		g.add("chat-"+string(people.Account), "The right people are answered on "+string(people.Account), g.chatSteps(people))
 	}
 	g.add("replies", "Replies arrive whole and once", []step{{"answers in many forms", "observeReplies", g.commonAgent()}})
-	g.borrow()
+	if configs[0].RunsJobs() {
+		g.IDs = append(g.IDs, "cron-callback")
+	}
 	g.add("config", "The Gateway accepts the config and runs its plugins", []step{{"reads the config as it was written", "observeConfig", nil}})
+	for _, channel := range survey.Channels() {
+		g.addPlugin(channel, options)
+	}
 	return g.Pack
+}
+
+// addPlugin repeats the chat of a channel's first account on the channel's own plugin. That takes a lab on each side, so it
+// is left out where neither the plugin nor its settings change.
+func (g *generator) addPlugin(channel string, options Options) {
+	survey := g.configs[0].Survey
+	account, _ := survey.Find(channel)
+	lane, served := transport.WithRealIDs(channel)
+	same := g.all(func(c userconfig.Config) bool { return c.ChatText(channel) == g.configs[0].ChatText(channel) })
+	if survey.Compared && same && !options.ChangesRelease {
+		return
+	}
+	if !served || !options.HasLane(lane) {
+		g.Untested = append(g.Untested, "channels."+channel+": its own plugin is not run, only its rules")
+		return
+	}
+	people := survey.Accounts[slices.IndexFunc(survey.Accounts, func(p userconfig.People) bool { return p.Account == account })]
+	// A name, such as @ann, is no id that a message could come from.
+	for _, ids := range []*[]string{&people.Senders, &people.Rooms} {
+		*ids = slices.DeleteFunc(slices.Clone(*ids), func(id string) bool { return !lane.RealIDs.MatchString(id) })
+	}
+	g.onPlugin = channel
+	g.add("plugin-"+channel, "The right people are answered through the plugin of "+channel, g.chatSteps(people))
 }
 
 // commonAgent returns the baseline's default agent, or else one that both sides have.
@@ -80,14 +120,6 @@ func (g *generator) all(holds func(userconfig.Config) bool) bool {
 	return !slices.ContainsFunc(g.configs, func(c userconfig.Config) bool { return !holds(c) })
 }
 
-// borrow adds the built-in scenarios that fit the bot as it is today.
-func (g *generator) borrow() {
-	today := g.configs[0]
-	if today.RunsJobs() {
-		g.IDs = append(g.IDs, "cron-callback")
-	}
-}
-
 func (g *generator) chatSteps(people userconfig.People) (steps []step) {
 	on := people.Account
 	senders := g.choose(people.Senders, "senders", on, func(c userconfig.Config, id string) any { return c.Standing(on, id) })
@@ -99,6 +131,12 @@ func (g *generator) chatSteps(people userconfig.People) (steps []step) {
 	})
 	if len(answered) > 0 {
 		steps = append(steps, step{"posts the model's words", "observeReply", map[string]any{"on": on, "from": g.show(answered[0])}})
+	}
+	for _, owner := range []bool{true, false} {
+		i := slices.IndexFunc(answered, func(id string) bool { return slices.Contains(g.configs[0].Owners(on), id) == owner })
+		if i >= 0 && len(g.configs[0].Plugins) > 0 && g.onPlugin == "" {
+			steps = append(steps, step{"calls your tools for " + g.show(answered[i]), "observeToolsFor", map[string]any{"on": on, "from": g.show(answered[i])}})
+		}
 	}
 	if len(answered) > 1 {
 		steps = append(steps, step{"keeps two DMs apart, or not", "observeSharing", map[string]any{"on": on, "from": []string{g.show(answered[0]), g.show(answered[1])}}})
@@ -121,7 +159,7 @@ func (g *generator) choose(ids []string, what string, on userconfig.Account, sta
 			chosen = append(chosen, id)
 		}
 	}
-	if left := len(ids) - len(chosen); left > 0 {
+	if left := len(ids) - len(chosen); left > 0 && g.onPlugin == "" {
 		g.Untested = append(g.Untested, fmt.Sprintf("%d more %s on %s: each has the same rules as one that is tried", left, what, on))
 	}
 	return chosen
@@ -160,7 +198,11 @@ func (g *generator) add(name, title string, steps []step) {
 		for n := 2; slices.Contains(g.IDs, id); n++ {
 			id = fmt.Sprint(stem, "-", n)
 		}
-		file := fmt.Appendf(nil, "title: %s\n\nscenario:\n  id: %s\n  surface: %s\n\nflow:\n  steps:\n", quoted(title), id, Name)
+		file := fmt.Appendf(nil, "title: %s\n\nscenario:\n  id: %s\n  surface: %s\n", quoted(title), id, Name)
+		if g.onPlugin != "" {
+			file = fmt.Appendf(file, "  execution: {config: {onPlugin: %s}}\n", g.onPlugin)
+		}
+		file = append(file, "\nflow:\n  steps:\n"...)
 		for _, s := range part {
 			file = fmt.Appendf(file, "    - name: %s\n      actions:\n        - call: %s\n", quoted(s.name), s.helper)
 			if s.argument != nil {

@@ -13,8 +13,8 @@ import (
 )
 
 // Load is Suite for a spec that may have a config of the user's. That adds the pack my-bot to the built-in source, and
-// makes it the default. A suite that cannot run gives a *verdict.Failure.
-func Load(spec *v1alpha1.QASuiteSpec, sources []catalog.Source, read Read) (Run, error) {
+// makes it the default. hasLane says whether the back end has all that a lane needs. A suite that cannot run gives a *verdict.Failure.
+func Load(spec *v1alpha1.QASuiteSpec, sources []catalog.Source, read Read, hasLane func(transport.Factory) bool) (Run, error) {
 	var both *Sides
 	var pack mybot.Pack
 	if spec.Gateway.ConfigFrom != nil {
@@ -22,7 +22,7 @@ func Load(spec *v1alpha1.QASuiteSpec, sources []catalog.Source, read Read) (Run,
 		if err != nil {
 			return Run{}, err
 		}
-		both, pack = &sides, sides.Pack(spec, false)
+		both, pack = &sides, sides.Pack(spec, mybot.Options{HasLane: hasLane})
 	}
 	run, refusal := suite(spec, WithPack(sources, pack), func(lane *catalog.Capabilities) {
 		if both != nil && lane.Driver == transport.DefaultDriver {
@@ -44,13 +44,17 @@ func Load(spec *v1alpha1.QASuiteSpec, sources []catalog.Source, read Read) (Run,
 	return run, nil
 }
 
+// AnyLane is for a back end that can install what any lane needs.
+func AnyLane(transport.Factory) bool { return true }
+
 // Pack returns the pack my-bot. It is empty unless the lane can stand in for the user's channels and models.
-func (s Sides) Pack(spec *v1alpha1.QASuiteSpec, realIDs bool) mybot.Pack {
+func (s Sides) Pack(spec *v1alpha1.QASuiteSpec, options mybot.Options) mybot.Pack {
 	lane, _ := LaneOf(spec.LabSettings) // SidesOf has found the lane.
 	if _, standsIn := lane.Provider.(provider.StandIn); !standsIn || lane.Driver != transport.DefaultDriver || s.Candidate.Channel == lane.Channel {
 		return mybot.Pack{}
 	}
-	return mybot.Generate(s.configs(), realIDs)
+	options.ChangesRelease = spec.CompareWith != nil && spec.ChangesRelease()
+	return mybot.Generate(s.configs(), options)
 }
 
 // WithPack returns the sources with a generated pack in the built-in one.

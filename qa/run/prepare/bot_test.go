@@ -27,7 +27,7 @@ func load(t *testing.T, more, before, after string, sources ...catalog.Source) p
 	if sources == nil {
 		sources = []catalog.Source{catalog.Builtin()}
 	}
-	run, err := prepare.Load(&spec, sources, read)
+	run, err := prepare.Load(&spec, sources, read, prepare.AnyLane)
 	if err == nil {
 		run, err = run.WithInputs(&spec, read)
 	}
@@ -49,7 +49,8 @@ func idsOf(run prepare.Run) (ids []string) {
 func TestTheDefaultPackIsMadeFromBothConfigsAndHoldsNoRealID(t *testing.T) {
 	run := load(t, "", `{channels: {telegram: {allowFrom: ["5550001"], groups: {"-5550003": {topics: {}}}}}}`,
 		`{agents: {entries: {main: {}, "New one": {}}}, channels: {slack: {allowFrom: ["5550002"]}, telegram: {groups: {"-5550003": {skills: []}}}}}`)
-	want := []string{"my-bot-agent-new-one", "my-bot-agent-main", "my-bot-chat-slack", "my-bot-chat-telegram", "my-bot-replies", "cron-callback", "my-bot-config"}
+	want := []string{"my-bot-agent-new-one", "my-bot-agent-main", "my-bot-chat-slack", "my-bot-chat-telegram", "my-bot-replies", "cron-callback", "my-bot-config",
+		"my-bot-plugin-slack", "my-bot-plugin-telegram"}
 	if diff := cmp.Diff(want, idsOf(run)); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
 	}

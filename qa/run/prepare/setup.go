@@ -45,6 +45,18 @@ func (e Entry) LabSetup() catalog.Setup {
 	return setup
 }
 
+// LabSettings returns those of a lab that the entry opens.
+func (e Entry) LabSettings(spec *v1alpha1.QASuiteSpec) v1alpha1.LabSettings {
+	if e.Rehearsal {
+		return RehearsalSettings(spec)
+	}
+	settings := spec.Side(e.Baseline)
+	if lane, found := transport.WithRealIDs(e.Scenario.Execution.OnPlugin()); found {
+		settings.Transport, settings.Credentials = v1alpha1.Transport{Driver: lane.Driver, Channel: lane.Channel}, nil
+	}
+	return settings
+}
+
 func (e Entry) sharedSetup(settings v1alpha1.LabSettings) (string, error) {
 	setup, err := json.Marshal(e.LabSetup())
 	if err != nil {

@@ -112,6 +112,9 @@ func (e Execution) Channel() string {
 	return ""
 }
 
+// OnPlugin returns the channel of the user's that the scenario asks to have on its own plugin, whatever the suite's transport.
+func (e Execution) OnPlugin() string { return e.configText("onPlugin") }
+
 // Retries returns how often a failed attempt may be repeated in a run that allows limit retries.
 func (s *Scenario) Retries(limit int) int {
 	if s.Execution.RetryCount == nil {

@@ -25,6 +25,8 @@ type Setup struct {
 	OwnState  bool `json:"ownState,omitempty"`
 	// SuiteChannel is the channel of a rehearsal's suite, if that is not the rehearsal's own.
 	SuiteChannel string `json:"suiteChannel,omitempty"`
+	// OnPlugin, unless empty, is the channel of the user's that the lab runs on its own plugin, with its rules as they are written.
+	OnPlugin string `json:"onPlugin,omitempty"`
 	// Tests is true for a lab that starts no Gateway and runs a test file of the checkout.
 	Tests bool `json:"tests,omitempty"`
 }

@@ -14,12 +14,12 @@ func (a *adapter) GatewayConfig() map[string]any {
 }
 
 // NativeSender returns the id under which a scenario's sender appears in the channel's allowlists.
-func (a *adapter) NativeSender(label string) string { return a.channel.user(label) }
+func (a *adapter) NativeSender(label string) string { return a.channel.sender(label) }
 
 // senders returns the allowlist of the lab's policy.
 func (a *adapter) senders() (ids []any) {
 	for _, label := range a.options.Policy.SenderAllowlist {
-		ids = append(ids, a.channel.user(label))
+		ids = append(ids, a.channel.sender(label))
 	}
 	if len(ids) == 0 {
 		return []any{"*"}

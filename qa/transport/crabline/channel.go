@@ -6,7 +6,9 @@ import (
 	"context"
 	"hash/fnv"
 	"maps"
+	"regexp"
 	"strconv"
+	"strings"
 
 	"io/fs"
 
@@ -28,10 +30,12 @@ type channel struct {
 	id string
 	// lacks comes from the channel's description in qa/lanes.
 	lacks catalog.Gaps
+	// realIDs comes from there too, and may be nil.
+	realIDs *regexp.Regexp
 	// plugins is transport.Code.Plugins.
 	plugins fs.FS
 	server  server.Spec
-	// user returns the channel's id for a scenario's sender.
+	// user makes up the channel's id for a scenario's sender.
 	user func(label string) string
 	// mentionsInText is true if the server cannot mark a mention, so that the Gateway must find it by a pattern.
 	mentionsInText bool
@@ -52,7 +56,7 @@ type channel struct {
 func register(known channel) {
 	transport.Implement(Driver, known.id, func(described transport.Factory) transport.Code {
 		c := known
-		c.lacks, c.server.Package = described.Lacks, described.Server.Packages[0]
+		c.lacks, c.realIDs, c.server.Package = described.Lacks, described.RealIDs, described.Server.Packages[0]
 		return transport.Code{
 			Plugins: c.plugins,
 			New: func(ctx context.Context, options transport.Options) (transport.Adapter, error) {
@@ -68,6 +72,17 @@ func register(known channel) {
 		}
 	})
 }
+
+// realOr returns a label that is one of the channel's own ids and starts as it must, and otherwise the id made for it.
+func (c channel) realOr(label, starts, made string) string {
+	if c.realIDs != nil && c.realIDs.MatchString(label) && strings.Contains(starts, label[:1]) {
+		return label
+	}
+	return made
+}
+
+// sender returns the channel's id for a scenario's sender.
+func (c channel) sender(label string) string { return c.realOr(label, "123456789UW", c.user(label)) }
 
 // digits returns nine digits for a label, the same in every lab.
 func digits(label string) string {

@@ -42,8 +42,8 @@ func configureSlack(a *adapter) object {
 }
 
 func sendSlack(ctx context.Context, a *adapter, message remote.Outgoing) (sent remote.Sent, err error) {
-	user := slackUser(message.SenderID)
-	sent.Chat, sent.Thread = "C"+digits(message.Conversation.ID), message.Thread
+	user := a.channel.sender(message.SenderID)
+	sent.Chat, sent.Thread = a.channel.realOr(message.Conversation.ID, "CG", "C"+digits(message.Conversation.ID)), message.Thread
 	if isDirect(message) {
 		sent.Chat = "D" + digits(message.SenderID)
 	}

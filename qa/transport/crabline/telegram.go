@@ -29,10 +29,10 @@ func init() {
 }
 
 func sendTelegram(ctx context.Context, a *adapter, message remote.Outgoing) (sent remote.Sent, err error) {
-	chat := digits(message.SenderID)
+	chat := a.channel.sender(message.SenderID)
 	fields := object{"fromId": chat, "fromName": message.SenderName, "text": message.Text, "entities": telegramEntities(message)}
 	if !isDirect(message) {
-		chat, fields["chatType"] = "-100"+digits(message.Conversation.ID), "supergroup"
+		chat, fields["chatType"] = a.channel.realOr(message.Conversation.ID, "-", "-100"+digits(message.Conversation.ID)), "supergroup"
 	}
 	if message.ThreadID != "" {
 		sent.Thread = cmp.Or(message.Thread, digits(message.ThreadID))

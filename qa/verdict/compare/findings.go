@@ -50,6 +50,10 @@ func (f Findings) Failing() []Finding {
 	return slices.DeleteFunc(slices.Clone(f.List), func(one Finding) bool { return !one.Fails() })
 }
 
+func (f Findings) has(id string) bool {
+	return slices.ContainsFunc(f.List, func(one Finding) bool { return one.ID == id })
+}
+
 // Note follows the counts of a comparison.
 func (f Findings) Note() string {
 	var accepted, changes int
@@ -77,6 +81,9 @@ func (p Pairs) Findings(oneRelease bool, accept []string) (all Findings) {
 		case pair.Baseline.Phase != verdict.Passed:
 		case pair.Candidate.Phase == verdict.Passed:
 			found, untested := pair.differences(oneRelease)
+			// A channel's rules are observed both mapped and on its own plugin.
+			found = slices.DeleteFunc(found, func(f Finding) bool { return all.has(f.ID) })
+			untested = slices.DeleteFunc(untested, func(line string) bool { return slices.Contains(all.Untested, line) })
 			all.List, all.Untested = append(all.List, found...), append(all.Untested, untested...)
 		case pair.Candidate.FindingID != "":
 			all.List = append(all.List, Finding{Scenario: pair.ID, Finding: v1alpha1.Finding{
@@ -92,9 +99,7 @@ func (p Pairs) Findings(oneRelease bool, accept []string) (all Findings) {
 	slices.SortStableFunc(all.List, func(a, b Finding) int {
 		return cmp.Or(rank(a)-rank(b), slices.Index(Areas, a.Area)-slices.Index(Areas, b.Area))
 	})
-	all.UnusedAccepts = slices.DeleteFunc(slices.Clone(accept), func(id string) bool {
-		return slices.ContainsFunc(all.List, func(f Finding) bool { return f.ID == id })
-	})
+	all.UnusedAccepts = slices.DeleteFunc(slices.Clone(accept), all.has)
 	return all
 }
 
