@@ -29,7 +29,7 @@ func (c Config) standIn(lab Target, senders []any) (block object, untested []str
 		for _, sender := range []string{DirectSender(agent), OtherDirectSender(agent)} {
 			direct = append(direct, sender)
 			bindings = append(bindings, object{"agentId": agent, "match": object{
-				"channel": lab.Channel, "accountId": c.LabAccount(Direct), "peer": object{"kind": "direct", "id": "dm:" + sender},
+				"channel": lab.Channel, "accountId": c.LabAccount(Direct), "peer": object{"kind": "direct", "id": sender},
 			}})
 		}
 	}
@@ -74,7 +74,7 @@ func (a Access) openRoomsTo(senders []string) {
 	}
 }
 
-// standInBindings routes the lab's account as the user's is routed. The lab's channel puts a peer's kind before its id.
+// standInBindings routes the lab's account as the user's is routed.
 func (c Config) standInBindings(account Account, access Access, channel string) (bindings []any) {
 	add := func(binding, peer object) {
 		match := object{"channel": channel, "accountId": c.LabAccount(account)}
@@ -84,22 +84,13 @@ func (c Config) standInBindings(account Account, access Access, channel string) 
 		binding = mergepatch.Copy(binding)
 		binding["match"], bindings = match, append(bindings, binding)
 	}
-	addRoom := func(binding object, id string) {
-		for _, kind := range []string{"group", "channel"} {
-			add(binding, object{"kind": kind, "id": kind + ":" + id})
-		}
-	}
 	var ofGuilds, wide []object
 	for _, binding := range c.bindingsOf(account) {
 		match := at(binding, "match")
 		switch peer := at(match, "peer"); {
 		case startsHarness(binding) || match["roles"] != nil:
-		case peer["id"] == Anyone:
-			add(binding, peer)
-		case isDirect(peer):
-			add(binding, object{"kind": "direct", "id": "dm:" + bareID(account.Channel(), peer["id"])})
 		case peer != nil:
-			addRoom(binding, bareID(account.Channel(), peer["id"]))
+			add(binding, object{"kind": peer["kind"], "id": bareID(account.Channel(), peer["id"])})
 		case match["guildId"] != nil:
 			ofGuilds = append(ofGuilds, binding)
 		default:
@@ -109,7 +100,7 @@ func (c Config) standInBindings(account Account, access Access, channel string) 
 	for _, binding := range ofGuilds {
 		for _, id := range keysOf(access.Rooms) {
 			if access.Rooms[id].guild == at(binding, "match")["guildId"] {
-				addRoom(binding, id)
+				add(binding, object{"kind": "channel", "id": id})
 			}
 		}
 	}
@@ -136,13 +127,15 @@ func (c Config) nameLabChannel(labs string) (lost []string) {
 			lost = append(lost, path)
 		}
 		for _, entry := range texts(holder[key]) {
-			channel, id, _ := strings.Cut(entry, ":")
-			if id = bareID(channel, id); strings.HasPrefix(path, "session.identityLinks.") {
-				id = "dm:" + id
+			if channel, id, named := strings.Cut(entry, ":"); named && slices.Contains(channels, channel) {
+				holder[key] = append(list(holder[key]), labs+":"+bareID(channel, id))
 			}
-			if slices.Contains(channels, channel) && strings.Contains(entry, ":") {
-				holder[key] = append(list(holder[key]), labs+":"+id)
-			}
+		}
+		// A rule for one channel can be kept only if the lab's stands for no other.
+		if path == "session.sendPolicy.rules.match.channel" && slices.Equal(c.Survey.Channels(), []string{text(holder[key])}) {
+			holder[key] = labs
+		} else if key == "channel" && slices.Contains(channels, text(holder[key])) {
+			lost = append(lost, path)
 		}
 	})
 	return append(lost, below("channels.modelByChannel", keysOf(at(c.Settings, "channels", "modelByChannel")))...)

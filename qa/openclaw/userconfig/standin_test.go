@@ -44,7 +44,7 @@ func TestEveryAccountIsInTheLabWithItsAgentsAndOwners(t *testing.T) {
 			routes = append(routes, strings.Join([]string{text(match["accountId"]), text(at(match, "peer")["id"]), text(binding["agentId"])}, " "))
 		}
 	}
-	if diff := cmp.Diff([]string{"slack  ops", "default dm:1002 ops", "default  support"}, routes); diff != "" {
+	if diff := cmp.Diff([]string{"slack  ops", "default 1002 ops", "default  support"}, routes); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
 	}
 	if owners := texts(at(got, "commands")["ownerAllowFrom"]); !slices.Contains(owners, "lab:1001") || slices.Contains(owners, "lab:1002") {

@@ -14,7 +14,7 @@ func (*adapter) NativeSender(label string) string { return label }
 
 // MapAccounts implements transport.PolicyMapper.
 func (*adapter) MapAccounts(accounts map[string]userconfig.Access) object {
-	own, others := object{}, object{}
+	own, others := object{"plainIds": true}, object{}
 	for id, access := range accounts {
 		if id == bus.DefaultAccountID {
 			maps.Copy(own, accountSettings(access))

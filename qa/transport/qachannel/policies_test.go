@@ -15,7 +15,7 @@ func TestEachAccountHasAllItsOwnRules(t *testing.T) {
 		"other":   {DMPolicy: "disabled", Rooms: map[string]userconfig.Room{"*": {RequireMention: true}}},
 	}))
 	const want = `{"accounts":{"other":{"allowFrom":[],"dmPolicy":"disabled","groupPolicy":"allowlist","groups":{"*":{"allowFrom":[],"requireMention":true}}}},` +
-		`"allowFrom":["1"],"dmPolicy":"pairing","groupPolicy":"allowlist","groups":{"*":{"allowFrom":["*"],"requireMention":false,"tools":{}}}}`
+		`"allowFrom":["1"],"dmPolicy":"pairing","groupPolicy":"allowlist","groups":{"*":{"allowFrom":["*"],"requireMention":false,"tools":{}}},"plainIds":true}`
 	if string(got) != want {
 		t.Errorf("got %s", got)
 	}

@@ -17,6 +17,7 @@ export const DEFAULT_ACCOUNT = "default";
  * @property {string} [botDisplayName]
  * @property {number} pollTimeoutMs
  * @property {string} [defaultTo]
+ * @property {boolean} [plainIds]
  * @property {"open" | "allowlist" | "pairing" | "disabled"} dmPolicy
  * @property {string[]} allowFrom
  * @property {"open" | "allowlist" | "disabled"} groupPolicy

@@ -54,7 +54,7 @@ export const channel = {
         agentId,
         accountId,
         channel: CHANNEL,
-        peer: routingPeer(place),
+        peer: routingPeer(place, resolveAccount(cfg)),
         chatType: place.kind,
         from: `${CHANNEL}:${to}`,
         to,

@@ -23,14 +23,14 @@ export async function admit(ingress, accountId, message) {
   if (reply) return { refusal: "not_paired", reply };
   const cfg = currentConfig();
   const { conversation, threadId, nativeCommand, text } = message;
-  const peer = routingPeer({ ...conversation, threadId });
+  const peer = routingPeer({ ...conversation, threadId }, resolveAccount(cfg));
   const target = conversationTarget(conversation);
   const { route, buildEnvelope } = resolveRoute({
     cfg,
     channel: CHANNEL,
     accountId,
     peer,
-    parentPeer: threadId ? routingPeer(conversation) : undefined,
+    parentPeer: threadId ? routingPeer(conversation, resolveAccount(cfg)) : undefined,
   });
   const { agentId } = route;
   // A native command runs in a session of its own and acts on the conversation's.

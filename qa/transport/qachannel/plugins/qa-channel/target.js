@@ -27,7 +27,9 @@ export function conversationTarget({ kind, id }) {
 /**
  * What the Gateway routes by. A thread is a peer of its own, and so has its own session.
  * @param {Place} place
+ * @param {{ plainIds?: boolean }} account With plain ids a peer has no kind before its id, as on a real channel.
  */
-export function routingPeer(place) {
-  return { kind: place.kind, id: place.threadId ? `thread:${place.id}/${place.threadId}` : conversationTarget(place) };
+export function routingPeer(place, { plainIds }) {
+  if (place.threadId) return { kind: place.kind, id: plainIds ? `${place.id}/${place.threadId}` : `thread:${place.id}/${place.threadId}` };
+  return { kind: place.kind, id: plainIds ? place.id : conversationTarget(place) };
 }
