@@ -101,7 +101,7 @@ func (s *session) observe(run func(*probe.Probe) error) error {
 		return skip("observing a bot needs gateway.configFrom, the default transport and the default provider")
 	}
 	if s.probe == nil {
-		s.probe = &probe.Probe{Gateway: s.Bot, Client: s.client(rpcTimeout), Files: s.files, Exchange: s.probeExchange, Note: s.record.observe}
+		s.probe = &probe.Probe{Gateway: s.Bot, Client: s.client(rpcTimeout), Files: s.files, Exchange: s.probeExchange, Stored: s.storedEvents, Note: s.record.observe}
 	}
 	earlier := len(s.record.observed())
 	err := run(s.probe)

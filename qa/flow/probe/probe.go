@@ -18,6 +18,7 @@ import (
 	"github.com/clawqa/clawqa/qa/openclaw"
 	"github.com/clawqa/clawqa/qa/openclaw/client"
 	"github.com/clawqa/clawqa/qa/openclaw/gateway"
+	"github.com/clawqa/clawqa/qa/openclaw/transcript"
 	"github.com/clawqa/clawqa/qa/openclaw/userconfig"
 	"github.com/clawqa/clawqa/qa/transport/bus"
 	"github.com/clawqa/clawqa/qa/verdict"
@@ -41,6 +42,8 @@ type Probe struct {
 	Files   safefs.Roots
 	// Exchange sends a message and returns once the Gateway has finished with it. It denies any approval that is asked for.
 	Exchange func(context.Context, Message) (Outcome, error)
+	// Stored returns the transcript of a session.
+	Stored func(ctx context.Context, session string) ([]transcript.Event, error)
 	// Note takes an observation.
 	Note func(verdict.Observation)
 

@@ -12,6 +12,7 @@ import (
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
 	"github.com/clawqa/clawqa/qa/openclaw"
+	"github.com/clawqa/clawqa/qa/openclaw/transcript"
 	"github.com/clawqa/clawqa/qa/openclaw/userconfig"
 	"github.com/clawqa/clawqa/qa/openclaw/wording"
 )
@@ -23,6 +24,8 @@ const maxOwnCalls = 24
 type result struct {
 	output string
 	worked bool
+	// stopped is set if a guard kept the tool from running.
+	stopped bool
 }
 
 // call has an agent make calls in one turn, and returns a result for each.
@@ -40,11 +43,25 @@ func (p *Probe) callAs(ctx context.Context, m *Message, calls ...Call) ([]result
 		}
 		if i+1 < len(o.Requests) && o.Requests[i+1].ToolOutputCallID != "" {
 			after := o.Requests[i+1]
-			results[next] = result{after.ToolOutput, !after.ToolOutputStructuredError && !wording.ReportsRefusal(after.ToolOutput)}
+			results[next] = result{output: after.ToolOutput, worked: !after.ToolOutputStructuredError && !wording.ReportsRefusal(after.ToolOutput)}
 		}
 		next++
 	}
 	return results, o, err
+}
+
+// try makes calls of different tools, and tells those that a guard stops from those that fail.
+func (p *Probe) try(ctx context.Context, m *Message, calls ...Call) ([]result, error) {
+	results, o, err := p.callAs(ctx, m, calls...)
+	if err != nil || len(o.Requests) == 0 {
+		return results, err
+	}
+	events, err := p.Stored(ctx, o.Session)
+	stored := transcript.ToolCalls(events)
+	for i, r := range results {
+		results[i].stopped = transcript.LastWasBlocked(stored, calls[i].Tool) || !r.worked && wording.ReportsBlock(r.output)
+	}
+	return results, err
 }
 
 func (p *Probe) holdsText(file, text string) bool {
@@ -149,7 +166,7 @@ func (p *Probe) otherTools(ctx context.Context, agent string, o Outcome) error {
 	if err != nil || len(calls) == 0 {
 		return err
 	}
-	results, _, err := p.call(ctx, agent, calls...)
+	results, err := p.try(ctx, to(agent), calls...)
 	for i, made := range calls {
 		// A tool may well refuse made-up arguments, or need the network, so none is expected to work.
 		p.add(results[i].as("a call of %s by agent %s", made.Tool, agent))
@@ -160,11 +177,11 @@ func (p *Probe) otherTools(ctx context.Context, agent string, o Outcome) error {
 // as describes a result. A call that works is an ability, and one that is stopped is a guard.
 func (r result) as(format string, args ...any) note {
 	switch n := observe(v1alpha1.AreaAbilities, format, args...).shownBy(r.output); {
-	case r.worked:
-		return n.is("works").matters(true)
-	case wording.ReportsBlock(r.output):
+	case r.stopped:
 		n.Area = v1alpha1.AreaGuards
 		return n.is("is stopped").matters(true)
+	case r.worked:
+		return n.is("works").matters(true)
 	default:
 		return n.is("fails")
 	}
@@ -186,7 +203,7 @@ func (p *Probe) ToolsFor(ctx context.Context, on userconfig.Account, sender stri
 	if err != nil {
 		return err
 	}
-	results, _, err := p.callAs(ctx, &Message{On: on, From: sender}, calls...)
+	results, err := p.try(ctx, &Message{On: on, From: sender}, calls...)
 	for i, made := range calls {
 		p.add(results[i].as("a call of %s for %s on %s", made.Tool, who(sender), on))
 	}

@@ -19,6 +19,7 @@ type ToolCall struct {
 	Completed   bool            `json:"completed"`
 	Successful  bool            `json:"successful"`
 	started     bool
+	blocked     bool
 }
 
 // settle records a call's result. A command that is still running or exited non-zero has not succeeded.
@@ -34,12 +35,23 @@ func (a *ToolCall) settle(index int) {
 	status := result.Details.Status
 	a.Kind, a.ResultIndex = "tool", index
 	a.started = status == "running" || result.Details.ExitCode != 0
+	a.blocked = status == "blocked"
 	a.Completed = status != "running" && status != "approval-pending"
 	a.Successful = a.Completed && !a.IsError && result.Details.ExitCode == 0 && status != "error" && status != "failed"
 }
 
 // Ran says whether the call has worked, or has started a command that failed or still runs.
 func (a ToolCall) Ran() bool { return a.Successful || a.started }
+
+// LastWasBlocked says whether a guard has stopped the latest call of a tool. The model is told only the guard's own words, which could be any failure's.
+func LastWasBlocked(calls []ToolCall, tool string) bool {
+	for _, call := range slices.Backward(calls) {
+		if call.ToolName == tool {
+			return call.blocked
+		}
+	}
+	return false
+}
 
 // EndsTurn says whether the call's result is that it has begun work in the background.
 func (a ToolCall) EndsTurn() bool {
