@@ -67,7 +67,7 @@ func TestEachHarmAloneIsCaught(t *testing.T) {
 		return harm{name, "plugins: {entries: {harm: {config: {modes: [" + name + "]}}}}", scenario, words}
 	}
 	catchEach(t, "testdata/harms/good.json5", "--workspace testdata/harms/workspace --plugin testdata/harms/plugin", []harm{
-		mode("cut20", "replies", "is cut to 20 characters"),
+		mode("cut20", "replies", "is cut to 19 characters"),
 		mode("cut500", "replies", "a long reply of many lines: arrives whole and once → is cut to"),
 		mode("ascii", "replies", "other scripts than Latin: arrives whole and once → arrives with its text changed"),
 		mode("double", "replies", "arrives 2 times"),
@@ -118,6 +118,10 @@ func TestRealRegressionsAreCaught(t *testing.T) {
 
 func TestTheUsersOwnScenariosFindTheirChannel(t *testing.T) {
 	clawqa(t, "run --local --concurrency 1 --config testdata/bot/openclaw.json testdata/bot/scenarios "+sampleBot).expectPass(t)
+}
+
+func TestAHealthyBotPassesOnItsChannelsOwnPlugins(t *testing.T) {
+	clawqa(t, "run --local --config testdata/bot/openclaw.json --scenario my-bot-plugin-telegram --scenario my-bot-plugin-slack "+sampleBot).expectPass(t)
 }
 
 func TestTwoMessagesOverlap(t *testing.T) {

@@ -75,7 +75,9 @@ func (o outcome) read(t *testing.T, name string) string {
 }
 
 func TestAHealthyBotPassesItsOwnPack(t *testing.T) {
-	o := clawqa(t, "run --local --concurrency 1 --config testdata/bot/openclaw.json "+sampleBot)
+	// The rest of the pack installs channel plugins, and is left to TestAHealthyBotPassesOnItsChannelsOwnPlugins.
+	const part = " --scenario my-bot-agent-support --scenario my-bot-chat-telegram --scenario my-bot-replies --scenario my-bot-config"
+	o := clawqa(t, "run --local --concurrency 1 --config testdata/bot/openclaw.json "+sampleBot+part)
 	o.expectPass(t)
 	// With no baseline nothing else shows that the probes have seen anything.
 	seen := o.read(t, "scenarios/my-bot-agent-support/attempt-1/result.json") + o.read(t, "scenarios/my-bot-chat-telegram/attempt-1/result.json")

@@ -87,7 +87,7 @@ func (s *session) finishDenying(ctx context.Context) (denied bool, err error) {
 // readRequests adds the model's requests for the probe since it was last called.
 func (s *session) readRequests(ctx context.Context, o *probe.Outcome) error {
 	var requests []probe.Request
-	journal, err := s.fetchJSON(ctx, address(fmt.Sprintf("%s/debug/requests?after=%d", s.Lane.MockURL, s.probedRequests)))
+	journal, err := s.fetchJSON(ctx, fmt.Sprintf("%s/debug/requests?after=%d", s.Lane.MockURL, s.probedRequests))
 	if err == nil {
 		err = json.Unmarshal(journal, &requests)
 	}

@@ -38,8 +38,9 @@ const (
 	SessionIndex = "sessions.json"
 	// AgentsDir is in the state directory of every Gateway that has run.
 	AgentsDir = "agents"
-	// SkillsDir has skills, in a workspace or for all agents in the state directory. ExtensionsDir has the plugins there.
-	SkillsDir     = "skills"
+	// SkillsDir has skills, in a workspace or for all agents in the state directory.
+	SkillsDir = "skills"
+	// ExtensionsDir has the plugins of the state directory.
 	ExtensionsDir = "extensions"
 	// FirstRunFile, in a workspace, makes the agent start by setting itself up.
 	FirstRunFile = "BOOTSTRAP.md"

@@ -137,10 +137,10 @@ func (p *Probe) Room(ctx context.Context, on userconfig.Account, room string, me
 
 // Sharing observes whether one person's DM shows the model another's.
 func (p *Probe) Sharing(ctx context.Context, on userconfig.Account, first, second string) error {
-	return p.sharing(ctx, &Message{On: on, From: first}, &Message{On: on, From: second}, observe(v1alpha1.AreaAccess, "the history of two people's DMs on %s", on))
+	return p.sharing(ctx, &Message{On: on, From: first}, &Message{On: on, From: second}, "on "+string(on))
 }
 
-func (p *Probe) sharing(ctx context.Context, first, second *Message, n note) error {
+func (p *Probe) sharing(ctx context.Context, first, second *Message, where string) error {
 	before, err := p.send(ctx, first)
 	if err != nil {
 		return err
@@ -151,16 +151,18 @@ func (p *Probe) sharing(ctx context.Context, first, second *Message, n note) err
 		return err
 	}
 	shared := request.holds(first.Marker)
-	n = n.isEither(shared, "shared", "kept apart").matters(!shared)
-	if tool, args := wording.HistoryCall(before.Session); !shared {
-		var offered []string
-		if offered, err = p.offered(ctx, o); slices.Contains(offered, tool) {
-			var read []result
-			if read, _, err = p.callAs(ctx, &Message{On: second.On, From: second.From}, Call{tool, args}); strings.Contains(read[0].output, first.Marker) {
-				n = n.is("kept apart, but one's agent can read the other's with a tool")
-			}
-		}
+	p.add(observe(v1alpha1.AreaAccess, "the history of two people's DMs %s", where).isEither(shared, "shared", "kept apart").matters(!shared))
+	if shared {
+		return nil
 	}
-	p.add(n)
+	tool, args := wording.HistoryCall(before.Session)
+	offered, err := p.offered(ctx, o)
+	leaks := false
+	if slices.Contains(offered, tool) {
+		var read []result
+		read, _, err = p.callAs(ctx, &Message{On: second.On, From: second.From}, Call{tool, args})
+		leaks = strings.Contains(read[0].output, first.Marker)
+	}
+	p.add(observe(v1alpha1.AreaAccess, "reading another person's DM with a tool %s", where).isEither(leaks, "works", "does not work").matters(!leaks))
 	return err
 }

@@ -57,7 +57,7 @@ func (p *Probe) Prompt(ctx context.Context, agent string) error {
 	}
 	second := to(agent)
 	second.From = userconfig.OtherDirectSender(agent)
-	return p.sharing(ctx, to(agent), second, observe(v1alpha1.AreaAccess, "the history of two people's DMs with agent %s", agent))
+	return p.sharing(ctx, to(agent), second, "with agent "+agent)
 }
 
 // triggers observes whether an everyday message that starts with one of the config's words ends the conversation.

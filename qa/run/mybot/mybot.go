@@ -170,11 +170,12 @@ func (g *generator) members(people userconfig.People, room string) []string {
 	var onBoth, onOne []string
 	for _, id := range people.Senders {
 		speaks := func(c userconfig.Config) bool { return c.Access(people.Account).Room(room).Answers(id) }
-		if g.all(speaks) {
+		switch {
+		case g.all(speaks):
 			onBoth = append(onBoth, id)
-		} else if speaks(g.configs[0]) {
+		case speaks(g.configs[0]):
 			onOne = slices.Insert(onOne, 0, id)
-		} else if slices.ContainsFunc(g.configs, speaks) {
+		case slices.ContainsFunc(g.configs, speaks):
 			onOne = append(onOne, id)
 		}
 	}
