@@ -42,7 +42,7 @@ const (
 	SkillsDir = "skills"
 	// ExtensionsDir has the plugins of the state directory.
 	ExtensionsDir = "extensions"
-	// FirstRunFile, in a workspace, makes the agent start by setting itself up.
+	// FirstRunFile makes the agent of its workspace start by setting itself up.
 	FirstRunFile = "BOOTSTRAP.md"
 	// CredentialsDir is where the state directory has its logins.
 	CredentialsDir = "credentials"
