@@ -103,6 +103,7 @@ type QAScenarioStatus struct {
 
 	// observations are what the latest attempt saw the bot do, which a comparison turns into findings. It is empty for a
 	// scenario that observes nothing.
+	// +kubebuilder:validation:MaxItems=16384
 	// +listType=atomic
 	// +optional
 	Observations []Observation `json:"observations,omitempty"`

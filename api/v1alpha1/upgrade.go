@@ -218,11 +218,14 @@ type Comparison struct {
 
 	// findings lists the first fifty differences in what the bot does, those that break first. It is empty if there are
 	// none.
+	// +kubebuilder:validation:MaxItems=50
 	// +listType=atomic
 	// +optional
 	Findings []Finding `json:"findings,omitempty"`
 
 	// unusedAccepts are the entries of compareWith.accept that match no finding. It is empty if there are none.
+	// +kubebuilder:validation:MaxItems=256
+	// +kubebuilder:validation:items:MaxLength=64
 	// +listType=atomic
 	// +optional
 	UnusedAccepts []string `json:"unusedAccepts,omitempty"`

@@ -1479,21 +1479,21 @@ spec:
                       changedUnexercised are the paths of the first settings that differ from the baseline's and that no check
                       exercises. It is empty if there are none.
                     items:
+                      maxLength: 1024
                       type: string
+                    maxItems: 256
                     type: array
                     x-kubernetes-list-type: atomic
                   exercised:
                     description: exercised counts those whose effect a check observes.
+                      Unset means 0.
                     format: int32
                     type: integer
                   settings:
                     description: settings counts the config's settings, but for its
-                      secrets.
+                      secrets. Unset means 0.
                     format: int32
                     type: integer
-                required:
-                - exercised
-                - settings
                 type: object
               diagnosis:
                 description: |-
@@ -1706,7 +1706,7 @@ spec:
                         or a set.
                       properties:
                         count:
-                          description: count is the measurement.
+                          description: count is the measurement. Unset means 0.
                           format: int64
                           type: integer
                         limitPercent:
@@ -1721,9 +1721,10 @@ spec:
                           type: integer
                         unit:
                           description: unit is what it counts, such as ms.
+                          maxLength: 32
+                          minLength: 1
                           type: string
                       required:
-                      - count
                       - unit
                       type: object
                     area:
@@ -1740,12 +1741,15 @@ spec:
                     expected:
                       description: expected is what the config leads one to expect.
                         It is unset if that is what was seen.
+                      maxLength: 262144
                       type: string
                     items:
                       description: items are the members of a set, such as an agent's
                         tools. It is empty for an empty set, a value or an amount.
                       items:
+                        maxLength: 262144
                         type: string
+                      maxItems: 131072
                       type: array
                       x-kubernetes-list-type: atomic
                     stake:
@@ -1759,15 +1763,19 @@ spec:
                     subject:
                       description: subject says what was observed. It is the same
                         on both sides of a comparison.
+                      maxLength: 262144
+                      minLength: 1
                       type: string
                     value:
                       description: value is what was seen. It is unset for a set or
                         an amount.
+                      maxLength: 262144
                       type: string
                   required:
                   - area
                   - subject
                   type: object
+                maxItems: 16384
                 type: array
                 x-kubernetes-list-type: atomic
               observedGeneration:

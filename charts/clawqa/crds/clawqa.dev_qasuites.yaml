@@ -1805,7 +1805,9 @@ spec:
                           - Cost
                           type: string
                         baseline:
-                          description: baseline is what the baseline does.
+                          description: baseline is what the baseline does. Unset means
+                            nothing.
+                          maxLength: 1024
                           type: string
                         breaks:
                           description: breaks is true if the finding fails the suite
@@ -1813,22 +1815,27 @@ spec:
                             a change.
                           type: boolean
                         candidate:
-                          description: candidate is what the candidate does.
+                          description: candidate is what the candidate does. Unset
+                            means nothing.
+                          maxLength: 1024
                           type: string
                         id:
                           description: id is what compareWith.accept takes. It is
                             bound to the subject and to both values.
+                          maxLength: 64
+                          minLength: 1
                           type: string
                         subject:
                           description: subject says what differs.
+                          maxLength: 1024
+                          minLength: 1
                           type: string
                       required:
                       - area
-                      - baseline
-                      - candidate
                       - id
                       - subject
                       type: object
+                    maxItems: 50
                     type: array
                     x-kubernetes-list-type: atomic
                   fixed:
@@ -1866,7 +1873,9 @@ spec:
                     description: unusedAccepts are the entries of compareWith.accept
                       that match no finding. It is empty if there are none.
                     items:
+                      maxLength: 64
                       type: string
+                    maxItems: 256
                     type: array
                     x-kubernetes-list-type: atomic
                 required:
@@ -1952,21 +1961,21 @@ spec:
                       changedUnexercised are the paths of the first settings that differ from the baseline's and that no check
                       exercises. It is empty if there are none.
                     items:
+                      maxLength: 1024
                       type: string
+                    maxItems: 256
                     type: array
                     x-kubernetes-list-type: atomic
                   exercised:
                     description: exercised counts those whose effect a check observes.
+                      Unset means 0.
                     format: int32
                     type: integer
                   settings:
                     description: settings counts the config's settings, but for its
-                      secrets.
+                      secrets. Unset means 0.
                     format: int32
                     type: integer
-                required:
-                - exercised
-                - settings
                 type: object
               errored:
                 description: 'errored counts the scenarios that ended in Error: clawqa
