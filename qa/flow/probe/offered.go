@@ -27,15 +27,21 @@ func (p *Probe) offered(ctx context.Context, o Outcome) ([]string, error) {
 	return slices.Compact(slices.Sorted(slices.Values(all))), err
 }
 
-// agentsTools is toolsOf for a turn through the lab's own account. Before it takes an MCP server for dead, it has the
-// model search for the server's tools.
-func (p *Probe) agentsTools(ctx context.Context, agent string, o Outcome) (offered []string, catalog []client.Tool, err error) {
+// agentsTools is searchedTools for a turn through the lab's own account.
+func (p *Probe) agentsTools(ctx context.Context, agent string, o Outcome) ([]string, []client.Tool, error) {
+	return p.searchedTools(ctx, *to(agent), agent, o)
+}
+
+// searchedTools is toolsOf for a turn in a chat. The Gateway's list may be older than an MCP server's start, so before
+// a server is taken for dead, the model searches for its tools in that chat.
+func (p *Probe) searchedTools(ctx context.Context, chat Message, agent string, o Outcome) (offered []string, catalog []client.Tool, err error) {
 	offered, catalog, err = p.toolsOf(ctx, agent, o)
 	for _, server := range p.config().RunningServers() {
 		ofServer := func(tool string) bool { return wording.IsToolOfServer(tool, server) }
 		if tool, args := wording.SearchCall(server); err == nil && offers(o, tool) && !slices.ContainsFunc(offered, ofServer) {
 			var found []result
-			found, _, err = p.call(ctx, agent, Call{tool, args})
+			search := chat
+			found, _, err = p.callAs(ctx, &search, Call{tool, args})
 			offered = append(offered, slices.DeleteFunc(wording.FoundTools(found[0].output), func(name string) bool { return !ofServer(name) })...)
 		}
 	}

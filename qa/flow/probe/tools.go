@@ -194,7 +194,7 @@ func (p *Probe) ToolsFor(ctx context.Context, on userconfig.Account, sender stri
 		return err
 	}
 	agent := openclaw.AgentOf(o.Session)
-	offered, catalog, err := p.toolsOf(ctx, agent, o)
+	offered, catalog, err := p.searchedTools(ctx, Message{On: on, From: sender}, agent, o)
 	own := slices.DeleteFunc(offered, func(name string) bool { return !p.isOwn(name, catalog) })
 	if err != nil || len(own) == 0 {
 		return err
