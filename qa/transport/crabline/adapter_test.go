@@ -58,7 +58,7 @@ func onTelegram(t *testing.T, test func(*testing.T, *adapter, fakeServer)) {
 	synctest.Test(t, func(t *testing.T) {
 		fake := fakeServer{inbound: `{"ok": true, "update": {"message": {"message_id": 1}}}`, polls: make(chan any)}
 		a := newAdapter(
-			channel{id: "telegram", lacks: catalog.Gaps{catalog.Rooms: "it has no rooms"}, send: sendTelegram, observe: observeTelegram},
+			channel{id: "telegram", user: digits, lacks: catalog.Gaps{catalog.Rooms: "it has no rooms"}, send: sendTelegram, observe: observeTelegram},
 			transport.Options{Server: transport.Peer{Transport: fake, URL: &url.URL{Scheme: "http", Host: "server"}}})
 		go a.follow(t.Context())
 		if _, err := a.Inject(t.Context(), bus.Inbound{Conversation: bus.Conversation{ID: "alice", Kind: bus.Direct}, SenderID: "alice", Text: "hello"}); err != nil {
