@@ -202,6 +202,8 @@ func (h *history) locally(t *testing.T) (end ending) {
 		session := localsuite.Session{Spec: &h.spec, Progress: io.Discard, Open: func(_ context.Context, options local.Options) (localsuite.Lab, error) {
 			return localLab{history: h, baseline: options.Setup.Baseline, cancel: cancel}, nil
 		}}
+		// It is the version that the cluster's stand-in labs report.
+		session.Install.Version, session.BaselineInstall.Version = "2026.9.6", "2026.9.6"
 		sources, err := prepare.Sources(h.spec.Sources, nil, nil)
 		prepared, refusal := prepare.Suite(&h.spec, sources)
 		if err != nil || refusal != nil {
