@@ -76,7 +76,11 @@ func answerOf(run Run, private bool) *Answer {
 
 func headline(run Run) string {
 	change := "this change on OpenClaw " + label(run.OpenClawVersion)
-	if before := run.Baseline.OpenClawVersion; before != run.OpenClawVersion {
+	switch before := run.Baseline.OpenClawVersion; {
+	case before == "" || run.OpenClawVersion == "":
+		// A lab that never started has told no version.
+		change = "this change"
+	case before != run.OpenClawVersion:
 		change = "the upgrade from OpenClaw " + label(before) + " to " + label(run.OpenClawVersion)
 	}
 	switch run.Phase {
@@ -88,7 +92,7 @@ func headline(run Run) string {
 	case verdict.Failed:
 		return "Not safe: " + change + " breaks your bot"
 	}
-	return "Not known: the check of " + change + " gave no verdict"
+	return "Not known: the check gave no verdict"
 }
 
 // findingLines joins the findings that differ alike, and takes the areas in turn, so that the first lines show each.
