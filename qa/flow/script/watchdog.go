@@ -38,7 +38,7 @@ func startWatchdog(closed <-chan struct{}, onRunaway func(error)) *watchdog {
 		ticker := time.NewTicker(watchInterval)
 		defer ticker.Stop()
 		var watched *time.Time
-		var heapAtStart uint64
+		var heapAtStart, allocatedAtStart uint64
 		heapBeforeFlow := liveHeap()
 		for {
 			select {
@@ -51,10 +51,11 @@ func startWatchdog(closed <-chan struct{}, onRunaway func(error)) *watchdog {
 				onRunaway(fmt.Errorf("the flow holds over %d MiB: look for a list that grows without end", MaxHeap>>20))
 			case since == nil:
 			case since != watched:
-				watched, heapAtStart = since, liveHeap()
+				watched, heapAtStart, allocatedAtStart = since, liveHeap(), allocated()
 			case time.Since(*since) > MaxBusy:
 				onRunaway(fmt.Errorf("an expression computed for %s without waiting: look for an endless loop or a regular expression that backtracks", MaxBusy))
-			case liveHeap() > heapAtStart+MaxHeapGrowth:
+			// The live heap is known only after a collection, so its growth may be the work of earlier expressions.
+			case liveHeap() > heapAtStart+MaxHeapGrowth && allocated() > allocatedAtStart+MaxHeapGrowth:
 				onRunaway(fmt.Errorf("an expression allocated over %d MiB without waiting: look for an endless loop or recursion", MaxHeapGrowth>>20))
 			}
 		}
@@ -66,8 +67,12 @@ func (w *watchdog) begin() { w.busySince.Store(new(time.Now())) }
 
 func (w *watchdog) end() { w.busySince.Store(nil) }
 
-func liveHeap() uint64 {
-	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+func liveHeap() uint64 { return readMetric("/gc/heap/live:bytes") }
+
+func allocated() uint64 { return readMetric("/gc/heap/allocs:bytes") }
+
+func readMetric(name string) uint64 {
+	sample := []metrics.Sample{{Name: name}}
 	metrics.Read(sample)
 	return sample[0].Value.Uint64()
 }
