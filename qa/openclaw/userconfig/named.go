@@ -61,15 +61,14 @@ var toolAliases = map[string]string{"bash": "exec", "cron": "automations"}
 // RunsJobs says whether the Gateway's scheduler is on.
 func (c Config) RunsJobs() bool { return at(c.Written, "cron")["enabled"] != false }
 
-// Standing is equal for two senders, or two rooms, that a config treats alike.
-func (c Config) Standing(account Account, id string) any {
-	var agents []any
+// Standing returns a function whose result is equal for two senders, or two rooms, that a config treats alike on an account.
+func (c Config) Standing(account Account) func(id string) any {
+	access, owners, agents := c.Access(account), c.Owners(account), map[string][]any{}
 	for _, binding := range c.bindingsOf(account) {
-		if bareID(account.Channel(), at(binding, "match", "peer")["id"]) == id {
-			agents = append(agents, binding["agentId"])
-		}
+		id := bareID(account.Channel(), at(binding, "match", "peer")["id"])
+		agents[id] = append(agents[id], binding["agentId"])
 	}
-	return []any{c.Access(account).Answers(id), slices.Contains(c.Owners(account), id), agents}
+	return func(id string) any { return []any{access.Answers(id), slices.Contains(owners, id), agents[id]} }
 }
 
 // ShapesPrompt says whether an entry at the top of a workspace is one that the agent's prompt is made from.

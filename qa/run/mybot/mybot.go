@@ -89,7 +89,7 @@ func (g *generator) addPlugin(channel string, options Options) {
 	survey := g.configs[0].Survey
 	account, _ := survey.Find(channel)
 	lane, served := transport.WithRealIDs(channel)
-	same := g.all(func(c userconfig.Config) bool { return c.ChatText(channel) == g.configs[0].ChatText(channel) })
+	same := all(g.configs, func(c userconfig.Config) bool { return c.ChatText(channel) == g.configs[0].ChatText(channel) })
 	if survey.Compared && same && !options.ChangesRelease {
 		return
 	}
@@ -109,31 +109,42 @@ func (g *generator) addPlugin(channel string, options Options) {
 // commonAgent returns the baseline's default agent, or else one that both sides have.
 func (g *generator) commonAgent() string {
 	for _, agent := range append([]string{g.configs[0].Agent}, g.configs[0].Agents()...) {
-		if g.all(func(c userconfig.Config) bool { return slices.Contains(c.Agents(), agent) }) {
+		if all(g.configs, func(c userconfig.Config) bool { return slices.Contains(c.Agents(), agent) }) {
 			return agent
 		}
 	}
 	return g.configs[0].Agent
 }
 
-func (g *generator) all(holds func(userconfig.Config) bool) bool {
-	return !slices.ContainsFunc(g.configs, func(c userconfig.Config) bool { return !holds(c) })
+func all[T any](sides []T, holds func(T) bool) bool {
+	return !slices.ContainsFunc(sides, func(side T) bool { return !holds(side) })
+}
+
+// rules are what one config says of an account. They are read once, since a list may have thousands of senders.
+type rules struct {
+	userconfig.Access
+	standing func(id string) any
 }
 
 func (g *generator) chatSteps(people userconfig.People) (steps []step) {
 	on := people.Account
-	senders := g.choose(people.Senders, "senders", on, func(c userconfig.Config, id string) any { return c.Standing(on, id) })
+	var sides []rules
+	for _, c := range g.configs {
+		sides = append(sides, rules{c.Access(on), c.Standing(on)})
+	}
+	senders := g.choose(people.Senders, "senders", on, sides, func(r rules, id string) any { return r.standing(id) })
 	for _, sender := range append(senders, userconfig.Stranger) {
 		steps = append(steps, step{"takes a DM from " + g.show(sender), "observeSender", map[string]any{"on": on, "from": g.show(sender)}})
 	}
 	answered := slices.DeleteFunc(append(slices.Clone(people.Senders), userconfig.Stranger), func(id string) bool {
-		return !g.all(func(c userconfig.Config) bool { return c.Access(on).Answers(id) })
+		return !all(sides, func(r rules) bool { return r.Answers(id) })
 	})
 	if len(answered) > 0 {
 		steps = append(steps, step{"posts the model's words", "observeReply", map[string]any{"on": on, "from": g.show(answered[0])}})
 	}
+	owners := g.configs[0].Owners(on)
 	for _, owner := range []bool{true, false} {
-		i := slices.IndexFunc(answered, func(id string) bool { return slices.Contains(g.configs[0].Owners(on), id) == owner })
+		i := slices.IndexFunc(answered, func(id string) bool { return slices.Contains(owners, id) == owner })
 		if i >= 0 && len(g.configs[0].Plugins) > 0 && g.onPlugin == "" {
 			steps = append(steps, step{"calls your tools for " + g.show(answered[i]), "observeToolsFor", map[string]any{"on": on, "from": g.show(answered[i])}})
 		}
@@ -141,19 +152,19 @@ func (g *generator) chatSteps(people userconfig.People) (steps []step) {
 	if len(answered) > 1 {
 		steps = append(steps, step{"keeps two DMs apart, or not", "observeSharing", map[string]any{"on": on, "from": []string{g.show(answered[0]), g.show(answered[1])}}})
 	}
-	rooms := g.choose(people.Rooms, "rooms", on, func(c userconfig.Config, id string) any { return []any{c.Access(on).Room(id), c.Standing(on, id)} })
+	rooms := g.choose(people.Rooms, "rooms", on, sides, func(r rules, id string) any { return []any{r.Room(id), r.standing(id)} })
 	for _, room := range append(rooms, userconfig.UnlistedRoom) {
-		steps = append(steps, step{"keeps the rules of " + g.show(room), "observeRoom", map[string]any{"on": on, "room": g.show(room), "members": g.members(people, room)}})
+		steps = append(steps, step{"keeps the rules of " + g.show(room), "observeRoom", map[string]any{"on": on, "room": g.show(room), "members": g.members(people, sides, room)}})
 	}
 	return steps
 }
 
 // choose returns each id that the configs treat differently, and some of the others.
-func (g *generator) choose(ids []string, what string, on userconfig.Account, standing func(userconfig.Config, string) any) (chosen []string) {
+func (g *generator) choose(ids []string, what string, on userconfig.Account, sides []rules, standing func(rules, string) any) (chosen []string) {
 	alike := map[string]int{}
 	for _, id := range ids {
-		first := fmt.Sprint(standing(g.configs[0], id))
-		if !g.all(func(c userconfig.Config) bool { return fmt.Sprint(standing(c, id)) == first }) {
+		first := fmt.Sprint(standing(sides[0], id))
+		if !all(sides, func(r rules) bool { return fmt.Sprint(standing(r, id)) == first }) {
 			chosen = append(chosen, id)
 		} else if alike[first]++; alike[first] == 1 || len(chosen) < maxAlike {
 			chosen = append(chosen, id)
@@ -166,16 +177,16 @@ func (g *generator) choose(ids []string, what string, on userconfig.Account, sta
 }
 
 // members returns someone who can speak in a room, on both sides if there is such a one, and then those who can on only one.
-func (g *generator) members(people userconfig.People, room string) []string {
+func (g *generator) members(people userconfig.People, sides []rules, room string) []string {
 	var onBoth, onOne []string
 	for _, id := range people.Senders {
-		speaks := func(c userconfig.Config) bool { return c.Access(people.Account).Room(room).Answers(id) }
+		speaks := func(r rules) bool { return r.Room(room).Answers(id) }
 		switch {
-		case g.all(speaks):
+		case all(sides, speaks):
 			onBoth = append(onBoth, id)
-		case speaks(g.configs[0]):
+		case speaks(sides[0]):
 			onOne = slices.Insert(onOne, 0, id)
-		case slices.ContainsFunc(g.configs, speaks):
+		case slices.ContainsFunc(sides, speaks):
 			onOne = append(onOne, id)
 		}
 	}
