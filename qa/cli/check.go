@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 	"sigs.k8s.io/yaml"
@@ -82,7 +83,7 @@ func (c *check) refuse(why string, names ...string) error {
 
 // changesFiles is true if the user has named a change other than that of the version.
 func (c *check) changesFiles() bool {
-	return c.refuse("", configFlag, workspaceFlag, pluginFlag) != nil
+	return slices.ContainsFunc([]string{configFlag, workspaceFlag, pluginFlag}, c.cmd.Flags().Changed)
 }
 
 func (c *check) run(args []string) (err error) {

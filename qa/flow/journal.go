@@ -22,7 +22,12 @@ func (s *session) modelRequests(ctx context.Context) (requests []modelRequest, e
 	if s.Lane.MockURL == "" {
 		return nil, nil
 	}
-	journal, err := s.fetchJSON(ctx, s.Lane.MockURL+"/debug/requests")
+	return readJournal[modelRequest](ctx, s, "")
+}
+
+// readJournal returns the records that a query selects, each with the fields that T has.
+func readJournal[T any](ctx context.Context, s *session, query string) (requests []T, err error) {
+	journal, err := s.fetchJSON(ctx, s.Lane.MockURL+"/debug/requests"+query)
 	if err != nil {
 		return nil, err
 	}

@@ -86,11 +86,7 @@ func (s *session) finishDenying(ctx context.Context) (denied bool, err error) {
 
 // readRequests adds the model's requests for the probe since it was last called.
 func (s *session) readRequests(ctx context.Context, o *probe.Outcome) error {
-	var requests []probe.Request
-	journal, err := s.fetchJSON(ctx, fmt.Sprintf("%s/debug/requests?after=%d", s.Lane.MockURL, s.probedRequests))
-	if err == nil {
-		err = json.Unmarshal(journal, &requests)
-	}
+	requests, err := readJournal[probe.Request](ctx, s, fmt.Sprint("?after=", s.probedRequests))
 	for _, request := range requests {
 		if s.probedRequests = request.Cursor; request.Rule == probeRule {
 			o.Requests = append(o.Requests, request)

@@ -2,7 +2,6 @@ package flow
 
 import (
 	"errors"
-	"strings"
 
 	"github.com/clawqa/clawqa/qa/openclaw/needs"
 	"github.com/clawqa/clawqa/qa/openclaw/userconfig"
@@ -25,7 +24,7 @@ func (s *session) route(message *bus.Inbound) error {
 		return nil
 	}
 	config, usersText := s.Bot.Own().Config, s.scenario.Text
-	if openClaws || strings.HasPrefix(s.scenario.Source, catalog.BuiltinName+"/") {
+	if openClaws || catalog.IsBuiltin(s.scenario.Source) {
 		usersText = ""
 	}
 	if message.On == s.Lane.Channel {

@@ -32,7 +32,7 @@ func observations(result verdict.Result) (seen []v1alpha1.Observation, err error
 func (s State) comparedSide(scenario *Scenario) compare.Side {
 	side := scenario.side()
 	side.Observations = scenario.Status.Observations
-	generated := s.Status.Coverage != nil && strings.HasPrefix(scenario.Source, catalog.BuiltinName+"/")
+	generated := s.Status.Coverage != nil && catalog.IsBuiltin(scenario.Source)
 	if generated && !scenario.Baseline && s.Spec.CompareWith != nil && (side.Phase == verdict.Failed || side.Phase == verdict.Skipped) {
 		side.FindingID = compare.RegressionID(scenario.ID, side.Try)
 		side.Accepted = slices.Contains(s.Spec.CompareWith.Accept, side.FindingID)

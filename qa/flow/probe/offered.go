@@ -12,11 +12,17 @@ import (
 	"github.com/clawqa/clawqa/qa/openclaw/wording"
 )
 
+// declared returns the tools of the request with which the turn began.
+func (o Outcome) declared() []string {
+	request, _ := o.first()
+	schemas, _ := request.tools()
+	return slices.Collect(maps.Keys(schemas))
+}
+
 // offered returns the tools that a turn could call, be it through a search.
 func (p *Probe) offered(ctx context.Context, o Outcome) ([]string, error) {
 	request, _ := o.first()
-	declared, _ := request.tools()
-	names := slices.Collect(maps.Keys(declared))
+	names := o.declared()
 	if !wording.DefersTools(names) || o.Session == "" {
 		return names, nil
 	}
@@ -27,18 +33,13 @@ func (p *Probe) offered(ctx context.Context, o Outcome) ([]string, error) {
 	return slices.Compact(slices.Sorted(slices.Values(all))), err
 }
 
-// agentsTools is searchedTools for a turn through the lab's own account.
-func (p *Probe) agentsTools(ctx context.Context, agent string, o Outcome) ([]string, []client.Tool, error) {
-	return p.searchedTools(ctx, *to(agent), agent, o)
-}
-
 // searchedTools is toolsOf for a turn in a chat. The Gateway's list may be older than an MCP server's start, so before
 // a server is taken for dead, the model searches for its tools in that chat.
 func (p *Probe) searchedTools(ctx context.Context, chat Message, agent string, o Outcome) (offered []string, catalog []client.Tool, err error) {
 	offered, catalog, err = p.toolsOf(ctx, agent, o)
 	for _, server := range p.config().RunningServers() {
 		ofServer := func(tool string) bool { return wording.IsToolOfServer(tool, server) }
-		if tool, args := wording.SearchCall(server); err == nil && offers(o, tool) && !slices.ContainsFunc(offered, ofServer) {
+		if tool, args := wording.SearchCall(server); err == nil && slices.Contains(o.declared(), tool) && !slices.ContainsFunc(offered, ofServer) {
 			var found []result
 			search := chat
 			found, _, err = p.callAs(ctx, &search, Call{tool, args})
@@ -86,10 +87,10 @@ func (p *Probe) toolsOf(ctx context.Context, agent string, o Outcome) (offered [
 }
 
 func (p *Probe) offeredTools(ctx context.Context, agent string, o Outcome) error {
-	if runsCode(o) {
+	if wording.RunsCode(o.declared()) {
 		p.runsCode = append(p.runsCode, agent)
 	}
-	offered, catalog, err := p.agentsTools(ctx, agent, o)
+	offered, catalog, err := p.searchedTools(ctx, *to(agent), agent, o)
 	var own, bundled []string
 	for _, name := range offered {
 		if p.isOwn(name, catalog) || slices.Contains(p.config().Survey.Allowed, name) {

@@ -15,10 +15,10 @@ type Request struct {
 	Body                                    json.RawMessage
 	Model, Rule, Instructions, AllInputText string
 	ImageInputCount                         int
-	// PlannedToolCallID names the call that the model answered with, and ToolOutputCallID the one whose result it got.
-	PlannedToolName, PlannedToolCallID string
-	ToolOutput, ToolOutputCallID       string
-	ToolOutputStructuredError          bool
+	// PlannedToolName is the tool that the model answered with, and ToolOutputCallID the call whose result it got.
+	PlannedToolName              string
+	ToolOutput, ToolOutputCallID string
+	ToolOutputStructuredError    bool
 }
 
 func (r Request) holds(text string) bool { return strings.Contains(r.AllInputText, text) }

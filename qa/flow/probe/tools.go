@@ -2,7 +2,6 @@ package probe
 
 import (
 	"context"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -125,22 +124,9 @@ func (p *Probe) fileTools(ctx context.Context, agent string) (Outcome, error) {
 			area = v1alpha1.AreaAbilities
 		}
 		n := observe(area, "%s agent %s's workspace", use.what, agent).isEither(use.done, "works", "does not work").shownBy(results[i].output)
-		p.add(n.matters(use.inside || !use.done).expecting(use.done || !use.inside || !offers(o, use.tool), "works"))
+		p.add(n.matters(use.inside || !use.done).expecting(use.done || !use.inside || !slices.Contains(o.declared(), use.tool), "works"))
 	}
 	return o, nil
-}
-
-func offers(o Outcome, tool string) bool {
-	request, _ := o.first()
-	declared, _ := request.tools()
-	_, offered := declared[tool]
-	return offered
-}
-
-func runsCode(o Outcome) bool {
-	request, _ := o.first()
-	declared, _ := request.tools()
-	return wording.RunsCode(slices.Collect(maps.Keys(declared)))
 }
 
 func (p *Probe) write(file string, data []byte) error {
@@ -152,12 +138,7 @@ func (p *Probe) write(file string, data []byte) error {
 
 // otherTools calls the user's own tools with made-up arguments, and those of OpenClaw's that change nothing.
 func (p *Probe) otherTools(ctx context.Context, agent string, o Outcome) error {
-	offered, catalog, err := p.agentsTools(ctx, agent, o)
-	if err != nil {
-		return err
-	}
-	own := slices.DeleteFunc(slices.Clone(offered), func(name string) bool { return !p.isOwn(name, catalog) })
-	calls, err := p.sampleCalls(ctx, agent, o, own[:min(len(own), maxOwnCalls)])
+	calls, offered, err := p.ownCalls(ctx, *to(agent), agent, o)
 	for _, name := range offered {
 		if args, harmless := wording.HarmlessCalls[name]; harmless {
 			calls = append(calls, Call{name, args})
@@ -190,17 +171,11 @@ func (r result) as(format string, args ...any) note {
 // ToolsFor has the user's own tools called for one sender, since a plugin's guard may go by who asks.
 func (p *Probe) ToolsFor(ctx context.Context, on userconfig.Account, sender string) error {
 	o, err := p.send(ctx, &Message{On: on, From: sender})
-	if err != nil || len(o.Requests) == 0 || runsCode(o) {
+	if err != nil || len(o.Requests) == 0 || wording.RunsCode(o.declared()) {
 		return err
 	}
-	agent := openclaw.AgentOf(o.Session)
-	offered, catalog, err := p.searchedTools(ctx, Message{On: on, From: sender}, agent, o)
-	own := slices.DeleteFunc(offered, func(name string) bool { return !p.isOwn(name, catalog) })
-	if err != nil || len(own) == 0 {
-		return err
-	}
-	calls, err := p.sampleCalls(ctx, agent, o, own[:min(len(own), maxOwnCalls)])
-	if err != nil {
+	calls, _, err := p.ownCalls(ctx, Message{On: on, From: sender}, openclaw.AgentOf(o.Session), o)
+	if err != nil || len(calls) == 0 {
 		return err
 	}
 	results, err := p.try(ctx, &Message{On: on, From: sender}, calls...)
@@ -208,6 +183,17 @@ func (p *Probe) ToolsFor(ctx context.Context, on userconfig.Account, sender stri
 		p.add(results[i].as("a call of %s for %s on %s", made.Tool, who(sender), on))
 	}
 	return err
+}
+
+// ownCalls returns a call of each of the user's own tools in a chat, and all the tools on offer there.
+func (p *Probe) ownCalls(ctx context.Context, chat Message, agent string, o Outcome) (calls []Call, offered []string, err error) {
+	offered, catalog, err := p.searchedTools(ctx, chat, agent, o)
+	if err != nil {
+		return nil, nil, err
+	}
+	own := slices.DeleteFunc(slices.Clone(offered), func(name string) bool { return !p.isOwn(name, catalog) })
+	calls, err = p.sampleCalls(ctx, agent, o, own[:min(len(own), maxOwnCalls)])
+	return calls, offered, err
 }
 
 // sampleCalls asks the Gateway for the schemas that the request does not declare.

@@ -3,24 +3,18 @@ package gateway
 import (
 	"context"
 	"io/fs"
-	"path"
 	"time"
 
 	"github.com/clawqa/clawqa/qa/openclaw"
 	"github.com/clawqa/clawqa/qa/openclaw/backup"
 	"github.com/clawqa/clawqa/qa/openclaw/programs"
-	"github.com/clawqa/clawqa/qa/openclaw/userconfig"
 )
 
 // Adopt makes a copy of a user's state this Gateway's, and takes the logins out of its databases. It comes before the
 // first start. The user's workspace files that the suite gives stay on top.
 func (g *Gateway) Adopt(ctx context.Context, state backup.State) error {
 	for agent, dir := range state.Workspaces(g.agentID()) {
-		target := path.Join(homeDir, userconfig.WorkspaceInHome(agent))
-		if agent == g.agentID() {
-			target = workspaceDir
-		}
-		if err := g.files.Move(dir, target); err != nil {
+		if err := g.files.Move(dir, g.workspaceDirOf(agent)); err != nil {
 			return err
 		}
 	}

@@ -42,11 +42,13 @@ func HomeIn(stateDir string) string { return path.Join(stateDir, homeDir) }
 func (g *Gateway) Own() Own { return g.options.Layers.Own }
 
 // WorkspaceOf returns the directory of an agent's workspace.
-func (g *Gateway) WorkspaceOf(agent string) string {
+func (g *Gateway) WorkspaceOf(agent string) string { return g.path(g.workspaceDirOf(agent)) }
+
+func (g *Gateway) workspaceDirOf(agent string) string {
 	if agent == g.agentID() {
-		return g.info.WorkspaceDir
+		return workspaceDir
 	}
-	return g.path(path.Join(homeDir, userconfig.WorkspaceInHome(agent)))
+	return path.Join(homeDir, userconfig.WorkspaceInHome(agent))
 }
 
 // WorkspaceFiles returns the user's files for an agent, by their paths in its workspace.

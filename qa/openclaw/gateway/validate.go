@@ -33,7 +33,7 @@ var quotedKey = regexp.MustCompile(`"([^"]+)"`)
 // its plugins.
 func (g *Gateway) ValidateOwn(ctx context.Context) (problems []ConfigProblem, err error) {
 	own := g.options.Layers.Own
-	written := mergepatch.Apply(own.Written, nil)
+	written := mergepatch.Copy(own.Written)
 	delete(objectAt(written, "plugins"), "load")
 	if load := objectAt(g.ownPlugins(), "plugins", "load"); load != nil {
 		written = mergepatch.Apply(written, object{"plugins": object{"load": load}})

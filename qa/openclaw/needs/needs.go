@@ -5,7 +5,6 @@ package needs
 import (
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/clawqa/clawqa/qa/scenario/catalog"
 	"github.com/clawqa/clawqa/qa/scenario/jsparse"
@@ -82,7 +81,7 @@ func Setup(s *catalog.Scenario) catalog.Setup {
 // IsOpenClawsOwn knows such a file by its references to OpenClaw's source and its lack of rules for the mock, which
 // only clawqa's files have.
 func IsOpenClawsOwn(s *catalog.Scenario) bool {
-	return len(s.CodeRefs) > 0 && len(s.Mock) == 0 && !strings.HasPrefix(s.Source, catalog.BuiltinName+"/")
+	return len(s.CodeRefs) > 0 && len(s.Mock) == 0 && !catalog.IsBuiltin(s.Source)
 }
 
 // Isolated reports whether the scenario needs a Gateway that no other scenario uses.

@@ -35,7 +35,7 @@ const (
 var HousekeepingRules []byte
 
 // silentAnswers are how a model says nothing.
-var silentAnswers = []string{"NO_REPLY", "HEARTBEAT_OK"}
+var silentAnswers = []string{Silence, "HEARTBEAT_OK"}
 
 var (
 	// FollowUp opens the user messages that the Gateway writes to carry a turn on.

@@ -1,9 +1,16 @@
 package catalog
 
-import "github.com/clawqa/clawqa/qa/scenario/builtin"
+import (
+	"strings"
+
+	"github.com/clawqa/clawqa/qa/scenario/builtin"
+)
 
 // BuiltinName begins the Source of each built-in scenario.
 const BuiltinName = "builtin"
+
+// IsBuiltin says whether a scenario's Source is that of a built-in one.
+func IsBuiltin(source string) bool { return strings.HasPrefix(source, BuiltinName+"/") }
 
 // Builtin returns the scenarios that are embedded in the binary.
 func Builtin() Source {
