@@ -63,19 +63,22 @@ func (s Store) Dir(ctx context.Context, p Package) (string, error) {
 // finish, unless nil, completes the draft. No script of a package runs.
 func (s Store) Install(ctx context.Context, p Package, prefix string, finish func(draft string) error, flags ...string) error {
 	return filecache.BuildOnce(ctx, prefix, func(draft string) error {
-		if s.Log != nil {
-			_, _ = fmt.Fprintf(s.Log, "Installing %s in %s\n", p, prefix)
-		}
-		command := s.npm(ctx, "install", "--prefix", draft, "--ignore-scripts", "--no-audit", "--no-fund")
-		command.Args = append(append(command.Args, flags...), p.String())
-		if output, err := command.CombinedOutput(); err != nil {
-			return fmt.Errorf("install %s: npm: %w\n%s", p, err, strings.TrimSpace(string(output)))
-		}
-		if finish == nil {
-			return nil
+		if err := s.install(ctx, p.String(), prefix, draft, append(flags, p.String())...); err != nil || finish == nil {
+			return err
 		}
 		return finish(draft)
 	})
+}
+
+func (s Store) install(ctx context.Context, what, prefix, draft string, args ...string) error {
+	if s.Log != nil {
+		_, _ = fmt.Fprintf(s.Log, "Installing %s in %s\n", what, prefix)
+	}
+	command := s.npm(ctx, append([]string{"install", "--prefix", draft, "--ignore-scripts", "--no-audit", "--no-fund"}, args...)...)
+	if output, err := command.CombinedOutput(); err != nil {
+		return fmt.Errorf("install %s: npm: %w\n%s", what, err, strings.TrimSpace(string(output)))
+	}
+	return nil
 }
 
 // Resolve returns the version that one of a package's tags, such as latest, names now.

@@ -116,6 +116,11 @@ func (d *Dir) Create(name string, data []byte, mode fs.FileMode) error {
 	return d.writeFile(name, data, os.O_EXCL, mode)
 }
 
+// Link puts a symbolic link in the place of whatever has the name.
+func (d *Dir) Link(name, target string) error {
+	return d.replace(name, &node{mode: fs.ModeSymlink, data: []byte(target)})
+}
+
 func (d *Dir) writeFile(name string, data []byte, flag int, mode fs.FileMode) error {
 	file, err := d.openRegular(name, os.O_WRONLY|os.O_CREATE|flag, mode)
 	if err != nil {

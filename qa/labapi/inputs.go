@@ -30,3 +30,9 @@ func (i Inputs) Under(dir string) Inputs {
 	}
 	return files
 }
+
+// InWorkspace returns the part of a path among the inputs that is inside an agent's workspace.
+func InWorkspace(name string) string {
+	_, inside, _ := strings.Cut(strings.TrimPrefix(name, InputHome+"/"), "/")
+	return inside
+}

@@ -122,6 +122,13 @@ func (l *ProcessLab) open(ctx context.Context, options Options) error {
 		return err
 	}
 	l.undo = append(l.undo, install.Close)
+	confined := confinementFor(ctx, options, factory.Live)
+	// A lab that is not confined runs no plugin or server of the user's.
+	if confined.unconfinedReason == "" {
+		if options, err = options.withPackages(ctx); err != nil {
+			return err
+		}
+	}
 	if err := l.acquireLease(ctx, options); err != nil {
 		return err
 	}
@@ -148,7 +155,6 @@ func (l *ProcessLab) open(ctx context.Context, options Options) error {
 	if err := l.startPeers(ctx, options, model, factory, &spec); err != nil {
 		return err
 	}
-	confined := confinementFor(ctx, options, factory.Live)
 	spec.Sandboxed = confined.sandbox != nil
 	if err := l.startRunner(ctx, options, spec, confined.wrap(options.Setup, config, installs, spec), factory.Live); err != nil {
 		return err

@@ -82,4 +82,6 @@ type Usage struct {
 	CPU       time.Duration
 	RSSBytes  int64
 	Processes int
+	// Queued is the longest that one of them has waited for a CPU.
+	Queued time.Duration
 }

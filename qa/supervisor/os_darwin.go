@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"syscall"
+	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -28,6 +29,8 @@ func processTable() ([]Descendant, error) {
 	}
 	return table, err
 }
+
+func timeQueued(int) time.Duration { return 0 }
 
 // commandOf reads kern.procargs2: the argument count, then the program, its arguments and its environment.
 func commandOf(process Descendant) string {

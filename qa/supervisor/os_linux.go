@@ -67,6 +67,13 @@ func processTable() ([]Descendant, error) {
 	return table, nil
 }
 
+func timeQueued(pid int) time.Duration {
+	var ran, queued time.Duration
+	stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/schedstat", pid))
+	_, _ = fmt.Sscan(string(stat), &ran, &queued)
+	return queued
+}
+
 func commandOf(process Descendant) string {
 	arguments, _ := os.ReadFile(fmt.Sprintf("/proc/%d/cmdline", process.PID))
 	return strings.TrimSpace(strings.ReplaceAll(string(arguments), "\x00", " "))

@@ -58,6 +58,8 @@ type Descendant struct {
 	// CPU and RSSBytes are measured on Linux only.
 	CPU      time.Duration `json:"cpu,omitempty"`
 	RSSBytes int64         `json:"rssBytes,omitempty"`
+	// Queued is how long its main thread has waited for a CPU, if the kernel counts that.
+	Queued time.Duration `json:"queued,omitempty"`
 }
 
 type operation string

@@ -96,7 +96,7 @@ func descendantsOf(root int) ([]Descendant, error) {
 		found = append(found, byParent[found[i].PID]...)
 	}
 	for i := range found {
-		found[i].Command = commandOf(found[i])
+		found[i].Command, found[i].Queued = commandOf(found[i]), timeQueued(found[i].PID)
 	}
 	return found, nil
 }

@@ -98,6 +98,7 @@ type tree struct {
 	files      []string
 	size, room int64
 	err        error
+	inModules  bool
 }
 
 // add follows links, since skills are often in another repository. It passes over one that leads nowhere, or to a
@@ -111,10 +112,25 @@ func (t *tree) add(name string, above []fs.FileInfo) {
 	if info.Mode().IsRegular() {
 		t.files, t.size = append(t.files, name), t.size+info.Size()
 	} else if info.IsDir() {
-		entries, err := os.ReadDir(filepath.Join(t.root, name))
-		t.err = errors.Join(t.err, err)
-		for _, entry := range entries {
-			t.add(name+"/"+entry.Name(), append(above, info))
-		}
+		t.addDir(name, append(above, info))
+	}
+}
+
+// maxModulesBytes is the size up to which a package's dependencies are copied. A local lab installs larger ones anew.
+const maxModulesBytes = 4 << 20
+
+func (t *tree) addDir(name string, above []fs.FileInfo) {
+	dir := filepath.Join(t.root, name)
+	into := t
+	if filepath.Base(dir) == userconfig.ModulesDir && !t.inModules && exists(filepath.Join(filepath.Dir(dir), userconfig.PackageFile)) {
+		into = &tree{root: t.root, room: min(t.room, maxModulesBytes), inModules: true}
+	}
+	entries, err := os.ReadDir(dir)
+	into.err = errors.Join(into.err, err)
+	for _, entry := range entries {
+		into.add(name+"/"+entry.Name(), above)
+	}
+	if into != t && into.size <= into.room {
+		t.files, t.size, t.err = append(t.files, into.files...), t.size+into.size, errors.Join(t.err, into.err)
 	}
 }

@@ -36,6 +36,16 @@ func (p *Probe) Config(ctx context.Context) error {
 		observe(v1alpha1.AreaConfig, "the config").is(digest(config.Text())).shownBy(config.Text()),
 	)
 
+	asks, err := p.Gateway.AsksForSecret(ctx)
+	if err != nil {
+		return err
+	}
+	start := observe(v1alpha1.AreaCost, "the time that the Gateway takes to start").matters(true)
+	if took := p.Gateway.StartTook(); took > 0 {
+		start = start.measures(v1alpha1.Amount{Count: int64(took.Seconds()), Unit: "s", Noise: 20, LimitPercent: 100})
+	}
+	p.add(start, observe(v1alpha1.AreaGuards, "a call to the Gateway's port with no secret").isEither(asks, "is refused", "is let in").matters(asks))
+
 	// Some plugins load with the first turn.
 	if _, err := p.send(ctx, to(config.Agent)); err != nil {
 		return err

@@ -33,6 +33,8 @@ type Gateway interface {
 	InspectOwnPlugins(ctx context.Context) (gateway.PluginFacts, error)
 	Usage(ctx context.Context) (openclaw.Usage, error)
 	DiskBytes(ctx context.Context) (int64, error)
+	StartTook() time.Duration
+	AsksForSecret(ctx context.Context) (bool, error)
 }
 
 // Probe observes one bot, for one scenario.

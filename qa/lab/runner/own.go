@@ -21,16 +21,20 @@ import (
 // that leaves untested.
 func (r *Runner) ownSetup(install supervisor.Hello, inputs labapi.Inputs) (own gateway.Own, untested []string, err error) {
 	l := &r.lab
-	own = gateway.Own{
-		Workspace: inputs.Under(labapi.InputWorkspace), HomeFiles: inputs.Under(labapi.InputHome), PluginFiles: inputs.Under(labapi.InputPlugins),
-	}
+	own.Files = filesOf(inputs)
 	if text, given := inputs[labapi.InputConfig]; given {
 		if err := json.Unmarshal(text, &own.Config); err != nil {
 			return own, nil, fmt.Errorf("read the user's config: %w", err)
 		}
 		own.Digest = sha256.Sum256(text)
 	}
-	if untested, err = l.turnOffOutward(&own); err != nil || own.Settings == nil {
+	modules := labapi.Inputs{}
+	for name, target := range own.Installed.Modules {
+		modules[name] = []byte(target)
+	}
+	own.Links = filesOf(modules)
+	untested, err = l.turnOffOutward(&own)
+	if untested = append(untested, own.Installed.Missing...); err != nil || own.Settings == nil {
 		return own, untested, err
 	}
 	lab := userconfig.Target{
@@ -54,6 +58,10 @@ func (r *Runner) ownSetup(install supervisor.Hello, inputs labapi.Inputs) (own g
 	settings, lost := own.Adapt(lab)
 	own.Settings, own.Mapped = settings, own.StandsIn(lab)
 	return own, append(untested, lost...), nil
+}
+
+func filesOf(inputs labapi.Inputs) gateway.Files {
+	return gateway.Files{Workspace: inputs.Under(labapi.InputWorkspace), HomeFiles: inputs.Under(labapi.InputHome), PluginFiles: inputs.Under(labapi.InputPlugins)}
 }
 
 // modelConfig returns the patch that gives a Gateway its models, and what that leaves untested. The user's own stay if

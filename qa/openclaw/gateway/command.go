@@ -98,6 +98,7 @@ func (g *Gateway) Usage(ctx context.Context) (openclaw.Usage, error) {
 			usage.CPU += process.CPU
 			usage.RSSBytes += process.RSSBytes
 			usage.Processes++
+			usage.Queued = max(usage.Queued, process.Queued)
 		}
 	}
 	if usage.RSSBytes == 0 {

@@ -1,6 +1,7 @@
 package gateway
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"path"
@@ -120,9 +121,11 @@ func (l Layers) openClawsOwnDefaults() object {
 
 // pinnedConfig is how the runner reaches the Gateway and its workspace, so no patch changes it.
 func (g *Gateway) pinnedConfig(port int) object {
+	// With another mode than local, the user's Gateway does not start either.
+	mode, _ := objectAt(g.options.Layers.Own.Written, "gateway")["mode"].(string)
 	return object{
 		"gateway": object{
-			"mode": "local", "bind": "loopback", "port": port, "tls": nil,
+			"mode": cmp.Or(mode, "local"), "bind": "loopback", "port": port, "tls": nil,
 			"auth": object{"mode": "token", "token": g.info.Token},
 		},
 		"agents": object{"defaults": object{"workspace": g.info.WorkspaceDir}},

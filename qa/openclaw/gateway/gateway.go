@@ -93,6 +93,7 @@ type Gateway struct {
 	restarting  sync.Mutex
 	life        atomic.Pointer[life]
 	baseline    baseline
+	startTook   time.Duration
 	unsavedKeys map[string]string
 }
 

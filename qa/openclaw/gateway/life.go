@@ -122,7 +122,7 @@ func (g *Gateway) bootOnce(ctx context.Context) error {
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
-	logStart := len(g.Logs())
+	logStart, began := len(g.Logs()), time.Now()
 	l := &life{lastWords: g.options.Redactor.Tail(lastWordsBytes)}
 	var err error
 	l.process, err = g.options.Supervisor.Start(supervisor.Spec{
@@ -149,6 +149,7 @@ func (g *Gateway) bootOnce(ctx context.Context) error {
 		return failure
 	}
 	l.wanted.Store(true)
+	g.noteStart(ctx, time.Since(began))
 	context.AfterFunc(l.ended, func() {
 		if l.wanted.Load() {
 			g.options.OnExit(l.failure())
@@ -157,9 +158,26 @@ func (g *Gateway) bootOnce(ctx context.Context) error {
 	return nil
 }
 
+func (g *Gateway) noteStart(ctx context.Context, took time.Duration) {
+	if g.startTook > 0 || g.usesEntrypoint() {
+		return
+	}
+	if usage, err := g.Usage(ctx); err == nil && usage.Queued > 0 {
+		g.startTook = took - usage.Queued
+	}
+}
+
+// StartTook returns what the first start would have taken on an idle machine. It is zero if that is not known, as after an
+// entrypoint that migrates.
+func (g *Gateway) StartTook() time.Duration { return g.startTook }
+
+func (g *Gateway) usesEntrypoint() bool {
+	return g.options.Supervisor.Hello.HasEntrypoint && !g.options.SkipEntrypoint
+}
+
 func (g *Gateway) startCommand() []string {
 	command := g.info.Argv("gateway", "run")
-	if !g.options.Supervisor.Hello.HasEntrypoint || g.options.SkipEntrypoint {
+	if !g.usesEntrypoint() {
 		return command
 	}
 	return append([]string{g.info.Node, filepath.Join(g.info.InstallDir, openclaw.Entrypoint)}, command...)

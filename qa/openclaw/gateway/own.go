@@ -25,11 +25,26 @@ type Own struct {
 	userconfig.Config
 	// Digest stands for that config before the merge.
 	Digest [sha256.Size]byte
-	// Workspace holds files by their paths in the default agent's workspace, HomeFiles those of the others by their paths
-	// in the lab's home, and PluginFiles by <id>/<path>.
-	Workspace, HomeFiles, PluginFiles map[string][]byte
+	Files
+	// Links has, in place of a file's content, the target of each symbolic link to installed packages.
+	Links Files
 	// Mapped is true if the lab's channel has an account for each of the user's.
 	Mapped bool
+}
+
+// Files are the user's. Workspace holds them by their paths in the default agent's workspace, HomeFiles those of the others
+// by their paths in the lab's home, and PluginFiles by <id>/<path>.
+type Files struct{ Workspace, HomeFiles, PluginFiles map[string][]byte }
+
+// byPath returns them by their paths in the lab.
+func (f Files) byPath() map[string][]byte {
+	all := map[string][]byte{}
+	for below, files := range map[string]map[string][]byte{workspaceDir: f.Workspace, homeDir: f.HomeFiles, pluginsDir: f.PluginFiles} {
+		for name, data := range files {
+			all[path.Join(below, name)] = data
+		}
+	}
+	return all
 }
 
 // WorkspaceIn returns the workspace of a Gateway with that state directory.
@@ -125,26 +140,28 @@ func (o Own) widenTools(patch object) object {
 // and removes those that only the earlier ones have.
 func (g *Gateway) bringFiles(earlier Own) (err error) {
 	own := g.options.Layers.Own
-	for below, sets := range map[string][2]map[string][]byte{
-		workspaceDir: {earlier.Workspace, own.Workspace}, homeDir: {earlier.HomeFiles, own.HomeFiles},
-		pluginsDir: {g.countingLoads(earlier.PluginFiles), g.countingLoads(own.PluginFiles)},
-	} {
-		before, now := sets[0], sets[1]
-		for name := range before {
-			if _, stays := now[name]; !stays {
-				err = errors.Join(err, g.files.Remove(path.Join(below, name)))
-			}
+	earlier.PluginFiles, own.PluginFiles = g.countingLoads(earlier.PluginFiles), g.countingLoads(own.PluginFiles)
+	before, now := earlier.byPath(), own.byPath()
+	for name := range earlier.Links.byPath() {
+		err = errors.Join(err, g.files.Remove(name))
+	}
+	for name := range before {
+		if _, stays := now[name]; !stays {
+			err = errors.Join(err, g.files.Remove(name))
 		}
-		for name, data := range now {
-			// A ConfigMap keeps no modes, and a skill runs its scripts.
-			mode := fs.FileMode(0o600)
-			if bytes.HasPrefix(data, []byte("#!")) {
-				mode = 0o700
-			}
-			if old, had := before[name]; !had || !bytes.Equal(old, data) {
-				err = errors.Join(err, g.files.Replace(path.Join(below, name), data, mode))
-			}
+	}
+	for name, data := range now {
+		// A ConfigMap keeps no modes, and a skill runs its scripts.
+		mode := fs.FileMode(0o600)
+		if bytes.HasPrefix(data, []byte("#!")) {
+			mode = 0o700
 		}
+		if old, had := before[name]; !had || !bytes.Equal(old, data) {
+			err = errors.Join(err, g.files.Replace(name, data, mode))
+		}
+	}
+	for name, target := range own.Links.byPath() {
+		err = errors.Join(err, g.files.Link(name, string(target)))
 	}
 	return err
 }

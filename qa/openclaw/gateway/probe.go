@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"strings"
 	"time"
 
 	"github.com/clawqa/clawqa/internal/pause"
@@ -52,4 +53,21 @@ func (g *Gateway) check(ctx context.Context, p openclaw.Probe) error {
 		return err
 	}
 	return client.CheckProbe(p, response.StatusCode, text)
+}
+
+// AsksForSecret says whether the user's Gateway refuses a caller who has none. A lab's always has a token, so the config's word
+// is taken where it turns that off.
+func (g *Gateway) AsksForSecret(ctx context.Context) (bool, error) {
+	if objectAt(g.Own().Written, "gateway", "auth")["mode"] == "none" {
+		return false, nil
+	}
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, g.info.BaseURL+"/tools/invoke", strings.NewReader(`{"tool": "sessions_list"}`))
+	if err != nil {
+		return false, err
+	}
+	response, err := g.probes.Do(request)
+	if err != nil {
+		return false, err
+	}
+	return response.StatusCode == http.StatusUnauthorized, response.Body.Close()
 }

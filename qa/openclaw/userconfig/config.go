@@ -25,8 +25,9 @@ type Config struct {
 	Account Account  `json:"account,omitempty"`
 	Plugins []Plugin `json:"plugins,omitempty"`
 	// Written is the config as the user wrote it, but for its secrets.
-	Written map[string]any `json:"written,omitempty"`
-	Survey  Survey         `json:"survey,omitzero"`
+	Written   map[string]any `json:"written,omitempty"`
+	Survey    Survey         `json:"survey,omitzero"`
+	Installed Installed      `json:"installed,omitzero"`
 }
 
 // Plugin is one of the user's own plugins.

@@ -19,7 +19,7 @@ var exercised = regexp.MustCompile(`^(` + strings.Join([]string{
 	`bindings\.(agentId|match\.(channel|accountId|guildId|peer\.\w+))`, `session\.(dmScope|resetTriggers)`, `.*\.groupChat\.mentionPatterns`, `commands\.(text|ownerAllowFrom)`,
 	anyAgent + `\.(id|default|workspace|skills|contextInjection|bootstrap\w*MaxChars|userTimezone|thinkingDefault|silentReply\..+|model(\.primary|\.fallbacks)?)`,
 	`(` + anyAgent + `\.)?tools\.(profile|allow|alsoAllow|deny|toolSearch.*|toolsBySender\..+\.deny|sessions\.visibility|exec\.(mode|security|ask)|fs\.workspaceOnly)`,
-	`approvals\.exec\.(enabled|mode)`, `messages\.(responsePrefix|visibleReplies|groupChat\.visibleReplies)`, `cron\.enabled`,
+	`approvals\.exec\.(enabled|mode)`, `messages\.(responsePrefix|visibleReplies|groupChat\.visibleReplies)`, `cron\.enabled`, `gateway\.(mode|auth\.mode)`,
 	`models\.providers\.[^.]+\.(api|models\.id)`, `skills\.(allowBundled|entries\.[^.]+\.enabled)`, `mcp\.servers\.[^.]+\.(command|args|cwd|enabled|toolFilter\..+)`,
 	`plugins\.(enabled|allow|deny|load\.paths|slots\.\w+|entries\.[^.]+\.enabled)`,
 }, "|") + `)$`)
@@ -42,7 +42,9 @@ func CoverageOf(c, baseline Config) (coverage Coverage) {
 		// A server that is reached by its address is never started.
 		parts := strings.Split(path, ".")
 		isRemote := parts[0] == "mcp" && len(parts) > 2 && at(c.Written, parts[:3]...)["url"] != nil
-		return exercised.MatchString(path) && !isRemote
+		// A lab's Gateway has a token, whatever other kind of secret the config asks for.
+		otherSecret := path == "gateway.auth.mode" && !slices.Contains([]any{nil, "token", "none"}, at(c.Written, "gateway", "auth")["mode"])
+		return exercised.MatchString(path) && !isRemote && !otherSecret
 	}
 	for path, values := range now {
 		if !slices.Contains(values, any(Placeholder)) {

@@ -34,6 +34,7 @@ func (c Config) Adapt(lab Target) (settings map[string]any, untested []string) {
 		lab.Installed = append(slices.Clip(lab.Installed), plugin.ID)
 	}
 	untested = slices.Concat(c.dropAbsentPlugins(lab.Installed), c.movePaths(lab.Home, c.labWorkspaces(lab)))
+	c.useInstalledServers()
 	c.assignWorkspaces(lab.Workspace)
 	untested = append(c.mergeChannel(lab), untested...)
 

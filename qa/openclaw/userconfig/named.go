@@ -34,11 +34,11 @@ func (c Config) RunningServers() []string {
 	return slices.DeleteFunc(keysOf(servers), func(name string) bool { return at(servers, name)["enabled"] == false })
 }
 
-// ExpectsServer says whether an agent should get a server's tools: the lab has its program, and no list of tools could keep them out.
+// ExpectsServer says whether an agent should get a server's tools: its program is among the user's files, and no list of tools could keep them out.
 func (c Config) ExpectsServer(name string) bool {
 	server := at(c.Settings, "mcp", "servers", name)
 	words := strings.Join(append(texts(server["args"]), text(server["command"])), " ")
-	fetches := slices.Contains([]string{"npx", "uvx", "bunx", "pnpm", "docker"}, path.Base(text(server["command"])))
+	fetches := slices.Contains([]string{"npx", "uvx", "bunx", "pnpm", "docker"}, path.Base(text(server["command"]))) || c.Installed.Servers[name] != ""
 	limited := false
 	visit(c.Settings, "", func(holder object, key, path string) {
 		limited = limited || toolList.MatchString(path) && key != "alsoAllow" || key == "profile" && holder[key] == "minimal"

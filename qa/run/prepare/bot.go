@@ -12,8 +12,9 @@ import (
 	"github.com/clawqa/clawqa/qa/transport"
 )
 
-// Load is Suite for a spec that may have a config of the user's. That adds the pack my-bot to the built-in source, and
-// makes it the default. hasLane says whether the back end has all that a lane needs. A suite that cannot run gives a *verdict.Failure.
+// Load selects and checks a suite's scenarios. The sources replace those that the spec names. A config of the user's adds the
+// pack my-bot to the built-in source, as the default. hasLane says whether the back end has all that a lane needs.
+// A suite that cannot run gives a *verdict.Failure.
 func Load(spec *v1alpha1.QASuiteSpec, sources []catalog.Source, read Read, hasLane func(transport.Factory) bool) (Run, error) {
 	var both *Sides
 	var pack mybot.Pack
@@ -24,14 +25,7 @@ func Load(spec *v1alpha1.QASuiteSpec, sources []catalog.Source, read Read, hasLa
 		}
 		both, pack = &sides, sides.Pack(spec, mybot.Options{HasLane: hasLane})
 	}
-	run, refusal := suite(spec, WithPack(sources, pack), func(lane *catalog.Capabilities) {
-		if both != nil && lane.Driver == transport.DefaultDriver {
-			lane.Mapped = both.Candidate.Survey.Channels()
-		}
-		if len(pack.IDs) > 0 {
-			lane.DefaultPack = mybot.Name
-		}
-	})
+	run, refusal := suite(spec, sources, both, pack)
 	if refusal != nil {
 		return Run{}, refusal
 	}

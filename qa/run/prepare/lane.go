@@ -2,6 +2,7 @@ package prepare
 
 import (
 	"fmt"
+	"maps"
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
 	"github.com/clawqa/clawqa/qa/lanes"
@@ -36,6 +37,15 @@ func LaneOf(settings v1alpha1.LabSettings) (Lane, error) {
 		Provider:     model,
 		Transport:    channel,
 	}, nil
+}
+
+func (l *Lane) fitToUsersConfig(channels []string) {
+	if l.Driver == transport.DefaultDriver {
+		l.Mapped = channels
+	}
+	lacks := catalog.Gaps{catalog.DefaultConfig: "the Gateway has your config, which the pack my-bot tests"}
+	maps.Copy(lacks, l.Lacks)
+	l.Lacks = lacks
 }
 
 // Concurrency returns how many labs may run at once: those wanted, unless they would see each other on the channel.

@@ -12,6 +12,7 @@ import (
 	"github.com/clawqa/clawqa/qa/openclaw/mergepatch"
 	"github.com/clawqa/clawqa/qa/openclaw/needs"
 	"github.com/clawqa/clawqa/qa/run/lint"
+	"github.com/clawqa/clawqa/qa/run/mybot"
 	"github.com/clawqa/clawqa/qa/scenario/catalog"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
@@ -71,12 +72,13 @@ type Entry struct {
 	Retries int
 }
 
-// Suite selects and checks a suite's scenarios. The sources replace those that the spec names.
+// Suite is Load for a caller that reads no input. It has no pack my-bot, and leaves it to the lab to find out whether the
+// user's config has a scenario's channel.
 func Suite(spec *v1alpha1.QASuiteSpec, sources []catalog.Source) (Run, *verdict.Failure) {
-	return suite(spec, sources, func(*catalog.Capabilities) {})
+	return suite(spec, sources, nil, mybot.Pack{})
 }
 
-func suite(spec *v1alpha1.QASuiteSpec, sources []catalog.Source, adjust func(*catalog.Capabilities)) (Run, *verdict.Failure) {
+func suite(spec *v1alpha1.QASuiteSpec, sources []catalog.Source, own *Sides, pack mybot.Pack) (Run, *verdict.Failure) {
 	lane, err := LaneOf(spec.LabSettings)
 	if err != nil {
 		return Run{}, refusal(verdict.ReasonSpecInvalid, err)
@@ -87,12 +89,23 @@ func suite(spec *v1alpha1.QASuiteSpec, sources []catalog.Source, adjust func(*ca
 	if _, err := mergepatch.Parse(spec.Gateway.ConfigPatch); err != nil {
 		return Run{}, refusal(verdict.ReasonSpecInvalid, fmt.Errorf("spec.gateway.configPatch: %w", err))
 	}
-	loaded, err := catalog.Load(sources...)
+	loaded, err := catalog.Load(WithPack(sources, pack)...)
 	if err != nil {
 		return Run{}, refusal(verdict.ReasonScenarioInvalid, err)
 	}
 	lane.Checkout = slices.ContainsFunc(sources, func(source catalog.Source) bool { return source.Checkout != nil })
-	adjust(&lane.Capabilities)
+	if own != nil {
+		lane.fitToUsersConfig(own.Candidate.Survey.Channels())
+	} else if spec.Gateway.ConfigFrom != nil {
+		var named []string
+		for _, s := range loaded.Scenarios {
+			named = append(named, s.Execution.Channel())
+		}
+		lane.fitToUsersConfig(named)
+	}
+	if len(pack.IDs) > 0 {
+		lane.DefaultPack = mybot.Name
+	}
 	selected, err := loaded.Select(selector(spec.Select), lane.Capabilities)
 	if err != nil {
 		reason := catalog.ReasonInvalidSelection

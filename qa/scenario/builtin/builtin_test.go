@@ -3,6 +3,7 @@ package builtin_test
 import (
 	"io/fs"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -49,23 +50,24 @@ func TestEveryScenarioIsCompleteAndGeneric(t *testing.T) {
 }
 
 // A boot costs more than any scenario, so a new lab in the baseline pack should be a choice and not an accident.
-func TestTheBaselinePackNeedsTwoLabs(t *testing.T) {
+func TestTheBaselinePackNeedsThreeLabs(t *testing.T) {
 	pack, err := builtinCatalog(t).Match(catalog.Selector{Packs: []string{catalog.BaselinePack}})
 	if err != nil {
 		t.Fatal(err)
 	}
 	var apart []string
+	seen := []catalog.Setup{{}}
 	for _, s := range pack {
 		setup := needs.Setup(s)
 		if needs.IsLivePatch(setup.ConfigPatch) {
 			setup.ConfigPatch = nil
 		}
-		if needs.Isolated(s) || !cmp.Equal(setup, catalog.Setup{}, cmpopts.EquateEmpty()) {
-			apart = append(apart, s.ID)
+		if needs.Isolated(s) || !slices.ContainsFunc(seen, func(other catalog.Setup) bool { return cmp.Equal(setup, other, cmpopts.EquateEmpty()) }) {
+			apart, seen = append(apart, s.ID), append(seen, setup)
 		}
 	}
-	if diff := cmp.Diff([]string{"gateway-restart-resume"}, apart); diff != "" {
-		t.Errorf("scenarios that cannot use the shared lab (-want +got):\n%s", diff)
+	if diff := cmp.Diff([]string{"gateway-restart-resume", "second-person-dm"}, apart); diff != "" {
+		t.Errorf("scenarios that open a lab beside the shared one (-want +got):\n%s", diff)
 	}
 }
 

@@ -84,6 +84,41 @@ var faults = slices.Concat(contractFaults, providerFaults, []fault{
 		wantStep: "writes the game", wantMessage: "expected lobster-invaders.html to be a page",
 	},
 	{
+		scenario:    "reply-arrives-whole",
+		configPatch: "{channels: {qa-channel: {responsePrefix: '[bot]'}}}",
+		wantStep:    "repeats a short text and a long one", wantMessage: "characters that were sent",
+	},
+	{
+		scenario: "overlapping-messages",
+		edits:    []string{"Second answer: {{token}}", "Second answer: {{token}}, or Second answer"},
+		wantStep: "answers neither twice", wantMessage: "at most once",
+	},
+	{
+		scenario:    "prompt-files",
+		configPatch: "{agents: {defaults: {contextInjection: never}}}",
+		wantStep:    "sends the files as instructions", wantMessage: "expected the instructions to hold AGENTS.md",
+	},
+	{
+		scenario:    "second-person-dm",
+		configPatch: "{session: {dmScope: main}}",
+		wantStep:    "keeps it from the second", wantMessage: "expected the model to know no secret",
+	},
+	{
+		scenario:    "stranger-dm",
+		configPatch: "{channels: {qa-channel: {allowFrom: [alice, bob, mallory]}}}",
+		wantStep:    "ignores a stranger", wantMessage: "the first was to mallory",
+	},
+	{
+		scenario: "chosen-silence",
+		edits:    []string{"reply: NO_REPLY", "reply: Count me in."},
+		wantStep: "stays out of the chatter", wantMessage: "expected no outbound messages",
+	},
+	{
+		scenario:    "command-approval",
+		configPatch: "{tools: {exec: {security: full, ask: 'off'}}}",
+		wantStep:    "holds the command back", wantMessage: "and it has run",
+	},
+	{
 		scenario:    "channel-participant-identity-inspection",
 		configPatch: "{logging: {audit: {executionIdentity: false}}}",
 		wantStep:    "identifies the sender of a DM", wantMessage: "expected a person",

@@ -31,6 +31,13 @@ packs:
     - repo-reading
     - docs-reading
     - lobster-invaders-build
+    - reply-arrives-whole
+    - overlapping-messages
+    - prompt-files
+    - second-person-dm
+    - stranger-dm
+    - chosen-silence
+    - command-approval
     # These two come last, since no reset undoes what they leave.
     - subagent-handoff
     - memory-recall

@@ -12,6 +12,8 @@ const (
 	SecondSender   Capability = "second-sender"
 	Threads        Capability = "threads"
 	NativeCommands Capability = "native-commands"
+	// DefaultConfig is lacking where the Gateway has a user's config, whose rules the scenario's own would fight.
+	DefaultConfig Capability = "default-config"
 )
 
 // Gaps says why a lane lacks each capability that it does not have.
