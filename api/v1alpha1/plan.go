@@ -68,6 +68,16 @@ type ScenarioPlan struct {
 	// +optional
 	Retries int32 `json:"retries,omitempty"`
 
+	// repeat is how many times the scenario runs. Unset means once.
+	// +kubebuilder:validation:Minimum=1
+	// +optional
+	Repeat int32 `json:"repeat,omitempty"`
+
+	// passRate is the percentage of those runs that must pass. It is unset if repeat is.
+	// +kubebuilder:validation:Minimum=1
+	// +optional
+	PassRate int32 `json:"passRate,omitempty"`
+
 	// skipReason says why the scenario does not apply. It is unset for one that runs.
 	// +kubebuilder:validation:MaxLength=2048
 	// +optional

@@ -68,6 +68,10 @@ type QAScenarioStatus struct {
 	// +optional
 	Attempts []Attempt `json:"attempts,omitempty"`
 
+	// repeats gives the pass rate of a scenario that is repeated. It is unset for any other, and until a run has ended.
+	// +optional
+	Repeats *Repeats `json:"repeats,omitempty"`
+
 	// diagnosis is an extra attempt, alone in a new lab, that shows whether a failure repeats. It is made for a
 	// scenario that failed after others in a shared lab and has no retry, or that failed only once on the baseline of
 	// an upgrade check, and is unset otherwise. It never changes the scenario's verdict. It is Pending until it has a
@@ -151,6 +155,15 @@ type Attempt struct {
 	// the flow waited for no answer.
 	// +optional
 	RoundTripMs int64 `json:"roundTripMs,omitempty"`
+
+	// replyMs has, for up to 20 of the flow's messages, the time until the bot's next one. It is empty if none came.
+	// +listType=atomic
+	// +optional
+	ReplyMs []int32 `json:"replyMs,omitempty"`
+
+	// usage is what the attempt asked of the model. It is unset if that was nothing.
+	// +optional
+	Usage Usage `json:"usage,omitzero"`
 
 	// startTime is when the flow started. It is unset until then.
 	// +optional

@@ -9,6 +9,8 @@ import (
 )
 
 // RunSettings govern a run, of a suite or of a scenario on its own.
+// +kubebuilder:validation:XValidation:rule="!has(self.repeat) || self.repeat == 1 || !has(self.retries) || self.retries == 0",message="repeat takes the place of retries, so set only one"
+// +kubebuilder:validation:XValidation:rule="!has(self.passRate) || has(self.repeat)",message="passRate needs repeat"
 type RunSettings struct {
 	// retries is how many more times a scenario that fails or errors may run, each time in a new lab. Unset or 0 means
 	// never. It also caps a scenario file's retryCount. A pass that took a retry counts as flaky.
@@ -17,6 +19,20 @@ type RunSettings struct {
 	// +kubebuilder:validation:Maximum=5
 	// +optional
 	Retries int32 `json:"retries,omitempty"`
+
+	// repeat runs each scenario this many times, and judges it by its pass rate. It takes the place of retries. Unset
+	// means once.
+	// +kubebuilder:validation:Minimum=1
+	// +kubebuilder:validation:Maximum=100
+	// +optional
+	Repeat int32 `json:"repeat,omitempty"`
+
+	// passRate is the percentage of a repeated scenario's runs that must pass, unless its file has a passRate. Unset
+	// means 100.
+	// +kubebuilder:validation:Minimum=1
+	// +kubebuilder:validation:Maximum=100
+	// +optional
+	PassRate int32 `json:"passRate,omitempty"`
 
 	// timeout limits the whole run, such as 30m or 1h30m. A run that reaches it ends in Error. Unset means 1h.
 	// +kubebuilder:default="1h"

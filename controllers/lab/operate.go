@@ -259,7 +259,7 @@ func (v *visit) runnerConfig(ctx context.Context) (config labapi.Config, err err
 			return config, err
 		}
 	}
-	config.Confinement, err = v.confinement(ctx, config.HasUsersFiles(setup.OwnState))
+	config.Confinement, err = v.confinement(ctx, config.HasUsersFiles(setup.HoldsUsersOwn()))
 	return config, err
 }
 

@@ -106,7 +106,7 @@ func (c *counters) scenario(before, after *v1alpha1.QAScenario) {
 		return
 	}
 	status, verdict := after.Status, string(after.Status.Phase)
-	if status.Phase == v1alpha1.PhasePassed && len(status.Attempts) > 1 {
+	if status.Flaky() {
 		verdict = flaky
 	}
 	c.scenarios.WithLabelValues(verdict).Inc()

@@ -75,7 +75,14 @@ func (r *Redactor) currentForms() []string {
 }
 
 func (r *Redactor) find(text string) []Span {
-	spans := append(Find(text, Prose), findByPattern(text, personalPatterns)...)
+	return append(r.findSecrets(text), findByPattern(text, personalPatterns)...)
+}
+
+// Secrets masks the secrets in a text, and leaves its personal ids.
+func (r *Redactor) Secrets(text string) string { return Replace(text, r.findSecrets(text), Mask) }
+
+func (r *Redactor) findSecrets(text string) []Span {
+	spans := Find(text, Prose)
 	for _, form := range r.currentForms() {
 		for from := 0; ; {
 			i := strings.Index(text[from:], form)

@@ -55,7 +55,7 @@ func newProveCommand() *cobra.Command {
 	flags.bind(cmd)
 	lane.bind(cmd)
 	addOwnFlags(cmd)
-	hideFlags(cmd, "retries")
+	hideFlags(cmd, "retries", "repeat", "pass-rate")
 	useVerdictExitCodes(cmd)
 	return cmd
 }

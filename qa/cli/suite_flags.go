@@ -25,6 +25,8 @@ func (f *suiteFlags) bind(cmd *cobra.Command) {
 	flags.StringArrayVar((*[]string)(&spec.Select.Packs), "pack", nil, "run this pack (repeatable)")
 	flags.Int32Var(&spec.Concurrency, "concurrency", spec.Concurrency, "the most labs at once")
 	flags.Int32Var(&spec.Retries, "retries", spec.Retries, "how often a scenario that does not pass runs again")
+	flags.Int32Var(&spec.Repeat, "repeat", 0, "run each scenario this many times, and judge it by its pass rate")
+	flags.Int32Var(&spec.PassRate, "pass-rate", 0, "with --repeat, the percentage of the runs that must pass (default 100)")
 	flags.DurationVar(&spec.Timeout.Duration, "timeout", spec.Timeout.Duration, "the limit of the whole run")
 	flags.StringVar((*string)(&spec.Isolation), "isolation", string(spec.Isolation), "Auto, or PerScenario for a new lab each")
 	flags.BoolVar(&spec.FailFast, "fail-fast", false, "cancel the rest once a scenario has failed")
@@ -45,6 +47,8 @@ func (f *suiteFlags) manifest(cmd *cobra.Command) (manifest, error) {
 		"pack":          func() { spec.Select.IDs, spec.Select.Packs = f.spec.Select.IDs, f.spec.Select.Packs },
 		"concurrency":   func() { spec.Concurrency = f.spec.Concurrency },
 		"retries":       func() { spec.Retries = f.spec.Retries },
+		"repeat":        func() { spec.Repeat = f.spec.Repeat },
+		"pass-rate":     func() { spec.PassRate = f.spec.PassRate },
 		"timeout":       func() { spec.Timeout = f.spec.Timeout },
 		"isolation":     func() { spec.Isolation = f.spec.Isolation },
 		"fail-fast":     func() { spec.FailFast = f.spec.FailFast },

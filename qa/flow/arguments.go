@@ -88,6 +88,7 @@ func (h helper) checkOptions(options *goja.Object, param reflect.Type) error {
 			return fmt.Errorf("%s is empty, so it would match anything", key)
 		case selects && goja.IsString(value) && placeholder.MatchString(value.String()):
 			return fmt.Errorf("%s is taken literally: write {expr: …} to put a value into it", key)
+		case field == reflect.TypeFor[bus.Kind]() && !selects && value.String() == directAlias:
 		case field == reflect.TypeFor[bus.Direction]() || field == reflect.TypeFor[bus.Kind]():
 			if err := script.CheckChoice(strings.Replace(key, "kind", "conversation.kind", 1), value.String()); err != nil {
 				return err

@@ -63,6 +63,9 @@ func (s *session) bindHelpers() *goja.Object {
 			s.put(parent, keys[len(keys)-1], s.loop.Encode(h.value(s)))
 		}
 	}
+	transport := root.Get("transport").ToObject(vm)
+	s.put(transport, "state", root.Get("state"))
+	s.put(root.Get("env").ToObject(vm), "transport", transport)
 	return root
 }
 

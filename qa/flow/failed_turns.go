@@ -122,10 +122,14 @@ func (f *failedTurns) about(messageID string) *failedTurn {
 func (f *failedTurns) findNotice(turn *failedTurn, messages []bus.Message) (known bool) {
 	var nearest *bus.Message
 	distance := func(m *bus.Message) time.Duration { return time.UnixMilli(m.Timestamp).Sub(turn.at).Abs() }
+search:
 	for _, message := range messages {
 		switch {
 		case message.Direction == bus.DirectionInbound && message.Timestamp <= turn.at.UnixMilli():
 			nearest = nil
+		case message.Direction == bus.DirectionInbound && turn.runID != "":
+			// An excuse is posted at once, so what follows the next message is no excuse for this turn.
+			break search
 		case turn.runID != "" && message.Timestamp < turn.at.UnixMilli():
 			// The Gateway logs an excuse before it posts it.
 		case message.Direction == bus.DirectionOutbound && distance(&message) < sameTurn && (nearest == nil || distance(&message) < distance(nearest)):
@@ -220,14 +224,25 @@ func (s *session) refuseUnseenFailure(ctx context.Context) error {
 	if err := s.askForFailedTurns(ctx); err != nil {
 		return err
 	}
-	unseen := s.readFailedTurns()
+	unseen, messages := s.readFailedTurns(), s.snapshot().Messages
 	s.failedTurns.mu.Lock()
 	unseen = slices.DeleteFunc(unseen, func(turn *failedTurn) bool {
-		return turn.runID != "" && slices.Contains(s.failedTurns.askedRuns, turn.runID)
+		return turn.runID != "" && (slices.Contains(s.failedTurns.askedRuns, turn.runID) || turn.notice == nil && botSpokeLast(messages, turn.at))
 	})
 	s.failedTurns.mu.Unlock()
 	if len(unseen) > 0 {
 		return fmt.Errorf("%w; the flow did not look at that. If it is meant, call waitForFailedTurn", s.describeFailure(unseen[0]))
 	}
 	return nil
+}
+
+// botSpokeLast reports whether the chat's last message before a time is the bot's. A turn that has answered through the
+// message tool needs no final text, and the Gateway then posts no excuse.
+func botSpokeLast(messages []bus.Message, before time.Time) (spoke bool) {
+	for _, message := range messages {
+		if message.Timestamp <= before.UnixMilli() {
+			spoke = message.Direction == bus.DirectionOutbound && !message.Deleted
+		}
+	}
+	return spoke
 }

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/dop251/goja"
+
 	"github.com/clawqa/clawqa/internal/pause"
 	"github.com/clawqa/clawqa/qa/flow/script"
 	"github.com/clawqa/clawqa/qa/openclaw/client"
@@ -28,6 +30,8 @@ func init() {
 			doc: "The payload of `agent.wait`, whatever its `status`."},
 		helper{name: "waitForAgentHistoryReply", signature: "(env, sessionKey, predicate, timeoutMs=30000, everyMs=250)", check: true,
 			fn: (*session).waitForHistoryReply, doc: "`{text}` once the session's last assistant text satisfies `predicate`."},
+		helper{name: "waitForAgentHistory", signature: "(env, sessionKey, select, timeoutMs=30000, everyMs=250)", check: true, fn: (*session).waitForHistory,
+			doc: "What `select` gives for the session's `chat.history`, once `waitForCondition` would take that."},
 		helper{name: "waitForSessionRunAfter", signature: "(env, sessionKey, agentId, startedAfterMs, timeoutMs=30000)", check: true,
 			fn: (*session).waitForSessionRun, doc: "Waits for a run of the session that started at or after that time to end well."},
 	)
@@ -161,6 +165,32 @@ func (s *session) waitForHistoryReply(ctx context.Context, _ unused, key require
 		err = s.refuseFallback(ctx, text)
 	}
 	return params{"text": text}, err
+}
+
+func (s *session) waitForHistory(ctx context.Context, _ unused, key required, choose script.Func, limit, every millis) (goja.Value, error) {
+	var got script.Outcome
+	try := func(ctx context.Context) error {
+		history, err := s.client(rpcTimeout).WholeHistory(ctx, string(key))
+		if refusal, refused := errors.AsType[*rpc.Error](err); refused && refusal.Code == rpc.Unavailable {
+			return notYet(refusal.Message)
+		} else if err == nil {
+			err = choose.Call(ctx, &got, history)
+		}
+		if err = cmp.Or(err, got.Err); err == nil && !got.Holds {
+			return notYet("")
+		}
+		return err
+	}
+	err := choose.CheckCondition()
+	if err == nil {
+		err = s.waitPastFirstTurn(ctx, limit, 30_000, func(limit time.Duration) error {
+			return poll(ctx, limit, every.or(250), "a value from "+choose.Source, try)
+		})
+	}
+	if err != nil {
+		return nil, err
+	}
+	return got.Value, s.refuseFallback(ctx, got.Text)
 }
 
 func (s *session) waitForSessionRun(ctx context.Context, _ unused, key, agent string, after float64, limit millis) (params, error) {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/clawqa/clawqa/qa/openclaw/needs"
 	"github.com/clawqa/clawqa/qa/transport/bus"
 )
 
@@ -63,7 +64,13 @@ func onBus[In, Out any](method func(*bus.Bus, In) (Out, error)) func(*session, I
 
 func (s *session) snapshot() bus.Snapshot { return s.Transport.State().Snapshot() }
 
+// directAlias is a kind that a message may be sent with. The bus never has it, so nothing may look for it.
+const directAlias = "dm"
+
 func (s *session) inject(ctx context.Context, message bus.Inbound) (bus.Message, error) {
+	if message.Conversation.Kind == directAlias {
+		message.Conversation.Kind = bus.Direct
+	}
 	if err := message.Check(); err != nil {
 		return bus.Message{}, mistake("%v", err)
 	}
@@ -152,7 +159,11 @@ func formatMessage(message bus.Message) string {
 func (s *session) recentOutbound(_ unused, count int) string {
 	var entries []string
 	for _, message := range s.transcript(unused{}, transcriptFilter{Direction: bus.DirectionOutbound, Limit: cmp.Or(count, 5)}) {
-		entries = append(entries, message.Conversation.ID+":"+message.Text)
+		entry := message.Conversation.ID + ":" + message.Text
+		if needs.IsOfLaterCatalog(s.scenario) {
+			entry = fmt.Sprintf("%s:%s:%s", message.AccountID, message.Conversation.Kind, entry)
+		}
+		entries = append(entries, entry)
 	}
 	return strings.Join(entries, " | ")
 }

@@ -14,13 +14,15 @@ import (
 func init() {
 	register("The Gateway",
 		helper{name: "env.gateway", value: (*session).newGateway,
-			doc: "`workspaceDir`, `tempRoot`, `configPath`, `baseUrl`, `wsUrl`, `token`, `pid`, `cfg`, `runtimeEnv` and the methods below."},
+			doc: "`workspaceDir`, `tempRoot`, `configPath`, `baseUrl`, `wsUrl`, `token`, `pid`, `cfg`, `runtimeEnv`, `cliCommand` (`{executablePath, argsPrefix, cwd}`) and the methods below."},
 		helper{name: "env.gateway.call", signature: "(method, params, options)", fn: (*session).callGateway,
 			doc: "An RPC call, within `timeoutMs` (20000). Returns the payload; with `expectFinal`, that of the answer after `accepted`."},
 		helper{name: "env.gateway.restart", signature: "()", fn: (*session).restart, doc: "Stops and starts the Gateway, and waits for the channel."},
 		helper{name: "env.gateway.restartAfterStateMutation", signature: "(fn)", fn: (*session).restartAfter,
 			doc: "As `restart`, and awaits `fn({configPath, stateDir, tempRoot, runtimeEnv})` while the Gateway is stopped."},
-		helper{name: "env.gateway.logs", signature: "(since?)", doc: "As `readGatewayLogs`.", fn: (*session).logsSince},
+		helper{name: "env.gateway.logs", signature: "(since?)", doc: "As `readGatewayLogs`.", fn: (*session).logsSince, aliases: []string{"env.gateway.readLogsSince"}},
+		helper{name: "env.gateway.markLogs", signature: "()", doc: "As `markGatewayLogCursor`.", fn: (*session).logCursor},
+		helper{name: "env.gateway.stop", signature: "()", fn: (*session).stopGateway, doc: "Stops the Gateway until `restart`, or until the flow's last step has ended."},
 		helper{name: "env.gateway.getProcessCpuMs", signature: "()", blocking: true, fn: (*session).cpuMs, doc: "CPU time used."},
 		helper{name: "env.gateway.getProcessRssBytes", signature: "()", blocking: true, fn: (*session).rssBytes, doc: "Resident memory."},
 		helper{name: "waitForGatewayHealthy", signature: "(env, timeoutMs=45000)", fn: (*session).waitForHealthy, doc: "Waits until `/readyz` says ready."},
@@ -40,6 +42,7 @@ func (s *session) newGateway() any {
 	gateway := s.object(map[string]any{
 		"workspaceDir": info.WorkspaceDir, "tempRoot": info.TempRoot, "configPath": info.ConfigPath,
 		"baseUrl": info.BaseURL, "wsUrl": info.WSURL, "token": info.Token, "cfg": s.withOldNames(info.Config), "runtimeEnv": info.Env,
+		"cliCommand": params{"executablePath": info.Node, "argsPrefix": info.Argv()[1:], "cwd": info.TempRoot},
 	})
 	pid := s.loop.VM.ToValue(func() int { return s.Gateway.Info().PID })
 	if err := gateway.DefineAccessorProperty("pid", pid, nil, goja.FLAG_TRUE, goja.FLAG_TRUE); err != nil {
@@ -49,6 +52,11 @@ func (s *session) newGateway() any {
 }
 
 func (s *session) restart(ctx context.Context) error { return s.restartWith(ctx, nil) }
+
+func (s *session) stopGateway(ctx context.Context, _ unused) error {
+	s.gatewayStopped.Store(true)
+	return s.Gateway.Stop(ctx)
+}
 
 func (s *session) restartAfter(ctx context.Context, mutate script.Func) error {
 	if mutate.Source == "" {
@@ -63,6 +71,7 @@ func (s *session) restartAfter(ctx context.Context, mutate script.Func) error {
 }
 
 func (s *session) restartWith(ctx context.Context, whileStopped func(context.Context) error) error {
+	s.gatewayStopped.Store(false)
 	if err := s.Gateway.Restart(ctx, whileStopped); err != nil {
 		return err
 	}

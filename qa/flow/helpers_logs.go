@@ -14,7 +14,7 @@ func init() {
 	register("Logs",
 		helper{name: "readGatewayLogs", signature: "(since?)", fn: (*session).logsSince, doc: "The Gateway's output so far, or that after a cursor."},
 		helper{name: "markGatewayLogCursor", signature: "()", doc: "Its length, to pass as `since` or to `slice`.",
-			fn: func(s *session) int { return len(utf16.Encode([]rune(s.logs()))) }},
+			fn: (*session).logCursor},
 		helper{name: "scanGatewayLogSentinels", signature: "(options)", fn: (*session).scanLogs,
 			doc: "The log lines that show a known fault, as `{kind, verdict, line, text}`. Kinds: " + sentinelKinds(openclaw.ProfileOf(openclaw.DefaultVersion).Log.Sentinels, "`") + "."},
 		helper{name: "assertNoGatewayLogSentinels", signature: "(options)", check: true, fn: (*session).assertCleanLogs,
@@ -31,6 +31,8 @@ func sentinelKinds(sentinels []openclaw.Sentinel, quote string) string {
 }
 
 func (s *session) logs() string { return s.Gateway.Logs() }
+
+func (s *session) logCursor() int { return len(utf16.Encode([]rune(s.logs()))) }
 
 // logsSince counts in JavaScript's units, as flows do.
 func (s *session) logsSince(cursor int) (string, error) {

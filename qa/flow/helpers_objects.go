@@ -4,6 +4,8 @@ import (
 	"cmp"
 
 	"github.com/dop251/goja"
+
+	"github.com/clawqa/clawqa/qa/openclaw"
 )
 
 func init() {
@@ -16,8 +18,9 @@ func init() {
 			value: func(s *session) any { return s.vars }},
 		helper{name: "signal", doc: "An AbortSignal that is aborted before the `finally` blocks of a flow that timed out.", value: (*session).newSignal},
 		helper{name: "env", value: (*session).newEnv,
-			doc: "The lane: `providerMode`, `primaryModel`, `alternateModel`, `mock` (`{baseUrl}`, or null with a live model), " +
-				"`repoRoot`, `outputDir`, `cfg` (the config at start), `transport` (`{id, accountId}`), `lab` and `gateway`."},
+			doc: "The lane: `providerMode`, `primaryModel`, `alternateModel`, `runtimeId`, `runtimeSelection`, " +
+				"`repoRoot`, `outputDir`, `cfg` (the config at start), `transport`, `lab`, `gateway` and `mock`. That is null with a live model, or has `baseUrl` and " +
+				"`holdNextContinuation(sessionId)`, which keeps back the answer to that session's next tool result and gives `{reached, release(), cancel()}`."},
 		helper{name: "lab", doc: "`baseUrl`, under which `fetchJson` finds `/api/bootstrap` with `controlUiEmbeddedUrl`.",
 			value: func(*session) any { return map[string]string{"baseUrl": labURL} }},
 		helper{name: "process", doc: "`execPath` (the Gateway's Node), `platform` and `env` (as `env.gateway.runtimeEnv`).",
@@ -53,12 +56,16 @@ func (s *session) newSignal() any {
 func (s *session) newEnv() any {
 	var mock any = goja.Null()
 	if s.Lane.MockURL != "" {
-		mock = map[string]string{"baseUrl": s.Lane.MockURL}
+		mock = s.object(params{"baseUrl": s.Lane.MockURL, "holdNextContinuation": s.blockingFunc("holdNextContinuation", (*session).holdContinuation)})
+	}
+	selection := "configured"
+	if s.scenario.Execution.Runtime != "" {
+		selection = "forced"
 	}
 	return s.object(map[string]any{
 		"providerMode": s.Lane.ProviderMode, "primaryModel": s.Lane.PrimaryModel, "alternateModel": s.Lane.AlternateModel,
 		"mock": mock, "repoRoot": s.Dirs.Repo, "outputDir": s.Dirs.Output, "cfg": s.withOldNames(s.Gateway.Info().Config),
-		"transport": s.transportFacts(), "lab": map[string]string{"baseUrl": labURL},
+		"runtimeId": cmp.Or(s.scenario.Execution.Runtime, openclaw.Package), "runtimeSelection": selection, "lab": map[string]string{"baseUrl": labURL},
 	})
 }
 

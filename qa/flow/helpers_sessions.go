@@ -18,6 +18,8 @@ func init() {
 	register("Sessions, tools and skills",
 		helper{name: "createSession", signature: "(env, label, key?)", fn: (*session).createSession, doc: "Creates a session and returns its key."},
 		helper{name: "buildAgentSessionKey", signature: "(route)", fn: sessionKey, doc: "The key of the session to which the Gateway routes `peer` (`{kind, id}`)."},
+		helper{name: "resolveAgentRoute", signature: "(query)", blocking: true, doc: "`{agentId, sessionKey, …}` for `{cfg, channel, accountId, peer}`, from the Gateway's plugin SDK.",
+			fn: (*session).resolveRoute},
 		helper{name: "readEffectiveTools", signature: "(env, sessionKey)", fn: (*session).readToolSet, doc: "A Set of the ids of the session's tools."},
 		helper{name: "readSkillStatus", signature: "(env, agentId=\"qa\")", fn: (*session).readSkills, doc: "The `skills` of `skills.status`."},
 		helper{name: "findSkill", signature: "(skills, name)", fn: findSkill, doc: "The entry with that name."},
@@ -51,6 +53,10 @@ func sessionKey(route openclaw.Route) (string, error) {
 		return "", mistake("buildAgentSessionKey: %v", err)
 	}
 	return key, nil
+}
+
+func (s *session) resolveRoute(ctx context.Context, query json.RawMessage) (json.RawMessage, error) {
+	return s.programs().ResolveRoute(ctx, query)
 }
 
 func (s *session) readToolSet(ctx context.Context, _ unused, key required) (script.Builder, error) {

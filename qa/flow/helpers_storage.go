@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"slices"
 	"time"
 
 	"github.com/clawqa/clawqa/qa/openclaw/store"
@@ -18,7 +19,8 @@ func init() {
 		helper{name: "inspectQaExecutionIdentityStorage", signature: "(env, filter)", fn: (*session).countIdentityRows, blocking: true,
 			doc: "`{contextCount, decisionCount}`: the rows of the audit's identity tables. The filter applies to decisions."},
 		helper{name: "seedQaSessionTranscript", signature: "(env, session)", fn: (*session).seedTranscript,
-			doc: "Stores a past session whose `messages` are `{role, text, timestamp}`."},
+			doc: "Stores a past session whose `messages` are `{role, text, timestamp}`. An assistant's may have `toolCalls` (`{id, name}`), and a `toolResult` has `toolCallId` and `toolName`."},
+		helper{name: "seedQaSessionEntries", signature: "(env, entries)", fn: (*session).seedEntries, doc: "Stores each `{agentId, sessionKey, entry}` as a session's row."},
 		helper{name: "resolveSessionTranscriptsDirForAgent", signature: "(agentId)", doc: "The agent's `sessions` directory.",
 			fn: func(s *session, agent string) string { return s.Gateway.Info().SessionsDir(agent) }},
 	)
@@ -46,10 +48,17 @@ func (s *session) seedTranscript(ctx context.Context, _ unused, seed store.PastS
 		return mistake("seedQaSessionTranscript needs sessionId, sessionKey and at least one message")
 	}
 	for i, message := range seed.Messages {
-		if message.Role != "user" && message.Role != "assistant" || message.Text == "" {
-			return mistake("seedQaSessionTranscript: messages[%d] needs a text, and the role user or assistant", i)
+		if !slices.Contains([]string{"user", "assistant", "toolResult"}, message.Role) || message.Text == "" && message.ToolCalls == nil {
+			return mistake("seedQaSessionTranscript: messages[%d] needs a text, and the role user, assistant or toolResult", i)
 		}
 	}
 	seed.UpdatedAt = cmp.Or(seed.UpdatedAt, time.Now().UnixMilli())
 	return s.stored().Seed(ctx, seed)
+}
+
+func (s *session) seedEntries(ctx context.Context, _ unused, entries []store.SessionEntry) error {
+	if len(entries) == 0 || slices.ContainsFunc(entries, func(e store.SessionEntry) bool { return e.AgentID == "" || e.SessionKey == "" || e.Entry == nil }) {
+		return mistake("seedQaSessionEntries needs a list of {agentId, sessionKey, entry}")
+	}
+	return s.stored().SeedEntries(ctx, entries)
 }

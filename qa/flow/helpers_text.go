@@ -22,11 +22,8 @@ func init() {
 		helper{name: "formatErrorMessage", signature: "(error)", doc: "The message and its causes, with secrets masked.",
 			fn: func(s *session, value goja.Value) string { return s.Redact(s.loop.Describe(value)) }},
 		helper{name: "splitModelRef", signature: "(ref)", fn: ofText(splitModel), doc: "`{provider, model}` at the first slash, or null."},
-		helper{name: "normalizeModelRef", signature: "(ref)", doc: "As `splitModelRef`, trimmed and with the provider in lower case.",
-			fn: func(ref required) *modelRef {
-				provider, model, _ := strings.Cut(string(ref), "/")
-				return splitModel(fold(provider) + "/" + strings.TrimSpace(model))
-			}},
+		helper{name: "normalizeModelRef", signature: "(ref)", fn: (*session).normalizeModel,
+			doc: "As `splitModelRef`, trimmed and with the provider in lower case. It takes an alias of the config's too."},
 		helper{name: "extractQaToolPayload", signature: "(result)", fn: transcript.ToolPayload, doc: "A tool result's `details`, else its first text, parsed if it is JSON."},
 		helper{name: "hasModelSwitchContinuitySignal", signature: "(text)", fn: ofText(showsContinuity),
 			doc: "Whether a paragraph of up to 280 characters names a handoff or switch, and the kickoff task or QA mission."},
@@ -62,6 +59,11 @@ func foldValue(value goja.Value) string {
 type modelRef struct {
 	Provider string `json:"provider"`
 	Model    string `json:"model"`
+}
+
+func (s *session) normalizeModel(ref required) *modelRef {
+	provider, model, _ := strings.Cut(s.Gateway.Info().ModelOfAlias(strings.TrimSpace(string(ref))), "/")
+	return splitModel(fold(provider) + "/" + strings.TrimSpace(model))
 }
 
 func splitModel(ref string) *modelRef {

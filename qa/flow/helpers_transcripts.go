@@ -2,10 +2,12 @@ package flow
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/clawqa/clawqa/qa/openclaw"
 	"github.com/clawqa/clawqa/qa/openclaw/rpc"
 	"github.com/clawqa/clawqa/qa/openclaw/transcript"
 	"github.com/clawqa/clawqa/qa/verdict"
@@ -16,7 +18,17 @@ func init() {
 		helper{name: "readSessionTranscriptSummary", signature: "(env, sessionKey, options)", fn: (*session).summarizeTranscript,
 			doc: "`finalText`, `hasDirectReplySelfMessage`, `eventCursor`, `userMessageCount`, `userMessagesSinceReset`, `compactionSummaries`, `lastMessageRole`, " +
 				"`lastAssistantStopReason`, `lastAssistantErrorMessage`, `lastAssistantToolNames`, and by tool " +
-				"`assistantToolCallCounts`, `completedToolCallCounts` and `successfulToolCallCounts`. A session that is empty or does not exist fails unless `allowEmpty`."},
+				"`assistantToolCallCounts`, `completedToolCallCounts` and `successfulToolCallCounts`. A session that is empty or does not exist fails unless `allowEmpty`. " +
+				"Where there are any: `successfulToolCallEvents`, `currentSourceToolDeliveries`, `assistantMirrors`, `lastAssistantContentTypes` and `resetRecallCutoffLine`. " +
+				"`probeText` adds `probeTextEndLine`, and `pendingCodeModeExecNeedle` adds `hasPendingCodeModeWait`."},
+		helper{name: "readQaSessionTranscriptEvents", signature: "(env, sessionKey, options)", fn: (*session).readEvents,
+			doc: "`{normalizedSessionKey, sessionId, events, selectedEvents}`: the events as they are stored, and those after `afterEventCursor`."},
+		helper{name: "extractGatewayMessageText", signature: "(message)", doc: "The text of a message of a history or a transcript.",
+			fn: func(stored json.RawMessage) string {
+				var message transcript.Message
+				_ = json.Unmarshal(stored, &message) // What is no message has no text.
+				return message.Text()
+			}},
 		helper{name: "readSessionToolActivity", signature: "(env, sessionKey, options)", fn: (*session).readToolActivity,
 			doc: "The session's tool calls in order: `toolName`, `toolCallId`, `input`, `result`, `isError`, `completed` and `successful`."},
 	)
@@ -67,9 +79,32 @@ func (s *session) noTranscript(ctx context.Context, key string) error {
 	return ifUncaught(verdict.ReasonScriptError, fmt.Errorf("%w; the Gateway's sessions are %s", missing, s.excerpt(strings.Join(keys, ", "))))
 }
 
-func (s *session) summarizeTranscript(ctx context.Context, _ unused, key string, options transcriptOptions) (transcript.Summary, error) {
-	events, cursor, err := s.readTranscript(ctx, key, options)
-	return transcript.Summarize(events, cursor, defaultRecipient), err
+type summaryOptions struct {
+	transcriptOptions
+	transcript.Questions
+}
+
+func (s *session) summarizeTranscript(ctx context.Context, _ unused, key string, options summaryOptions) (transcript.Summary, error) {
+	events, cursor, err := s.readTranscript(ctx, key, options.transcriptOptions)
+	return transcript.Summarize(events, cursor, defaultRecipient, options.Questions), err
+}
+
+func (s *session) readEvents(ctx context.Context, _ unused, key string, options transcriptOptions) (params, error) {
+	events, _, err := s.readTranscript(ctx, key, transcriptOptions{AllowEmpty: options.AllowEmpty})
+	if err != nil {
+		return nil, err
+	} else if options.AfterEventCursor < 0 || options.AfterEventCursor > len(events) {
+		return nil, mistake("afterEventCursor %d is outside the %d events of %s", options.AfterEventCursor, len(events), key)
+	}
+	stored := make([]json.RawMessage, len(events))
+	for i, event := range events {
+		stored[i] = event.Stored
+	}
+	key = fold(key)
+	sessions, err := s.stored().Sessions(ctx, openclaw.AgentOf(key))
+	var entry struct{ SessionID string }
+	_ = json.Unmarshal(sessions[key], &entry) // An empty session may have no row.
+	return params{"normalizedSessionKey": key, "sessionId": entry.SessionID, "events": stored, "selectedEvents": stored[options.AfterEventCursor:]}, err
 }
 
 func (s *session) readToolActivity(ctx context.Context, _ unused, key string, options transcriptOptions) ([]transcript.ToolCall, error) {

@@ -8,7 +8,10 @@ import (
 	"strings"
 	"time"
 
+	"github.com/clawqa/clawqa/api/v1alpha1"
 	"github.com/clawqa/clawqa/internal/spelling"
+	"github.com/clawqa/clawqa/qa/openclaw/needs"
+	"github.com/clawqa/clawqa/qa/transport"
 	"github.com/clawqa/clawqa/qa/transport/bus"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
@@ -16,7 +19,12 @@ import (
 func init() {
 	register("Transport actions",
 		helper{name: "transport", value: func(s *session) any { return s.transportFacts() },
-			doc: "`id`, `accountId`, `lacks` (why, by [capability](lanes.md)) and the methods below. An action such as `sendInbound:` calls the method of its name."},
+			doc: "`id`, `label`, `accountId`, `state`, `requiredPluginIds`, `supportedActions`, `lacks` (why, by [capability](lanes.md)) and the methods below. An action such as `sendInbound:` calls the method of its name."},
+		helper{name: "transport.buildAgentDelivery", signature: "(destination)", fn: (*session).agentDelivery,
+			doc: "`{channel, replyChannel, replyTo, to?, threadId?}`: how the Gateway addresses a `target` on this channel."},
+		helper{name: "transport.waitForCondition", signature: "(fn, timeoutMs=15000, everyMs=100)", check: true, fn: (*session).waitForCondition, doc: "As `waitForCondition`."},
+		helper{name: "transport.waitReady", signature: "(options)", fn: (*session).waitReady, doc: "As `waitForTransportReady`."},
+		helper{name: "transport.handleAction", signature: "(call)", fn: (*session).handleAction, doc: "As `handleQaAction`, with the payload in `details`."},
 		helper{name: "transport.reset", signature: "()", doc: "As `resetTransport`.", fn: (*session).resetTransport},
 		helper{name: "transport.sendInbound", signature: "(message)", doc: "As `injectInboundMessage`.", fn: (*session).inject},
 		helper{name: "transport.sendNativeCommand", signature: "(command)", fn: (*session).sendNativeCommand,
@@ -35,7 +43,61 @@ func (s *session) transportFacts() map[string]any {
 	for capability, why := range s.Lane.Lacks {
 		lacks[string(capability)] = why
 	}
-	return map[string]any{"id": s.Lane.Driver, "accountId": s.Transport.AccountID(), "lacks": lacks}
+	id, label, actions := s.Lane.Driver, s.Lane.Driver+" local "+s.channel(), []string{}
+	factory, _ := transport.Open(v1alpha1.Transport{Driver: s.Lane.Driver, Channel: s.Lane.Channel}) // A user's own adapter is in no registry.
+	switch {
+	case s.Lane.Driver == transport.DefaultDriver:
+		label, actions = id+" + qa-lab bus", []string{"delete", "edit", "react", "thread-create"}
+	case factory.Live && needs.IsOfLaterCatalog(s.scenario):
+		id, label = s.channel(), s.channel()+" live"
+	}
+	return map[string]any{
+		"id": id, "label": label, "accountId": s.Transport.AccountID(), "lacks": lacks,
+		"supportedActions": actions, "requiredPluginIds": append([]string{}, factory.Allowed()...),
+	}
+}
+
+type destination struct {
+	Target   required `json:"target"`
+	ThreadID string   `json:"threadId"`
+}
+
+func (s *session) agentDelivery(to destination) (params, error) {
+	conversation, thread, err := bus.ParseTarget(string(to.Target))
+	if err != nil {
+		return nil, mistake("buildAgentDelivery: %v", err)
+	}
+	at, err := s.address(conversation)
+	delivery := params{"channel": at.Channel, "replyChannel": at.Channel, "replyTo": at.To}
+	if s.Lane.Driver != transport.DefaultDriver {
+		delivery["to"] = at.To
+	}
+	if thread = cmp.Or(to.ThreadID, thread); thread != "" {
+		delivery["threadId"] = thread
+	}
+	return delivery, err
+}
+
+type readyOptions struct {
+	Gateway        unused `json:"gateway"`
+	PollIntervalMs unused `json:"pollIntervalMs"`
+	TimeoutMs      millis `json:"timeoutMs"`
+}
+
+func (s *session) waitReady(ctx context.Context, options readyOptions) error {
+	return s.waitForChannel(ctx, unused{}, options.TimeoutMs)
+}
+
+type actionCall struct {
+	Action    string         `json:"action"`
+	Args      map[string]any `json:"args"`
+	Cfg       unused         `json:"cfg"`
+	AccountID unused         `json:"accountId"`
+}
+
+func (s *session) handleAction(ctx context.Context, call actionCall) (map[string]any, error) {
+	payload, err := s.Transport.Action(ctx, call.Action, call.Args)
+	return map[string]any{"details": payload}, refused(ctx, err)
 }
 
 type nativeCommand struct {

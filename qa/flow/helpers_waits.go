@@ -72,12 +72,21 @@ func (s *session) pastTheEnd(o sinceOptions) error {
 	return nil
 }
 
-func (s *session) waitForOutboundMessage(ctx context.Context, _ unused, predicate script.Func, limit millis, options sinceOptions) (bus.Message, error) {
+type accountOptions struct {
+	sinceOptions
+	AccountID string `json:"accountId"`
+}
+
+func (s *session) waitForOutboundMessage(ctx context.Context, _ unused, predicate script.Func, limit millis, options accountOptions) (bus.Message, error) {
 	if err := predicate.CheckCondition(); err != nil {
 		return bus.Message{}, err
 	}
-	return s.awaitReply(ctx, limit, options, "a reply for which "+predicate.Source,
-		func(ctx context.Context, message bus.Message) (bool, error) { return predicate.Holds(ctx, message) })
+	return s.awaitReply(ctx, limit, options.sinceOptions, "a reply for which "+predicate.Source, func(ctx context.Context, message bus.Message) (bool, error) {
+		if differs(options.AccountID, message.AccountID) {
+			return false, nil
+		}
+		return predicate.Holds(ctx, message)
+	})
 }
 
 type matcher func(context.Context, bus.Message) (bool, error)

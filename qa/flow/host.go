@@ -99,6 +99,8 @@ type Restarter interface {
 	// Restart stops the Gateway, calls whileStopped unless it is nil, and returns once the Gateway is ready again.
 	// It starts the Gateway even if whileStopped fails, and then returns that error.
 	Restart(ctx context.Context, whileStopped func(context.Context) error) error
+	// Stop stops it until the next Restart.
+	Stop(ctx context.Context) error
 }
 
 // Observer reads the Gateway without changing it. Its methods return promptly.

@@ -130,6 +130,8 @@ func (l *lab) Exec(_ context.Context, command openclaw.Command) (openclaw.Exit, 
 	return l.exec(command), nil
 }
 
+func (*lab) Stop(context.Context) error { return nil }
+
 func (l *lab) Restart(ctx context.Context, whileStopped func(context.Context) error) error {
 	l.restarts++
 	if whileStopped == nil {

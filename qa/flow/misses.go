@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/clawqa/clawqa/qa/openclaw/needs"
 	"github.com/clawqa/clawqa/qa/provider"
 	"github.com/clawqa/clawqa/qa/transport"
 	"github.com/clawqa/clawqa/qa/transport/bus"
@@ -25,8 +26,8 @@ type misses struct {
 }
 
 func (s *session) readMisses(ctx context.Context) (m misses, err error) {
-	if s.Mock == nil {
-		return m, nil
+	if s.Mock == nil || ctx.Err() != nil {
+		return m, context.Cause(ctx)
 	}
 	m.stimuli = s.stimuli.all()
 	said := make([]string, len(m.stimuli))
@@ -101,7 +102,7 @@ func (s *session) ruleMissing(m misses, miss provider.Miss) error {
 // refuseFallback returns an Error if a text that a wait is about to return is the fallback for a gap in the rules.
 // If the Gateway caused it, the flow goes on to say what it expected.
 func (s *session) refuseFallback(ctx context.Context, text string) error {
-	if s.Mock == nil || !strings.Contains(text, provider.Fallback) {
+	if s.Mock == nil || !strings.Contains(text, provider.Fallback) || s.checksRequests() {
 		return nil
 	}
 	m, err := s.readMisses(ctx)
@@ -122,7 +123,7 @@ func (s *session) refuseMissesInPass(ctx context.Context) error {
 		return err
 	}
 	for i, missed := range m.byStimulus {
-		if len(missed) > 0 && (m.stimuli[i].checked || i == len(m.stimuli)-1) {
+		if len(missed) > 0 && !s.checksRequests() && (m.stimuli[i].checked || i == len(m.stimuli)-1) {
 			s.record.reach(m.stimuli[i].line)
 			if miss, found := gap(missed); found {
 				return s.ruleMissing(m, miss)
@@ -150,4 +151,10 @@ func (m misses) gapBehind(failure error) (provider.Miss, bool) {
 		}
 	}
 	return gap(candidates)
+}
+
+// checksRequests knows one of OpenClaw's later files that judges what the model was sent. Such a file waits for any
+// reply, only to learn that the turn is over.
+func (s *session) checksRequests() bool {
+	return strings.Contains(s.scenario.Text, "/debug/requests") && needs.IsOfLaterCatalog(s.scenario)
 }

@@ -87,7 +87,7 @@ func TestAMistakeIsAnErrorAtItsLineThatNoCatchHides(t *testing.T) {
 		"{waitForOutbound: {textIncludes: {ref: config.expected}}}":               "textIncludes is undefined",
 		"{waitForNoOutbound: {sinceIndex: 2}}":                                    "sinceIndex is 2, and the bot had sent 1",
 		"{waitForOutboundSequence: {finalTextIncludes: a, sinceCursor: 99}}":      "sinceCursor is 99",
-		"{sendInbound: {conversation: {id: a, kind: dm}, text: hi}}":              `conversation.kind is "dm"`,
+		"{sendInbound: {conversation: {id: a, kind: room}, text: hi}}":            `conversation.kind is "room"`,
 		"{sendInbound: {conversation: {id: a, kind: direct}, text: {ref: none}}}": "text is undefined",
 		"{sendInbound: {conversation: {id: a, kind: direct}}}":                    "has no text",
 		"{call: no.such}":             "there is no helper or function no.such",

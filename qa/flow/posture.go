@@ -1,10 +1,15 @@
 package flow
 
 import (
+	"cmp"
+	"context"
 	"sync"
 	"time"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/clawqa/clawqa/qa/openclaw/client"
+	"github.com/clawqa/clawqa/qa/scenario/catalog"
 	"github.com/clawqa/clawqa/qa/transport"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
@@ -16,6 +21,8 @@ type exchange struct {
 	posture     verdict.Posture
 	stimulusAt  int64
 	roundTripMs int64
+	// measuredMs is the round trip that a step has given itself.
+	measuredMs int64
 }
 
 // called records a call to the Gateway, and reports whether it makes the bot act. The result's posture is derived from
@@ -49,15 +56,32 @@ func (e *exchange) answered(at int64) {
 	}
 }
 
+// readRoundTrip takes the round trip from a step's resultExpr, unless that is nil.
+func (s *session) readRoundTrip(ctx context.Context, result *catalog.Expr) error {
+	if result == nil {
+		return nil
+	}
+	s.record.reach(result.Line)
+	value, err := s.evaluate(ctx, result.Value())
+	if err != nil {
+		return err
+	}
+	text, err := s.formatDetails(ctx, value)
+	s.exchange.mu.Lock()
+	defer s.exchange.mu.Unlock()
+	s.exchange.measuredMs = cmp.Or(gjson.Get(text, "[rttMeasurement.finalMatchedReplyRttMs,timing.rttMs,rttMs].0").Int(), s.exchange.measuredMs)
+	return err
+}
+
 // setPosture sets the result's posture. It trusts the file's declared posture for a probe that failed before making
 // its call, but never when the file declares the user's path.
 func (s *session) setPosture(result *verdict.Result) {
-	if _, states := s.Transport.(transport.Addresser); !states {
-		return
-	}
 	s.exchange.mu.Lock()
 	defer s.exchange.mu.Unlock()
-	result.Posture, result.RoundTripMs = s.exchange.posture, s.exchange.roundTripMs
+	if _, states := s.Transport.(transport.Addresser); !states && s.exchange.measuredMs == 0 {
+		return
+	}
+	result.Posture, result.RoundTripMs = s.exchange.posture, cmp.Or(s.exchange.measuredMs, s.exchange.roundTripMs)
 	if result.Posture != "" {
 		return
 	}

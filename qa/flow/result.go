@@ -51,6 +51,7 @@ func (s *session) result(err error) verdict.Result {
 	result.Phase, result.Reason = classify(err)
 	s.setPosture(&result)
 	result.Trace = s.chat()
+	result.ReplyMs = result.Trace.ReplyTimes()
 	if err != nil {
 		status := verdict.StepFail
 		if result.Phase == verdict.Skipped {

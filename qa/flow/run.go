@@ -66,7 +66,8 @@ type session struct {
 	// end stops the flow, with a cause that decides its result.
 	end context.CancelCauseFunc
 	// cleaningUp is set once a stopped flow has begun its finally blocks.
-	cleaningUp atomic.Bool
+	cleaningUp     atomic.Bool
+	gatewayStopped atomic.Bool
 
 	mu       sync.Mutex
 	openRuns map[string]bool
@@ -219,16 +220,27 @@ func (s *session) execute(ctx, flowCtx context.Context) error {
 	}); err != nil {
 		return &verdict.Failure{Reason: verdict.ReasonRunnerFault, Message: "prepare the flow's helpers: " + err.Error()}
 	}
-	for _, step := range steps {
-		if err := s.runStep(flowCtx, step); err != nil {
-			return err
-		}
+	if err := s.runSteps(flowCtx, steps); err != nil {
+		return err
 	}
 	if s.Keep != nil {
 		s.proof.couldFail()
 		s.Keep(s.dataVars(flowCtx))
 	}
 	return s.refuseLooseEnds()
+}
+
+func (s *session) runSteps(ctx context.Context, steps []catalog.StepDefinition) (err error) {
+	for _, step := range steps {
+		if err = s.runStep(ctx, step); err != nil {
+			break
+		}
+	}
+	// The lab would take a Gateway that the flow has stopped for one that has died.
+	if s.gatewayStopped.Load() {
+		err = cmp.Or(err, s.restart(ctx))
+	}
+	return err
 }
 
 // dataVars returns, as JSON, each variable that has such a form.
@@ -272,6 +284,9 @@ func (s *session) runStep(ctx context.Context, step catalog.StepDefinition) erro
 		if details, err = s.formatDetails(ctx, value); err != nil {
 			return err
 		}
+	}
+	if err := s.readRoundTrip(ctx, step.Result); err != nil {
+		return err
 	}
 	// Node would die of such a rejection. Ignoring it would pass a check that was started and not awaited.
 	if rejected := s.loop.Unhandled(); !goja.IsUndefined(rejected) {

@@ -63,7 +63,7 @@ func (c confinement) wrap(setup catalog.Setup, config labapi.Config, installs []
 			install, node := staged.original, filepath.Dir(staged.original.Node)
 			policy.Read = append(policy.Read, install.Node, node, filepath.Join(node, "..", "lib"), staged.root, withDependencies(install.Dir), install.Packages().Root)
 			// Other labs run the code in this cache, so one with a user's files may only read it.
-			if !config.HasUsersFiles(setup.OwnState) && setup.Checkout == nil {
+			if !config.HasUsersFiles(setup.HoldsUsersOwn()) && setup.Checkout == nil {
 				policy.Write = append(policy.Write, staged.CompileCache())
 			}
 		}

@@ -80,6 +80,12 @@ func FindPackages(ctx context.Context, log io.Writer) (nodepkg.Store, error) {
 	return install.Packages(), err
 }
 
+// FindNode returns a Node that OpenClaw runs on.
+func FindNode(ctx context.Context, log io.Writer) (string, error) {
+	install, err := findTools(ctx, log)
+	return install.Node, err
+}
+
 // findTools returns an Install that has only its cache and its Node.
 func findTools(ctx context.Context, log io.Writer) (install Install, err error) {
 	install.log = log

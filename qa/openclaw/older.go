@@ -10,7 +10,7 @@ var olderReleases = []struct {
 	{"2026.9.6", func(p *Profile) { p.Storage.Transcript = transcriptIn("event_json") }},
 	{"2026.9.5", func(p *Profile) { p.TakesKeysByCommand = true }},
 	{"2026.9.3", func(p *Profile) { p.ActiveSessions = nil }},
-	{"2026.8.1", func(p *Profile) {
+	{FirstWithDatabase, func(p *Profile) {
 		p.Boot = []Probe{p.Ready}
 		p.LogsReloads, p.OperatorsAction = true, nil
 		// In a room they post no notice of such a turn, and count it as completed.
@@ -39,3 +39,6 @@ func ProfileOf(version string) *Profile {
 	}
 	return profile
 }
+
+// FirstWithDatabase is the first release that keeps its sessions in SQLite.
+const FirstWithDatabase = "2026.8.1"

@@ -5,7 +5,10 @@ import (
 	"encoding/json"
 	"net/url"
 	"path/filepath"
+	"strings"
 	"time"
+
+	"github.com/tidwall/gjson"
 )
 
 // Info says where a running Gateway is. Paths are the same for the runner and the Gateway.
@@ -36,6 +39,19 @@ type Info struct {
 func (i Info) Argv(args ...string) []string {
 	return append([]string{i.Node, filepath.Join(i.InstallDir, Launcher)}, args...)
 }
+
+// ModelOfAlias returns the model that the config gives that alias, or else the name itself.
+func (i Info) ModelOfAlias(name string) string {
+	for model, settings := range gjson.GetBytes(i.Config, "agents.defaults.models").Map() {
+		if strings.EqualFold(settings.Get("alias").String(), name) {
+			return model
+		}
+	}
+	return name
+}
+
+// SDKDir holds the modules of the plugin SDK.
+func (i Info) SDKDir() string { return filepath.Join(i.InstallDir, "dist", "plugin-sdk") }
 
 // AgentDir holds an agent's state. An empty id means the default agent.
 func (i Info) AgentDir(agent string) string {

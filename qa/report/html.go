@@ -48,6 +48,7 @@ type card struct {
 	Open                               bool
 	Attempts                           []htmlAttempt
 	Files                              []string
+	Facts                              []fact
 }
 
 type htmlAttempt struct {
@@ -108,13 +109,13 @@ func htmlReport(run Run, outcomes []outcome) ([]byte, error) {
 }
 
 func cardOf(o outcome, side string) card {
-	c := card{Verdict: string(o.final.phase()), ID: o.scenario.ID + side, Title: o.scenario.Title, Source: o.scenario.Source, Files: o.files}
+	c := card{Verdict: string(o.final.phase()), ID: o.scenario.ID + side, Title: o.scenario.Title, Source: o.scenario.Source, Files: o.files, Facts: o.measures.facts()}
 	if o.flaky() {
 		c.Verdict = flakyLabel
 	}
 	c.Open = o.final.status == verdict.StepFail && side == ""
-	for i, a := range slices.Backward(append(slices.Clone(o.earlier), o.final)) {
-		shown := htmlAttempt{Result: a.result, Number: i + 1, Details: a.details, Screenshots: map[string]template.URL{}}
+	for _, a := range slices.Backward(append(slices.Clone(o.earlier), o.final)) {
+		shown := htmlAttempt{Result: a.result, Number: a.number, Details: a.details, Screenshots: map[string]template.URL{}}
 		shown.Phase = a.phase()
 		for name, data := range a.result.Files {
 			if IsScreenshot(data) {

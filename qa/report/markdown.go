@@ -53,9 +53,12 @@ func (p *page) scenario(o outcome) {
 	if o.flaky() {
 		p.item(0, "Flaky", fmt.Sprintf("passed on attempt %d", len(o.earlier)+1))
 	}
+	for _, fact := range o.measures.facts() {
+		p.item(0, fact.Name, fact.Text)
+	}
 	p.attempt(0, o.final)
-	for i, a := range o.earlier {
-		p.item(0, fmt.Sprintf("Attempt %d of %d", i+1, len(o.earlier)+1), a.status)
+	for _, a := range o.earlier {
+		p.item(0, fmt.Sprintf("Attempt %d of %d", a.number, o.attempts()), a.status)
 		p.attempt(1, a)
 	}
 	if o.scenario != runErrorsEntry {

@@ -45,12 +45,14 @@ type outcome struct {
 	earlier        []attempt
 	files          []string
 	orderDependent bool
+	measures       Measures
 }
 
 // attempt is a result in OpenClaw's terms, which know only pass, fail and skip. Its status, details and steps
 // are safe to print.
 type attempt struct {
 	result  verdict.Result
+	number  int
 	status  verdict.StepStatus
 	details string
 	steps   []step
@@ -86,10 +88,13 @@ func outcomesOf(run Run) ([]outcome, error) {
 		attempts := make([]attempt, len(results))
 		for i, result := range results {
 			attempts[i] = attemptOf(result)
+			if attempts[i].number = i + 1; s.Numbers != nil {
+				attempts[i].number = s.Numbers[i]
+			}
 		}
 		attempts[0].diagnose(s)
 		last := len(attempts) - 1
-		o := outcome{scenario: s.Scenario, final: attempts[last], earlier: attempts[:last], files: s.Files, orderDependent: s.OrderDependent}
+		o := outcome{scenario: s.Scenario, final: attempts[last], earlier: attempts[:last], files: s.Files, orderDependent: s.OrderDependent, measures: s.Measures}
 		outcomes = append(outcomes, o)
 	}
 	run.Errors = slices.Concat(run.Errors, comparisonErrors(run, countsOf(outcomes)))
@@ -142,7 +147,17 @@ func (a *attempt) diagnose(s Scenario) {
 	}
 }
 
-func (o outcome) flaky() bool { return o.final.status == verdict.StepPass && len(o.earlier) > 0 }
+func (o outcome) flaky() bool {
+	return o.final.status == verdict.StepPass && len(o.earlier) > 0 && o.measures.Repeats == nil
+}
+
+// attempts is how many there were.
+func (o outcome) attempts() int {
+	if repeats := o.measures.Repeats; repeats != nil {
+		return int(repeats.Ended)
+	}
+	return len(o.earlier) + 1
+}
 
 func countsOf(outcomes []outcome) counts {
 	c := counts{Total: len(outcomes)}

@@ -59,6 +59,9 @@ type Scenario struct {
 	// Attempts are in order, and the last one is the verdict. A skipped scenario has one attempt of phase Skipped
 	// whose message is the reason. With none, the scenario is reported as cancelled before it started.
 	Attempts []verdict.Result
+	// Numbers gives each attempt's number if some are left out, as the other passes of a repeated scenario are.
+	Numbers []int
+	Measures
 	// Diagnosis is how one more try in a new lab ended, if the scenario had no retry and failed after others or on a baseline.
 	Diagnosis verdict.Phase
 	// OrderDependent is true if the first attempt failed after others, and the next try passed.

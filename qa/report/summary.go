@@ -25,6 +25,7 @@ type summaryScenario struct {
 	Steps          []step             `json:"steps"`
 	Details        string             `json:"details,omitempty"`
 	OrderDependent bool               `json:"orderDependent,omitempty"`
+	Measures
 }
 
 // summaryRun has every key that OpenClaw's readers expect; those for features that we lack are always null or false.
@@ -77,6 +78,7 @@ func summaryOf(run Run, outcomes []outcome) summary {
 		}
 		s.Scenarios = append(s.Scenarios, summaryScenario{
 			Name: label(o.scenario.Title), Status: o.final.status, Steps: o.final.steps, Details: details, OrderDependent: o.orderDependent,
+			Measures: o.measures,
 		})
 	}
 	return s

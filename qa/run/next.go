@@ -113,7 +113,7 @@ func (s State) waiting(labs []Lab) (indexes []int, waiting []placement.Waiting) 
 		if scenario.Rehearsal && want.Time == 0 {
 			want.Time = rehearsalTime
 		}
-		if last := scenario.Status.LastAttempt(); last != nil {
+		if last := scenario.Status.LastAttempt(); last != nil && (scenario.Repeat <= 1 || last.Phase != v1alpha1.PhasePassed) {
 			want.PreviousLab = last.Lab
 		}
 		indexes, waiting = append(indexes, index), append(waiting, want)

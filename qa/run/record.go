@@ -17,18 +17,20 @@ import (
 
 // The bounds of a scenario's status. It holds the last steps, since the last is the one that failed.
 const (
-	maxSteps    = 32
-	detailBytes = 512
-	nameBytes   = 256
-	wordBytes   = 64
-	maxMoments  = 20
-	momentBytes = 200
+	maxSteps      = 32
+	detailBytes   = 512
+	nameBytes     = 256
+	wordBytes     = 64
+	maxMoments    = 20
+	momentBytes   = 200
+	maxReplyTimes = 20
 )
 
 // Begin returns a scenario's status with the try that it waits for running in a lab.
 func Begin(scenario *Scenario, try v1alpha1.Attempt, now time.Time) *v1alpha1.QAScenarioStatus {
 	status := scenario.Status.DeepCopy()
-	try.Phase, try.RetiresLab = v1alpha1.PhaseRunning, try.RetiresLab || scenario.Isolated
+	runsAgain := len(status.Attempts)+1 < int(scenario.Repeat)
+	try.Phase, try.RetiresLab = v1alpha1.PhaseRunning, try.RetiresLab && !runsAgain || scenario.Isolated
 	if status.Diagnosis != nil {
 		status.Diagnosis = &try
 	} else {
@@ -75,10 +77,6 @@ func Record(scenario *Scenario, outcome labapi.Outcome, now time.Time) (status *
 	if err != nil {
 		result.Phase, result.Reason, result.Message = verdict.Error, verdict.ReasonResultInvalid, err.Error()
 	}
-	// A baseline that passes its diagnosis is compared by what it saw then.
-	if try != status.Diagnosis || result.Phase == verdict.Passed {
-		status.Observations = seen
-	}
 	try.FailurePoint = compare.PointOf(result)
 	if scenario.Private {
 		result = withheld(result)
@@ -86,21 +84,31 @@ func Record(scenario *Scenario, outcome labapi.Outcome, now time.Time) (status *
 	try.Phase, try.Step = result.Phase, runstatus.Cut(result.Step, nameBytes)
 	try.Cause = v1alpha1.Cause{Reason: runstatus.Cut(result.Reason, wordBytes), Message: runstatus.Cut(result.Message, runstatus.MessageBytes)}
 	try.Posture, try.RoundTripMs, try.LiveChannel = runstatus.Cut(string(result.Posture), wordBytes), result.RoundTripMs, result.LiveChannel
+	try.Usage, try.ReplyMs = result.Usage, result.ReplyMs[:min(len(result.ReplyMs), maxReplyTimes)]
 	try.RetiresLab = try.RetiresLab || !outcome.Reusable
 	if result.StartedAt.IsZero() || result.FinishedAt.IsZero() {
 		result.StartedAt, result.FinishedAt = now, now
 	}
 	try.StartTime, try.CompletionTime = &metav1.MicroTime{Time: result.StartedAt}, &metav1.MicroTime{Time: result.FinishedAt}
-	status.OrderDependent = orderDependent(status)
+	status.OrderDependent = scenario.Repeat <= 1 && orderDependent(status)
 
-	// After a diagnosis, the status goes on showing the attempt that gave the verdict.
-	whole = true
-	if try != status.Diagnosis {
+	switch {
+	case scenario.Repeat > 1:
+		if countRepeat(scenario.ScenarioPlan, status) {
+			status.Observations, whole = seen, show(status, result)
+		}
+	case try == status.Diagnosis:
+		// The status goes on showing the attempt that gave the verdict, but a baseline that passes now is compared by
+		// what it saw now.
+		if whole = true; result.Phase == verdict.Passed {
+			status.Observations = seen
+		}
+	default:
 		try.Retried = retry(scenario.ScenarioPlan, status.Attempts)
 		if !try.Retried && diagnose(scenario.ScenarioPlan, status.Attempts) {
 			status.Diagnosis = &v1alpha1.Attempt{Phase: v1alpha1.PhasePending}
 		}
-		whole = show(status, result)
+		status.Observations, whole = seen, show(status, result)
 	}
 	restate(status, now)
 	return status, whole && !scenario.Private && len(seen) == 0
@@ -133,6 +141,10 @@ func restate(status *v1alpha1.QAScenarioStatus, now time.Time) {
 	switch {
 	case !last.Phase.Final():
 		cause.Message = fmt.Sprintf("attempt %d is in lab %s", len(status.Attempts), last.Lab)
+	case status.Repeats != nil && last.Retried:
+		cause = v1alpha1.Cause{Message: status.Repeats.String()}
+	case status.Repeats != nil:
+		phase, cause = repeatsVerdict(status)
 	case last.Retried:
 		cause.Reason = verdict.ReasonRetrying
 	case status.Diagnosis != nil && !status.Diagnosis.Phase.Final():

@@ -52,6 +52,10 @@ func Report(s State, sum Summary, evidence func(*Scenario) artifact.Files) (repo
 			Scenario: scenario.heading(status), Attempts: scenario.results(files), Files: slices.Sorted(maps.Keys(files)),
 			OrderDependent: scenario.Status.OrderDependent, Side: s.comparedSide(scenario), Rehearsal: scenario.Rehearsal,
 		}
+		shown.Measures = scenario.measures()
+		if scenario.Status.Repeats != nil {
+			shown.Numbers = scenario.judgedRepeats()
+		}
 		if diagnosis := scenario.Status.Diagnosis; diagnosis != nil {
 			shown.Diagnosis = diagnosis.Phase
 		}
@@ -94,13 +98,22 @@ func (s *Scenario) heading(status *v1alpha1.RunStatus) *catalog.Scenario {
 // results returns the result of each attempt. The status has the last word on each verdict, since stored evidence can be
 // replaced; a stored result only adds what the status cut.
 func (s *Scenario) results(evidence artifact.Files) (results []verdict.Result) {
-	attempts := s.attempts()
+	attempts, numbers := s.attempts(), []int(nil)
+	if s.Status.Repeats != nil {
+		attempts, numbers = nil, s.judgedRepeats()
+		for _, number := range numbers {
+			attempts = append(attempts, *s.Status.Try(number))
+		}
+	}
 	for i, attempt := range attempts {
 		result := resultOf(attempt)
 		if i == len(attempts)-1 {
 			result.Steps, result.Transcript, result.Notes, result.Trace = s.Status.Steps, s.Status.Transcript, s.Status.Notes, s.Status.Trace
 		}
 		dir := s.AttemptDir(i + 1)
+		if numbers != nil {
+			dir = s.AttemptDir(numbers[i])
+		}
 		var stored verdict.Result
 		if json.Unmarshal(evidence[path.Join(dir, artifact.ResultFile)], &stored) == nil && stored.Phase == result.Phase {
 			result = stored
@@ -111,7 +124,20 @@ func (s *Scenario) results(evidence artifact.Files) (results []verdict.Result) {
 		})
 		results = append(results, result)
 	}
+	if numbers != nil && s.Status.Phase != verdict.Passed {
+		last, cause := &results[len(results)-1], runstatus.CauseOf(&s.Status.RunStatus)
+		last.Phase, last.Reason, last.Message = s.Status.Phase, cause.Reason, cause.Message
+	}
 	return results
+}
+
+func (s *Scenario) measures() report.Measures {
+	measures := report.Measures{Repeats: s.Status.Repeats}
+	for _, attempt := range s.Status.Attempts {
+		measures.Usage.Add(attempt.Usage)
+		measures.ReplyMs = append(measures.ReplyMs, attempt.ReplyMs...)
+	}
+	return measures
 }
 
 func resultOf(attempt v1alpha1.Attempt) verdict.Result {

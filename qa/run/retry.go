@@ -20,13 +20,19 @@ var runnerLost = []string{
 // attempt lost to an eviction is replaced without using up a retry.
 func retry(plan v1alpha1.ScenarioPlan, attempts []v1alpha1.Attempt) bool {
 	last, retries := attempts[len(attempts)-1], int(plan.Retries)
-	if !failing(last.Phase) || breaksSetup(last.Reason) || slices.Contains(neverRetried, last.Reason) || plan.Live && slices.Contains(runnerLost, last.Reason) {
+	if !mayRunAgain(plan, last) {
 		return false
 	}
 	if !plan.Live && slices.ContainsFunc(attempts, func(a v1alpha1.Attempt) bool { return a.Reason == verdict.ReasonEvicted }) {
 		retries++
 	}
 	return len(attempts) <= retries
+}
+
+// mayRunAgain says whether an attempt went wrong in a way that allows another.
+func mayRunAgain(plan v1alpha1.ScenarioPlan, last v1alpha1.Attempt) bool {
+	mayHaveWritten := plan.Live && slices.Contains(runnerLost, last.Reason)
+	return failing(last.Phase) && !breaksSetup(last.Reason) && !slices.Contains(neverRetried, last.Reason) && !mayHaveWritten
 }
 
 // diagnose says whether a scenario that gets no retry is tried in a new lab all the same. That shows whether the scenarios

@@ -39,6 +39,9 @@ func (s *Scenario) attempts() []v1alpha1.Attempt {
 	if len(s.Status.Attempts) == 0 && !s.unfinished() {
 		return []v1alpha1.Attempt{{Phase: s.Status.Phase, Cause: runstatus.CauseOf(&s.Status.RunStatus)}}
 	}
+	if s.Status.Repeats != nil && !s.unfinished() {
+		return s.repeatedAttempts()
+	}
 	return s.Status.Attempts
 }
 

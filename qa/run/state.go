@@ -73,7 +73,7 @@ func Plan(number int64, entries []prepare.Entry, live bool) []*Scenario {
 			ScenarioPlan: v1alpha1.ScenarioPlan{
 				Run: number, ID: file.ID, Position: int32(i), Source: file.Source, Theme: file.Theme, Setup: runstatus.Hash(entry.Setup),
 				Isolated: entry.Isolated, Named: entry.Named, Baseline: entry.Baseline, Rehearsal: entry.Rehearsal,
-				Live: live && !entry.Rehearsal, Retries: int32(entry.Retries),
+				Live: live && !entry.Rehearsal, Retries: int32(entry.Retries), Repeat: entry.Repeat, PassRate: entry.PassRate,
 				SkipReason: runstatus.Cut(entry.SkipReason, runstatus.MessageBytes), EvidenceName: evidenceNames[file.ID],
 			},
 			Definition: file.Text, Checkout: file.Checkout, Status: &v1alpha1.QAScenarioStatus{},

@@ -35,7 +35,7 @@ func Summarize(s State) Summary {
 			continue
 		}
 		if !scenario.Rehearsal {
-			sum.Tally.Add(scenario.Status.Phase, len(scenario.Status.Attempts))
+			sum.Tally.Add(scenario.Status.Phase, len(scenario.attempts()))
 		}
 		if scenario.failing() && len(sum.Failures) < runstatus.MaxLines {
 			sum.Failures = append(sum.Failures, scenario.failure())
@@ -170,7 +170,9 @@ func (s *Scenario) failure() v1alpha1.Failure {
 		ID: runstatus.Cut(s.Label(), nameBytes), Scenario: s.Name, Phase: s.Status.Phase, Step: s.Status.Step,
 		Cause: runstatus.CauseOf(&s.Status.RunStatus), Transcript: s.Status.Transcript, OrderDependent: s.Status.OrderDependent,
 	}
-	if last := s.Status.LastAttempt(); last != nil {
+	if last := s.Status.LastAttempt(); s.Status.Repeats != nil {
+		failure.Step = "" // The message names it.
+	} else if last != nil {
 		failure.Cause = last.Cause
 	}
 	return failure

@@ -47,6 +47,10 @@ type Policy struct {
 	SenderAllowlist []string `json:"senderAllowlist,omitempty"`
 	// TopLevelReplies asks a channel that answers in threads by default not to.
 	TopLevelReplies bool `json:"topLevelReplies,omitempty"`
+	// Previews asks a channel that posts only whole answers by default to show them as they grow.
+	Previews bool `json:"previews,omitempty"`
+	// ThreadsByRoom asks one whose threads are peers of their own to route them by their room, as real channels do.
+	ThreadsByRoom bool `json:"threadsByRoom,omitempty"`
 }
 
 // Adapter is one lab's end of a channel. Its methods are safe for concurrent use.

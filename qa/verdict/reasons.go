@@ -8,6 +8,7 @@ const (
 	ReasonScriptError          = "ScriptError"
 	ReasonGatewayUnsupported   = "GatewayUnsupported"
 	ReasonNoCheck              = "NoCheck"
+	ReasonTooFewRuns           = "TooFewRuns"
 	ReasonMockRuleMissing      = "MockRuleMissing"
 	ReasonCallRefused          = "CallRefused"
 	ReasonTurnFailed           = "TurnFailed"

@@ -69,6 +69,9 @@ type Result struct {
 	Posture Posture `json:"posture,omitempty"`
 	// RoundTripMs is the time from the first stimulus to the answer that the flow waited for, or zero if none came.
 	RoundTripMs int64 `json:"roundTripMs,omitempty"`
+	// ReplyMs has the time from each of the flow's messages to the bot's next one.
+	ReplyMs []int32        `json:"replyMs,omitempty"`
+	Usage   v1alpha1.Usage `json:"usage,omitzero"`
 	// Findings are the entries of a script's own evidence.
 	Findings []Finding `json:"findings,omitempty"`
 	// Observations are what the attempt saw the bot do.

@@ -33,3 +33,20 @@ func (t Trace) Bounded(moments, bytes int) Trace {
 	}
 	return cut
 }
+
+// ReplyTimes returns, in milliseconds, how long after a user's message the bot next wrote in that conversation.
+func (t Trace) ReplyTimes() (times []int32) {
+	askedAt := map[string]int64{}
+	for _, moment := range t {
+		conversation, _, _ := strings.Cut(moment.Where, " › ")
+		at, waits := askedAt[conversation]
+		switch {
+		case moment.Kind == v1alpha1.MomentUser:
+			askedAt[conversation] = moment.AtMs
+		case moment.Kind == v1alpha1.MomentBot && waits:
+			times = append(times, int32(moment.AtMs-at))
+			delete(askedAt, conversation)
+		}
+	}
+	return times
+}

@@ -661,6 +661,14 @@ spec:
                     - Always
                     type: string
                 type: object
+              passRate:
+                description: |-
+                  passRate is the percentage of a repeated scenario's runs that must pass, unless its file has a passRate. Unset
+                  means 100.
+                format: int32
+                maximum: 100
+                minimum: 1
+                type: integer
               patches:
                 description: |-
                   patches are inline kustomize patches on a lab's pods, which go by the names "gateway", "provider", "crabline" and
@@ -731,6 +739,12 @@ spec:
                     description: named is true if the suite selects the scenario by
                       its id, so that it may not skip itself.
                     type: boolean
+                  passRate:
+                    description: passRate is the percentage of those runs that must
+                      pass. It is unset if repeat is.
+                    format: int32
+                    minimum: 1
+                    type: integer
                   position:
                     description: position is the scenario's place in the run, counted
                       from 0. Unset means the first.
@@ -746,6 +760,12 @@ spec:
                       rehearsal is true if this is no single scenario but the rehearsal of an upgrade. The definition then holds the
                       files of its pairs.
                     type: boolean
+                  repeat:
+                    description: repeat is how many times the scenario runs. Unset
+                      means once.
+                    format: int32
+                    minimum: 1
+                    type: integer
                   retries:
                     description: retries is how often the scenario runs again if it
                       does not pass. Unset means never.
@@ -991,6 +1011,14 @@ spec:
                     - message: must be positive
                       rule: duration(self) > duration('0s')
                 type: object
+              repeat:
+                description: |-
+                  repeat runs each scenario this many times, and judges it by its pass rate. It takes the place of retries. Unset
+                  means once.
+                format: int32
+                maximum: 100
+                minimum: 1
+                type: integer
               rerun:
                 description: |-
                   rerun is any text. Changing it starts a new run, as a new value of the clawqa.dev/rerun annotation does. Unset is
@@ -1213,6 +1241,11 @@ spec:
               rule: '!has(self.plan) && !has(oldSelf.plan) || self == oldSelf'
             - message: exactly one of the fields in [id definition] must be set
               rule: (has(self.id)?1:0)+(has(self.definition)?1:0) == 1
+            - message: repeat takes the place of retries, so set only one
+              rule: '!has(self.repeat) || self.repeat == 1 || !has(self.retries) ||
+                self.retries == 0'
+            - message: passRate needs repeat
+              rule: '!has(self.passRate) || has(self.repeat)'
           status:
             default:
               observedGeneration: -1
@@ -1322,6 +1355,14 @@ spec:
                       description: reason is one CamelCase word for programs to match.
                         It is unset if there is nothing to explain.
                       type: string
+                    replyMs:
+                      description: replyMs has, for up to 20 of the flow's messages,
+                        the time until the bot's next one. It is empty if none came.
+                      items:
+                        format: int32
+                        type: integer
+                      type: array
+                      x-kubernetes-list-type: atomic
                     retiresLab:
                       description: |-
                         retiresLab is true if the attempt left its lab unfit for another scenario, so that the lab is torn down. Unset or
@@ -1346,6 +1387,31 @@ spec:
                       description: step is the name of the step that ended the attempt.
                         It is unset if the attempt passed or no step had started.
                       type: string
+                    usage:
+                      description: usage is what the attempt asked of the model. It
+                        is unset if that was nothing.
+                      properties:
+                        estimated:
+                          description: |-
+                            estimated is true if the mock has counted a token for each four bytes. Unset or false means that the figures are
+                            the model's own.
+                          type: boolean
+                        inputTokens:
+                          description: inputTokens counts what the model was sent,
+                            cached or not. Unset means 0.
+                          format: int64
+                          type: integer
+                        outputTokens:
+                          description: outputTokens counts what the model wrote. Unset
+                            means 0.
+                          format: int64
+                          type: integer
+                        requests:
+                          description: requests is the number of the model's answers.
+                            Unset means 0.
+                          format: int32
+                          type: integer
+                      type: object
                   required:
                   - lab
                   - labUID
@@ -1580,6 +1646,14 @@ spec:
                     description: reason is one CamelCase word for programs to match.
                       It is unset if there is nothing to explain.
                     type: string
+                  replyMs:
+                    description: replyMs has, for up to 20 of the flow's messages,
+                      the time until the bot's next one. It is empty if none came.
+                    items:
+                      format: int32
+                      type: integer
+                    type: array
+                    x-kubernetes-list-type: atomic
                   retiresLab:
                     description: |-
                       retiresLab is true if the attempt left its lab unfit for another scenario, so that the lab is torn down. Unset or
@@ -1604,6 +1678,31 @@ spec:
                     description: step is the name of the step that ended the attempt.
                       It is unset if the attempt passed or no step had started.
                     type: string
+                  usage:
+                    description: usage is what the attempt asked of the model. It
+                      is unset if that was nothing.
+                    properties:
+                      estimated:
+                        description: |-
+                          estimated is true if the mock has counted a token for each four bytes. Unset or false means that the figures are
+                          the model's own.
+                        type: boolean
+                      inputTokens:
+                        description: inputTokens counts what the model was sent, cached
+                          or not. Unset means 0.
+                        format: int64
+                        type: integer
+                      outputTokens:
+                        description: outputTokens counts what the model wrote. Unset
+                          means 0.
+                        format: int64
+                        type: integer
+                      requests:
+                        description: requests is the number of the model's answers.
+                          Unset means 0.
+                        format: int32
+                        type: integer
+                    type: object
                 required:
                 - lab
                 - labUID
@@ -1891,6 +1990,43 @@ spec:
                     maxItems: 10
                     type: array
                     x-kubernetes-list-type: atomic
+                type: object
+              repeats:
+                description: repeats gives the pass rate of a scenario that is repeated.
+                  It is unset for any other, and until a run has ended.
+                properties:
+                  asked:
+                    description: asked is the number of runs that were asked for.
+                    format: int32
+                    type: integer
+                  ended:
+                    description: ended is how many have ended, in any way.
+                    format: int32
+                    type: integer
+                  failed:
+                    description: failed is how many have ended as Failed.
+                    format: int32
+                    type: integer
+                  needed:
+                    description: needed is how many of them must pass.
+                    format: int32
+                    type: integer
+                  passed:
+                    description: passed is how many have passed.
+                    format: int32
+                    type: integer
+                  shown:
+                    description: shown is the number, counted from 1, of the attempt
+                      that stands for the verdict, and whose steps the status has.
+                    format: int32
+                    type: integer
+                required:
+                - asked
+                - ended
+                - failed
+                - needed
+                - passed
+                - shown
                 type: object
               run:
                 description: run identifies the current run. It is unset before the

@@ -953,6 +953,14 @@ spec:
                     - Always
                     type: string
                 type: object
+              passRate:
+                description: |-
+                  passRate is the percentage of a repeated scenario's runs that must pass, unless its file has a passRate. Unset
+                  means 100.
+                format: int32
+                maximum: 100
+                minimum: 1
+                type: integer
               patches:
                 description: |-
                   patches are inline kustomize patches on a lab's pods, which go by the names "gateway", "provider", "crabline" and
@@ -1204,6 +1212,14 @@ spec:
                     - message: must be positive
                       rule: duration(self) > duration('0s')
                 type: object
+              repeat:
+                description: |-
+                  repeat runs each scenario this many times, and judges it by its pass rate. It takes the place of retries. Unset
+                  means once.
+                format: int32
+                maximum: 100
+                minimum: 1
+                type: integer
               rerun:
                 description: |-
                   rerun is any text. Changing it starts a new run, as a new value of the clawqa.dev/rerun annotation does. Unset is
@@ -1643,6 +1659,12 @@ spec:
                 - message: 'adapter goes with driver: external, and with no other'
                   rule: has(self.adapter) == (has(self.driver) && self.driver == 'external')
             type: object
+            x-kubernetes-validations:
+            - message: repeat takes the place of retries, so set only one
+              rule: '!has(self.repeat) || self.repeat == 1 || !has(self.retries) ||
+                self.retries == 0'
+            - message: passRate needs repeat
+              rule: '!has(self.passRate) || has(self.repeat)'
           status:
             default:
               observedGeneration: -1

@@ -31,14 +31,19 @@ type Machine struct {
 	home    string
 }
 
+// StateDir returns the state directory of the bot on this machine, which need not exist.
+func StateDir() string { return thisMachine().StateDir }
+
+func thisMachine() *Machine {
+	home, _ := os.UserHomeDir() // With none, no bot is found unless a variable names it.
+	m := &Machine{home: cmp.Or(os.Getenv(openclaw.HomeEnv), home), Bot: Bot{Repair: v1alpha1.RepairDoctor}}
+	m.StateDir = m.expand(cmp.Or(os.Getenv(openclaw.StateDirEnv), openclaw.UsualStateDir))
+	return m
+}
+
 // OnMachine finds the bot as OpenClaw's own commands would. It runs none of them.
 func OnMachine() (*Machine, error) {
-	home, err := os.UserHomeDir()
-	if home = cmp.Or(os.Getenv(openclaw.HomeEnv), home); home == "" {
-		return nil, err
-	}
-	m := &Machine{home: home, Bot: Bot{Repair: v1alpha1.RepairDoctor}}
-	m.StateDir = m.expand(cmp.Or(os.Getenv(openclaw.StateDirEnv), openclaw.UsualStateDir))
+	m := thisMachine()
 	m.ConfigPath = m.expand(cmp.Or(os.Getenv(openclaw.ConfigEnv), filepath.Join(m.StateDir, openclaw.ConfigFile)))
 	files, err := ReadConfig(m.ConfigPath)
 	if _, missing := os.Stat(m.ConfigPath); errors.Is(missing, fs.ErrNotExist) {

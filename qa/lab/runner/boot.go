@@ -24,6 +24,8 @@ import (
 const (
 	peerStartLimit = 2 * time.Minute
 	peerInterval   = 50 * time.Millisecond
+	// selectedAccount, as a key of a scenario's patch, stands for the transport's account.
+	selectedAccount = "$selectedAccount"
 )
 
 // labParts holds the parts that boot starts.
@@ -122,6 +124,10 @@ func (r *Runner) startGateway(ctx context.Context, config labapi.Config, pluginK
 	if openclaw.IsBefore(r.supervisor.Hello.Version, l.setup.Since) {
 		// This Gateway could refuse them, and its scenarios are skipped.
 		l.setup.ConfigPatch, l.setup.Plugins = nil, nil
+	}
+	l.setup.ConfigPatch = mergepatch.RenameKey(l.setup.ConfigPatch, selectedAccount, l.adapter.AccountID())
+	if live := l.setup.LiveRuntime; l.provider.Capabilities().Live && live.Model == l.provider.Models().Primary {
+		l.setup.AgentRuntime = live.ID
 	}
 	options, untested, err := r.gatewayOptions(r.supervisor, config.ConfigPatch, config.Inputs)
 	if r.update(func() { r.state.Untested = untested }); err != nil {

@@ -26,7 +26,7 @@ const (
 // checkConfinement finds out whether a lab with a user's files can reach outside, before any of them is used.
 func (r *Runner) checkConfinement(ctx context.Context, config labapi.Config) (err error) {
 	l := &r.lab
-	if !config.HasUsersFiles(l.setup.OwnState) {
+	if !config.HasUsersFiles(l.setup.HoldsUsersOwn()) {
 		return nil
 	}
 	if l.unconfinedReason = config.Confinement.Open; l.unconfinedReason == "" && config.Confinement.Probe != "" {
@@ -37,6 +37,9 @@ func (r *Runner) checkConfinement(ctx context.Context, config labapi.Config) (er
 		l.unconfinedReason = probe(ctx, config.Confinement.Probe, config.Peers[labapi.RoleProvider], probeInterval)
 	}
 	r.update(func() { r.state.Confined = new(l.unconfinedReason == "") })
+	if l.setup.Confined && l.unconfinedReason != "" {
+		return verdict.Failuref(verdict.ReasonNotConfined, "the scenario's tool calls run only in a confined lab; this one is not, since %s", l.unconfinedReason)
+	}
 	return nil
 }
 

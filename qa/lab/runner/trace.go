@@ -3,6 +3,7 @@ package runner
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
@@ -15,13 +16,23 @@ const (
 	maxMomentBytes = 4 << 10
 )
 
-// addModelTrace puts what the model was told and what it said among the chat's messages.
+// addModelTrace puts what the model was told and what it said among the chat's messages, and notes what that used.
 func (r *Runner) addModelTrace(ctx context.Context, result *verdict.Result) {
-	if ctx.Err() != nil || !r.lab.provider.Capabilities().Traced || transport.HidesContent(r.lab.adapter) {
+	if ctx.Err() != nil || result.StartedAt.IsZero() {
 		return
 	}
 	var model verdict.Trace
-	if err := within(ctx, healthLimit, func(ctx context.Context) error { return r.lab.model.control.Get(ctx, "/debug/trace", &model) }); err != nil {
+	err := within(ctx, healthLimit, func(ctx context.Context) (err error) {
+		if !r.lab.provider.Capabilities().Traced {
+			model, result.Usage, err = r.gateway().ModelSide(ctx, result.StartedAt)
+			return err
+		}
+		return errors.Join(r.lab.model.control.Get(ctx, "/debug/trace", &model), r.lab.model.control.Get(ctx, "/debug/usage", &result.Usage))
+	})
+	if transport.HidesContent(r.lab.adapter) {
+		return
+	}
+	if err != nil {
 		result.Notes = append(result.Notes, "The model's requests are missing: "+err.Error())
 	}
 	result.Trace = append(result.Trace, model...)

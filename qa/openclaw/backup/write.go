@@ -97,12 +97,17 @@ func (w writer) addAsItIs(source, name string) error {
 func (w writer) addDatabase(ctx context.Context, source, name string) error {
 	kept := filepath.Join(w.scratch, "database")
 	defer func() { _, _ = os.Remove(kept), os.Remove(kept+"-wal") }()
+	if err := CopyDatabase(ctx, source, kept); err != nil {
+		return err
+	}
+	return errors.Join(w.addAsItIs(kept, name), w.addAsItIs(kept+"-wal", name+"-wal"))
+}
+
+// CopyDatabase makes a whole copy of a database that may be in use, with its log beside it.
+func CopyDatabase(ctx context.Context, source, target string) error {
 	for try := range copyTries {
-		switch whole, err := copyDatabase(source, kept); {
-		case err != nil:
+		if whole, err := copyDatabase(source, target); whole || err != nil {
 			return err
-		case whole:
-			return errors.Join(w.addAsItIs(kept, name), w.addAsItIs(kept+"-wal", name+"-wal"))
 		}
 		if err := pause.For(ctx, time.Duration(try)*50*time.Millisecond); err != nil {
 			return err

@@ -34,7 +34,9 @@ func (r Run) Running() bool {
 }
 
 // Succeeded reports whether the run has ended well.
-func (r Run) Succeeded() bool { return r.Status() == "ok" }
+func (r Run) Succeeded() bool {
+	return slices.Contains([]string{"ok", "completed", "succeeded"}, r.Status())
+}
 
 // FailedAt returns when the run failed, or the present if the Gateway does not say when.
 func (r Run) FailedAt() (at time.Time, failed bool) {
@@ -54,10 +56,19 @@ type Prompt struct {
 	Provider    string          `json:"provider"`
 	Model       string          `json:"model"`
 	Attachments json.RawMessage `json:"attachments"`
+	// TaskTracking, if false, sends the message as the Control UI's chat does.
+	TaskTracking *bool `json:"taskTracking"`
 }
 
 // StartRun gives an agent a prompt, with the reply going to a channel.
 func (c *Client) StartRun(ctx context.Context, agent, channel string, p Prompt) (started Run, err error) {
+	if p.TaskTracking != nil && !*p.TaskTracking {
+		err = c.AskByName(ctx, "chat.send", given(object{
+			"idempotencyKey": uuid.NewString(), "sessionKey": p.SessionKey, "message": p.Message, "attachments": p.Attachments,
+			"deliver": true, "originatingChannel": channel, "originatingTo": p.To, "originatingThreadId": p.ThreadID,
+		}), &started, "runId")
+		return started, err
+	}
 	err = c.AskByName(ctx, "agent", given(object{
 		"idempotencyKey": uuid.NewString(), "agentId": agent, "sessionKey": p.SessionKey, "message": p.Message,
 		"deliver": true, "channel": channel, "to": p.To, "replyChannel": channel, "replyTo": p.To,
@@ -77,6 +88,12 @@ func (c *Client) History(ctx context.Context, sessionKey string) ([]transcript.M
 	var history struct{ Messages []transcript.Message }
 	err := c.AskByName(ctx, "chat.history", object{"sessionKey": sessionKey, "limit": 12}, &history, "messages")
 	return history.Messages, err
+}
+
+// WholeHistory returns the Gateway's answer about a session's last hundred messages, as it is.
+func (c *Client) WholeHistory(ctx context.Context, sessionKey string) (history json.RawMessage, err error) {
+	err = c.AskByName(ctx, "chat.history", object{"sessionKey": sessionKey, "limit": 100}, &history, "messages")
+	return history, err
 }
 
 // LastReply returns the latest text of the assistant's in a session, or "".

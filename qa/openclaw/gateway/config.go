@@ -112,6 +112,14 @@ func (l Layers) openClawsOwnDefaults() object {
 			"silentReply": object{"group": "allow"},
 		}},
 	}
+	if l.Setup.LaterCatalog {
+		for channel := range objectAt(l.Transport, "channels") {
+			if channel != "defaults" {
+				config["commands"] = object{"allowFrom": object{channel: []any{"*"}}, "ownerAllowFrom": []any{channel + ":qa-operator", channel + ":dm:qa-operator"}}
+			}
+		}
+		objectAt(config, "agents")["entries"] = object{defaultAgent: object{"identity": object{"name": "C-3PO QA"}}}
+	}
 	if slices.Contains(l.Setup.Plugins, activeMemoryPlugin) {
 		// They expect a recall on every turn, and not only after the phrases that mode escalate knows.
 		config["plugins"] = object{"entries": object{activeMemoryPlugin: object{"config": object{"mode": "always"}}}}

@@ -186,13 +186,20 @@ func (g *Gateway) startCommand() []string {
 func (g *Gateway) awaitReady(ctx context.Context, l *life) error {
 	ctx, cancel := l.within(ctx, cmp.Or(g.options.BootLimit, bootLimit))
 	defer cancel()
-	for _, p := range g.info.Profile.Boot {
+	if g.options.Layers.Setup.GatewayRuntime.AllowUnhealthyStartup {
+		return g.await(ctx, g.info.Profile.Live)
+	}
+	if err := g.await(ctx, g.info.Profile.Boot[0]); err != nil {
+		return err
+	}
+	// The slow part is over, so a Gateway that will never be ready need not have the whole limit.
+	ctx, cancel = l.within(ctx, channelLimit)
+	defer cancel()
+	for _, p := range g.info.Profile.Boot[1:] {
 		if err := g.await(ctx, p); err != nil {
 			return err
 		}
 	}
-	ctx, cancel = l.within(ctx, channelLimit)
-	defer cancel()
 	if err := g.saveKeys(func(vendor, key string) error { return g.Client().SetModelKey(ctx, vendor, key) }); err != nil {
 		return err
 	}

@@ -4,6 +4,7 @@ package mergepatch
 import (
 	"bytes"
 	"encoding/json"
+	"maps"
 	"slices"
 
 	"github.com/clawqa/clawqa/internal/yamldoc"
@@ -116,4 +117,19 @@ func clone(value any) any {
 		return copied
 	}
 	return value
+}
+
+// RenameKey returns a copy of a patch in which a key has another name, at any depth. It keeps the nulls.
+func RenameKey(patch map[string]any, from, to string) map[string]any {
+	renamed := maps.Clone(patch)
+	for key, value := range patch {
+		if inner, isMap := value.(map[string]any); isMap {
+			renamed[key] = RenameKey(inner, from, to)
+		}
+	}
+	if value, found := renamed[from]; found {
+		delete(renamed, from)
+		renamed[to] = value
+	}
+	return renamed
 }

@@ -3,8 +3,11 @@
 package needs
 
 import (
+	"cmp"
 	"path"
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/clawqa/clawqa/qa/scenario/catalog"
 	"github.com/clawqa/clawqa/qa/scenario/jsparse"
@@ -26,7 +29,7 @@ var (
 	lasting = uses{
 		helpers: []string{
 			"patchConfig", "applyConfig", "restartGatewayWithConfigPatch", "ensureImageGenerationConfigured", "forceMemoryIndex",
-			"writeWorkspaceSkill", "setActiveMemorySessionDisabled", "seedQaSessionTranscript", "restartAfterStateMutation", "runQaCli", "qaImport",
+			"writeWorkspaceSkill", "setActiveMemorySessionDisabled", "seedQaSessionTranscript", "seedQaSessionEntries", "restartAfterStateMutation", "runQaCli", "qaImport",
 			"gateway.restart", "gateway.stop", "gateway.configPath", "gateway.tempRoot", "gateway.runtimeEnv", "gateway.pid",
 		},
 		methods: []string{
@@ -69,14 +72,46 @@ func Setup(s *catalog.Scenario) catalog.Setup {
 		ConfigPatch:     s.GatewayConfigPatch,
 		GatewayRuntime:  s.GatewayRuntime,
 		AgentRuntime:    s.Execution.Runtime,
-		TransportPolicy: s.Execution.TransportPolicy,
+		TransportPolicy: transportPolicy(s),
 		ControlUI:       s.Surface == "control-ui",
 		Browser:         browser.firstIn(s.Names()) != "",
 		Since:           s.Execution.Since.Release,
 		OnPlugin:        s.Execution.OnPlugin(),
 		OpenClawsOwn:    IsOpenClawsOwn(s),
+		LaterCatalog:    IsOfLaterCatalog(s),
+		Confined:        s.Execution.Confined,
+		LiveRuntime:     s.Execution.LiveRuntime,
 	}
 }
+
+// IsOfLaterCatalog knows one of OpenClaw's files that was written after June 2026 by what the format has gained since.
+func IsOfLaterCatalog(s *catalog.Scenario) bool {
+	if !IsOpenClawsOwn(s) || s.Flow == nil {
+		return false
+	}
+	later := s.Execution.RetryCount != nil || s.RuntimePairLane != "" || s.Flow.Shared != "" || strings.Contains(s.Text, "/debug/request-cursor")
+	for _, step := range s.Flow.Steps {
+		catalog.WalkActions(step.Actions, func(action catalog.Action) {
+			_, isTransport := action.(*catalog.Transport)
+			later = later || isTransport
+		})
+	}
+	return later
+}
+
+// transportPolicy turns on previews only for a flow that looks at them, since any other may count them as replies.
+func transportPolicy(s *catalog.Scenario) *catalog.TransportPolicy {
+	policy := *cmp.Or(s.Execution.TransportPolicy, &catalog.TransportPolicy{})
+	policy.ThreadsByRoom = IsOfLaterCatalog(s)
+	policy.Previews = policy.Previews || strings.Contains(s.Text, "waitForOutboundSequence") && !catalog.IsBuiltin(s.Source) ||
+		policy.ThreadsByRoom && previewEvent.MatchString(s.Text)
+	if !policy.Previews && !policy.ThreadsByRoom {
+		return s.Execution.TransportPolicy
+	}
+	return &policy
+}
+
+var previewEvent = regexp.MustCompile(`message-(deleted|edited)`)
 
 // IsOpenClawsOwn knows such a file by its references to OpenClaw's source and its lack of rules for the mock, which
 // only clawqa's files have.
@@ -98,7 +133,7 @@ func isolationReason(s *catalog.Scenario) string {
 		return "it sets suiteIsolation"
 	case e.Runtime != "":
 		return "it forces an agent runtime"
-	case s.GatewayRuntime.ForwardHostHome || s.GatewayRuntime.PreserveDebugArtifacts || len(s.GatewayRuntime.Env) > 0:
+	case s.GatewayRuntime.ForwardHostHome || s.GatewayRuntime.PreserveDebugArtifacts || s.GatewayRuntime.AllowUnhealthyStartup || len(s.GatewayRuntime.Env) > 0:
 		return "it sets gatewayRuntime"
 	case len(s.Plugins) > 0:
 		return "it enables plugins"

@@ -126,6 +126,12 @@ func (r Runner) CallPluginTool(ctx context.Context, tool string, args json.RawMe
 	return result, err
 }
 
+// ResolveRoute returns the agent and the session that the Gateway's routing gives for a query.
+func (r Runner) ResolveRoute(ctx context.Context, query json.RawMessage) (route json.RawMessage, err error) {
+	err = r.Node(ctx, time.Minute, "resolve-route", map[string]any{"sdk": r.Info.SDKDir(), "query": query}, &route)
+	return route, err
+}
+
 //go:embed node/*.mjs
 var nodePrograms embed.FS
 

@@ -133,15 +133,42 @@ type PastSession struct {
 		Role      string   `json:"role"`
 		Text      string   `json:"text"`
 		Timestamp *float64 `json:"timestamp,omitempty"`
+		// ToolCalls are an assistant's. A toolResult has the other two.
+		ToolCalls []struct {
+			ID   string `json:"id"`
+			Name string `json:"name"`
+		} `json:"toolCalls,omitempty"`
+		ToolCallID string `json:"toolCallId,omitempty"`
+		ToolName   string `json:"toolName,omitempty"`
 	} `json:"messages"`
+}
+
+// SessionEntry is a row of an agent's store of sessions.
+type SessionEntry struct {
+	AgentID    string          `json:"agentId"`
+	SessionKey string          `json:"sessionKey"`
+	Entry      json.RawMessage `json:"entry"`
 }
 
 // Seed stores a session of the default agent's.
 func (s Store) Seed(ctx context.Context, session PastSession) error {
-	info := s.Programs.Info
-	input := map[string]any{"sdk": filepath.Join(info.InstallDir, "dist", "plugin-sdk"), "agentId": info.AgentID, "session": session}
+	entry, _ := json.Marshal(struct { // It holds only data.
+		SessionID string `json:"sessionId"`
+		UpdatedAt int64  `json:"updatedAt"`
+		Label     string `json:"label,omitempty"`
+	}{session.SessionID, session.UpdatedAt, session.Label})
+	return s.seed(ctx, []SessionEntry{{s.Programs.Info.AgentID, session.SessionKey, entry}}, session.Messages)
+}
+
+// SeedEntries stores rows, or replaces those with the same keys.
+func (s Store) SeedEntries(ctx context.Context, entries []SessionEntry) error {
+	return s.seed(ctx, entries, []any{})
+}
+
+func (s Store) seed(ctx context.Context, entries []SessionEntry, messages any) error {
+	input := map[string]any{"sdk": s.Programs.Info.SDKDir(), "entries": entries, "messages": messages}
 	if err := s.Programs.Node(ctx, 2*time.Minute, "seed-transcript", input, new(any)); err != nil {
-		return verdict.WithReason(ctx, verdict.ReasonRunnerFault, fmt.Errorf("seed session %s: %w", session.SessionKey, err))
+		return verdict.WithReason(ctx, verdict.ReasonRunnerFault, fmt.Errorf("seed session %s: %w", entries[0].SessionKey, err))
 	}
 	return nil
 }

@@ -4,6 +4,10 @@ import (
 	"encoding/json"
 	"slices"
 	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/clawqa/clawqa/qa/openclaw/wording"
 )
 
 // Summary is what a flow is told of a transcript.
@@ -21,30 +25,99 @@ type Summary struct {
 	LastAssistantStopReason   string         `json:"lastAssistantStopReason,omitempty"`
 	LastAssistantErrorMessage string         `json:"lastAssistantErrorMessage,omitempty"`
 	LastAssistantToolNames    []string       `json:"lastAssistantToolNames,omitempty"`
+	LastAssistantContentTypes []string       `json:"lastAssistantContentTypes,omitempty"`
+
+	SuccessfulToolCallEvents    []toolEvent `json:"successfulToolCallEvents,omitempty"`
+	CurrentSourceToolDeliveries []delivery  `json:"currentSourceToolDeliveries,omitempty"`
+	AssistantMirrors            []mirror    `json:"assistantMirrors,omitempty"`
+	HasPendingCodeModeWait      *bool       `json:"hasPendingCodeModeWait,omitempty"`
+	// These count events from 1: the last reset, and the last that holds the probe's text.
+	ResetRecallCutoffLine int `json:"resetRecallCutoffLine,omitempty"`
+	ProbeTextEndLine      int `json:"probeTextEndLine,omitempty"`
+}
+
+type (
+	toolEvent struct {
+		Name       string          `json:"name"`
+		Timestamp  json.RawMessage `json:"timestamp,omitempty"`
+		ToolCallID string          `json:"toolCallId"`
+	}
+	delivery struct {
+		ToolName string `json:"toolName"`
+		ThreadID string `json:"threadId,omitempty"`
+	}
+	mirror struct {
+		Identity string `json:"identity"`
+		Text     string `json:"text"`
+	}
+)
+
+const maxToolEvents = 64
+
+// Questions ask for more than a summary always has.
+type Questions struct {
+	// IncludeCodeModeControl also counts the calls that start a program or wait for one.
+	IncludeCodeModeControl bool `json:"includeCodeModeControl"`
+	// PendingCodeModeExecNeedle asks whether the model still waits for a program that holds this text.
+	PendingCodeModeExecNeedle string `json:"pendingCodeModeExecNeedle"`
+	ProbeText                 string `json:"probeText"`
 }
 
 // Summarize sums up the events that end at cursor. ownChat is the target of the session's chat, such as dm:alice.
-func Summarize(events []Event, cursor int, ownChat string) Summary {
+func Summarize(events []Event, cursor int, ownChat string, asked Questions) Summary {
 	summary := Summary{
 		EventCursor: cursor, CompactionSummaries: []string{},
 		AssistantToolCallCounts: map[string]int{}, CompletedToolCallCounts: map[string]int{}, SuccessfulToolCallCounts: map[string]int{},
 	}
-	for _, event := range events {
-		summary.add(event)
+	for i, event := range events {
+		line := cursor - len(events) + i + 1
+		if summary.add(event); event.Type == "reset" {
+			summary.ResetRecallCutoffLine = line
+		}
+		if asked.ProbeText != "" && strings.Contains(event.Message.Text(), asked.ProbeText) {
+			summary.ProbeTextEndLine = line
+		}
 	}
-	sentHere := false
-	for _, call := range ToolCalls(events) {
+	sentHere, calls := false, ToolCalls(events)
+	if needle := asked.PendingCodeModeExecNeedle; needle != "" {
+		summary.HasPendingCodeModeWait = new(waitsForProgram(calls, needle))
+	}
+	for _, call := range calls {
+		if !asked.IncludeCodeModeControl && wording.IsCodeControl(call.ToolName, call.Input) {
+			continue
+		}
 		summary.AssistantToolCallCounts[call.ToolName]++
 		if call.Completed {
 			summary.CompletedToolCallCounts[call.ToolName]++
 		}
 		if call.Successful {
-			summary.SuccessfulToolCallCounts[call.ToolName]++
+			summary.addSuccess(call, events[call.ResultIndex].Message)
 		}
 		sentHere = sentHere || sendsTo(call, ownChat)
 	}
 	summary.HasDirectReplySelfMessage = sentHere && strings.EqualFold(summary.FinalText, "Sent.")
 	return summary
+}
+
+func (t *Summary) addSuccess(call ToolCall, result Message) {
+	t.SuccessfulToolCallCounts[call.ToolName]++
+	kept := t.SuccessfulToolCallEvents[max(0, len(t.SuccessfulToolCallEvents)+1-maxToolEvents):]
+	t.SuccessfulToolCallEvents = append(slices.Clip(kept), toolEvent{call.ToolName, result.Timestamp, call.ToolCallID})
+	if details := gjson.GetBytes(call.Result, "details"); details.Get("sourceReplyRoute").String() == "current-source" {
+		t.CurrentSourceToolDeliveries = append(t.CurrentSourceToolDeliveries, delivery{call.ToolName, details.Get("receipt.threadId").String()})
+	}
+}
+
+// waitsForProgram says whether a wait that has no result follows a program that holds the text.
+func waitsForProgram(calls []ToolCall, text string) bool {
+	runs := map[string]bool{}
+	return slices.ContainsFunc(calls, func(call ToolCall) bool {
+		if strings.Contains(gjson.GetBytes(call.Input, "code").String(), text) {
+			runs[gjson.GetBytes(call.Result, "details.runId").String()] = true
+		}
+		run := gjson.GetBytes(call.Input, "runId")
+		return run.Exists() && runs[run.String()] && call.Result == nil
+	})
 }
 
 func (t *Summary) add(event Event) {
@@ -68,7 +141,12 @@ func (t *Summary) add(event Event) {
 			t.FinalText = text
 		}
 		t.LastAssistantStopReason, t.LastAssistantErrorMessage, t.LastAssistantToolNames = message.StopReason, message.ErrorMessage, nil
+		if identity := message.Marks.MirrorIdentity; identity != "" && message.Text() != "" {
+			t.AssistantMirrors = append(t.AssistantMirrors, mirror{identity, message.Text()})
+		}
+		t.LastAssistantContentTypes = nil
 		for _, block := range message.blocks() {
+			t.LastAssistantContentTypes = append(t.LastAssistantContentTypes, block.Type)
 			if block.Type == "toolCall" {
 				t.LastAssistantToolNames = append(t.LastAssistantToolNames, block.Name)
 			}

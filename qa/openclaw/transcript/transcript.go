@@ -13,18 +13,25 @@ type Event struct {
 	Type    string  `json:"type"`
 	Summary string  `json:"summary"`
 	Message Message `json:"message"`
+	// Stored is the whole event.
+	Stored json.RawMessage `json:"-"`
 }
 
 // Message is what a user, the assistant or a tool has said.
 type Message struct {
-	Role         string          `json:"role"`
-	CustomType   string          `json:"customType"`
-	Content      json.RawMessage `json:"content"`
-	Details      json.RawMessage `json:"details"`
-	ToolCallID   string          `json:"toolCallId"`
-	IsError      bool            `json:"isError"`
-	StopReason   string          `json:"stopReason"`
-	ErrorMessage string          `json:"errorMessage"`
+	Role         string                                               `json:"role"`
+	CustomType   string                                               `json:"customType"`
+	Content      json.RawMessage                                      `json:"content"`
+	Details      json.RawMessage                                      `json:"details"`
+	ToolCallID   string                                               `json:"toolCallId"`
+	IsError      bool                                                 `json:"isError"`
+	StopReason   string                                               `json:"stopReason"`
+	ErrorMessage string                                               `json:"errorMessage"`
+	Timestamp    json.RawMessage                                      `json:"timestamp"`
+	Model        string                                               `json:"model"`
+	Usage        struct{ Input, Output, CacheRead, CacheWrite int64 } `json:"usage"`
+	// Marks are the Gateway's own notes on the message.
+	Marks struct{ MirrorIdentity, SenderID, SenderName, SenderUsername string } `json:"__openclaw"`
 }
 
 type contentBlock struct {
@@ -65,6 +72,7 @@ func Decode(stored []json.RawMessage) ([]Event, error) {
 		if err := json.Unmarshal(row, &events[i]); err != nil {
 			return nil, fmt.Errorf("event %d: %w", i, err)
 		}
+		events[i].Stored = row
 		kind, message := events[i].Type, events[i].Message
 		blocks := message.blocks()
 		sawCall = sawCall || slices.ContainsFunc(blocks, func(b contentBlock) bool { return b.Type == "toolCall" && b.Name != "" })

@@ -76,7 +76,7 @@ func IsToolOfServer(tool, server string) bool {
 
 // IsToolSearch says whether a tool only leads to others.
 func IsToolSearch(tool string) bool {
-	return slices.Contains([]string{ToolSearchCaller, toolDescriber, toolSearcher, codeSearcher, codeWaiter}, tool)
+	return IsToolSearchCaller(tool) || slices.Contains([]string{toolDescriber, toolSearcher, codeSearcher, codeWaiter}, tool)
 }
 
 // DefersTools says whether a request that declares these tools can call others too.

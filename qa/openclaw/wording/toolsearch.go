@@ -8,6 +8,12 @@ import (
 // ToolSearchCaller is the tool through which the Gateway offers the tools that it does not declare.
 const ToolSearchCaller = "tool_call"
 
+// toolSearchCallers also has its name in later releases.
+var toolSearchCallers = []string{ToolSearchCaller, "dispatch_action"}
+
+// IsToolSearchCaller says whether a call of this tool stands for a call of another.
+func IsToolSearchCaller(tool string) bool { return slices.Contains(toolSearchCallers, tool) }
+
 // The other tools that lead to those, and those through which the model calls them from JavaScript.
 const (
 	toolSearcher  = "tool_search"
@@ -24,10 +30,14 @@ func RunsCode(declared []string) bool {
 // WrapCall spells a call so that the Gateway can run it. A tool that is on offer in neither way is called
 // directly, and the Gateway's refusal is its result.
 func WrapCall(declared []string, tool string, args map[string]any) (string, map[string]any) {
-	if slices.Contains(declared, tool) || !slices.Contains(declared, ToolSearchCaller) {
+	if InCodeMode(declared) && (tool == codeRunner && args[codeArgument] == nil || !slices.Contains(declared, tool)) {
+		return codeRunner, map[string]any{codeArgument: programCalling(tool, args)}
+	}
+	caller := slices.IndexFunc(declared, IsToolSearchCaller)
+	if slices.Contains(declared, tool) || caller < 0 {
 		return tool, args
 	}
-	return ToolSearchCaller, map[string]any{"id": tool, "args": args}
+	return declared[caller], map[string]any{"id": tool, "args": args}
 }
 
 // WrappedTool returns the tool that the arguments of a call of ToolSearchCaller name.

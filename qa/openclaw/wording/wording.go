@@ -45,6 +45,7 @@ var (
 		`\[Internal task completion event\]`,
 		`\[Context: The previous turn ended intentionally via sessions_yield`,
 		`A background task completed\.`,
+		`(\[System\] )?Your previous reply was not delivered to the conversation`,
 		`\[Subagent Context\] (Every subagent spawned|Your prior run ended)`,
 	}, "|") + `)`)
 	// Sender is SenderPattern.

@@ -69,7 +69,7 @@ var usersWords = []string{"prompt", "task", "afterTool", "has"}
 
 func (c *ruleCompiler) condition(n node) condition {
 	texts, flags := slices.Sorted(maps.Keys(textSubjects)), slices.Sorted(maps.Keys(flagSubjects))
-	n.only(slices.Concat(texts, flags, []string{"any", "not", "has"})...)
+	n.only(slices.Concat(texts, flags, []string{"any", "not", "has", "overKiB"})...)
 	var tests condition
 	add := func(key string, wanted any, holds func(*matchState) bool) {
 		tests = append(tests, test{text: fmt.Sprintf("%s: %v", key, wanted), onUsersWords: slices.Contains(usersWords, key), holds: holds})
@@ -83,6 +83,10 @@ func (c *ruleCompiler) condition(n node) condition {
 			subject, wanted := flagSubjects[key], member.flag()
 			add(key, wanted, func(s *matchState) bool { return subject(s) == wanted })
 		}
+	}
+	if member := n.get("overKiB"); member.present {
+		limit := member.integer(1, maxRequestBytes>>10)
+		add("overKiB", limit, func(s *matchState) bool { return s.size > limit<<10 })
 	}
 	// Backward puts task and prompt before input and instructions, which are long and slow to search.
 	for _, key := range slices.Backward(texts) {
@@ -132,14 +136,18 @@ func (c *ruleCompiler) reply(n node) reply {
 	if _, isMap := n.value.(map[string]any); !isMap {
 		return reply{answer: answer{text: c.template(n)}}
 	}
-	n.only("text", "when", "once", "reasoning", "chunks", "delayMs", "error", "status")
+	n.only("text", "when", "once", "reasoning", "chunks", "delayMs", "error", "status", "preview", "pauseMs", "code", "retryAfterMs")
 	compiled := reply{when: c.condition(n.get("when")), once: n.get("once").flag(), answer: answer{
-		text:      c.template(n.get("text")),
-		reasoning: c.template(n.get("reasoning")),
-		failure:   c.template(n.get("error")),
-		status:    n.get("status").integer(400, 599),
-		chunks:    n.get("chunks").integer(1, maxChunks),
-		delay:     time.Duration(n.get("delayMs").integer(0, maxDelayMs)) * time.Millisecond,
+		text:       c.template(n.get("text")),
+		reasoning:  c.template(n.get("reasoning")),
+		failure:    c.template(n.get("error")),
+		status:     n.get("status").integer(400, 599),
+		chunks:     n.get("chunks").integer(1, maxChunks),
+		preview:    c.template(n.get("preview")),
+		code:       n.get("code").text(),
+		delay:      milliseconds(n.get("delayMs")),
+		pause:      milliseconds(n.get("pauseMs")),
+		retryAfter: milliseconds(n.get("retryAfterMs")),
 	}}
 	switch {
 	case compiled.status != 0 && compiled.failure == "":
@@ -148,6 +156,10 @@ func (c *ruleCompiler) reply(n node) reply {
 		n.require("text")
 	}
 	return compiled
+}
+
+func milliseconds(n node) time.Duration {
+	return time.Duration(n.integer(0, maxDelayMs)) * time.Millisecond
 }
 
 func (c *ruleCompiler) patterns(n node) []*regexp.Regexp {

@@ -104,9 +104,7 @@ func streamCompletion(events eventStream, r *request, a answer) {
 	if a.reasoning != "" {
 		delta(object{"reasoning_content": a.reasoning})
 	}
-	for _, piece := range a.deltas() {
-		delta(object{"content": piece})
-	}
+	events.sendDeltas(a, func(piece string) { delta(object{"content": piece}) })
 	if a.tool != "" {
 		delta(object{"tool_calls": completionCalls(a)})
 	}

@@ -20,9 +20,15 @@ var controlEndpoints = map[string]endpoint{
 	"/debug/notes":             {http.MethodGet, (*Server).listNotes},
 	"/debug/misses":            {http.MethodPost, (*Server).listMisses},
 	"/debug/sabotage":          {http.MethodPut, (*Server).putSabotage},
+	"/debug/usage":             {http.MethodGet, (*Server).showUsage},
 	"/debug/trace":             {http.MethodGet, (*Server).listMoments},
 	"/debug/rules":             {http.MethodPut, (*Server).putRules},
-	"/debug/reset":             {http.MethodPost, (*Server).postReset},
+	"/debug/hold":              {http.MethodPut, (*Server).putHold},
+	"/debug/hold/reached":      {http.MethodGet, (*Server).awaitHold},
+	"/debug/hold/release":      {http.MethodPost, (*Server).releaseHold},
+	// The session is read from each request, so nothing is kept of its announcement.
+	"/debug/session": {http.MethodPost, (*Server).probe},
+	"/debug/reset":   {http.MethodPost, (*Server).postReset},
 }
 
 func (*Server) probe(w http.ResponseWriter, _ *http.Request) {

@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 	"sync"
 
+	"github.com/clawqa/clawqa/qa/openclaw/wording"
 	"github.com/clawqa/clawqa/qa/provider"
 )
 
@@ -42,6 +44,10 @@ func newEngine(own []*rule) *engine {
 }
 
 func (e *engine) decide(t *turn) (d decision) {
+	if t.waitingRun != "" {
+		d.tool, d.args = wording.WaitCall(t.waitingRun)
+		return d
+	}
 	ownMatched := false
 	defer func() { d.own = ownMatched }()
 	nearMiss := ""
@@ -132,3 +138,5 @@ func (a *answer) address(r *request, body []byte) {
 	sum := sha256.Sum256(body)
 	a.callID = fmt.Sprintf("call_mock_%s_%x", notInID.ReplaceAllString(a.tool, "_"), sum[:5])
 }
+
+func (a answer) itemID() string { return strings.Replace(a.callID, "call_", "fc_", 1) }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/clawqa/clawqa/api/v1alpha1"
 	"github.com/clawqa/clawqa/qa/provider"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
@@ -21,6 +22,7 @@ const (
 // journal holds the newest requests of one scenario, within a count and a size.
 type journal struct {
 	trace verdict.Trace
+	usage v1alpha1.Usage
 	mu    sync.Mutex
 	// records are encoded, so that size is exact and polling is cheap. The last has the cursor.
 	records []json.RawMessage
@@ -33,6 +35,7 @@ type journal struct {
 	missed        []provider.Miss
 	malformed     string
 	saboteur      saboteur
+	holds         holds
 }
 
 type inflightRequest struct {
@@ -45,10 +48,11 @@ func newJournal() *journal {
 }
 
 // add records a request, which counts as in flight until answered is called.
-func (j *journal) add(entry record) (answered func()) {
+func (j *journal) add(entry *record) (answered func()) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	j.trace = append(j.trace[max(0, len(j.trace)-2*tracedRequests):], entry.moments()...)
+	j.usage.Add(entry.usage())
 	j.cursor++
 	cursor := j.cursor
 	entry.Cursor = cursor
@@ -61,7 +65,7 @@ func (j *journal) add(entry record) (answered func()) {
 		j.records = j.records[1:]
 	}
 	if entry.Unanswered != "" {
-		j.misses.add(describeMiss(entry))
+		j.misses.add(describeMiss(*entry))
 	}
 	j.inflight[cursor] = inflightRequest{Prompt: entry.Prompt, AllInputText: entry.AllInputText}
 	return func() {

@@ -9,16 +9,28 @@ import (
 	"math"
 	"net/http"
 	"slices"
+	"time"
 	"unicode/utf16"
 
+	"github.com/clawqa/clawqa/internal/pause"
 	"github.com/clawqa/clawqa/qa/scenario/fixture"
+	"github.com/clawqa/clawqa/qa/transport/bus"
 )
 
 const (
 	embeddingDimensions  = 16
 	maxImageRequestBytes = 1 << 20
 	transcript           = "This is a voice note. Reply with only this exact marker: WHATSAPP_QA_AUDIO_TRANSCRIPT_OK"
+	// slowImage is in the prompt of an image that a script needs to be pending for a while.
+	slowImage      = "slowly drawn"
+	slowImageDelay = 4 * time.Second
 )
+
+// taggedAudio has what OpenClaw's own audio fixtures say, by a tag in their bytes. Each names the bot.
+var taggedAudio = map[string]string{
+	"QA_GROUP_AUDIO_TRIGGER":     "@" + bus.BotID + " Reply with only this exact marker: WHATSAPP_QA_GROUP_AUDIO_TRANSCRIPT_OK",
+	"QA_VOICE_PREFLIGHT_TRIGGER": "@" + bus.BotID + " Reply exactly: Matrix QA voice pre-flight OK.",
+}
 
 func (*Server) listModels(w http.ResponseWriter, _ *http.Request) {
 	var models []object
@@ -85,6 +97,9 @@ func (s *Server) generateImage(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	s.journal.Load().addImageRequest(body)
+	if bytes.Contains(body, []byte(slowImage)) && pause.For(r.Context(), slowImageDelay) != nil {
+		return
+	}
 	writeJSON(w, http.StatusOK, object{"data": []object{{"b64_json": pixel.Bytes()}}})
 }
 
@@ -94,5 +109,10 @@ func (*Server) transcribe(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	words, _ := fixture.Words(upload)
+	for tag, said := range taggedAudio {
+		if bytes.Contains(upload, []byte(tag)) {
+			words = said
+		}
+	}
 	writeJSON(w, http.StatusOK, object{"text": cmp.Or(words, transcript)})
 }

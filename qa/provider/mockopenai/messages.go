@@ -109,9 +109,7 @@ func streamMessage(events eventStream, r *request, a answer) {
 			delta("signature_delta", "signature", thinkingSignature)
 		case "text":
 			start(object{"text": ""})
-			for _, piece := range a.deltas() {
-				delta("text_delta", "text", piece)
-			}
+			events.sendDeltas(a, func(piece string) { delta("text_delta", "text", piece) })
 		case "tool_use":
 			start(object{"input": object{}})
 			delta("input_json_delta", "partial_json", string(a.wire.args))

@@ -25,9 +25,7 @@ func streamOllama(events eventStream, r *request, a answer) {
 	if a.reasoning != "" {
 		part(answer{reasoning: a.reasoning})
 	}
-	for _, piece := range a.deltas() {
-		part(answer{text: piece})
-	}
+	events.sendDeltas(a, func(piece string) { part(answer{text: piece}) })
 	if a.tool != "" {
 		part(answer{tool: a.tool, callID: a.callID, wire: a.wire})
 	}

@@ -19,7 +19,8 @@ const (
 )
 
 var (
-	openAIModels    = []string{primaryModel, alternateModel, imageModel}
+	// OpenClaw's later files name the last three.
+	openAIModels    = []string{primaryModel, alternateModel, imageModel, "gpt-5.6-luna", "gpt-5.6-luna-alt", "mock-visible-fallback"}
 	anthropicModels = []string{"claude-opus-4-8", "claude-sonnet-4-6"}
 )
 

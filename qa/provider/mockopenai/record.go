@@ -1,9 +1,12 @@
 package mockopenai
 
 import (
+	"cmp"
 	"encoding/json"
 	"strings"
 	"time"
+
+	"github.com/clawqa/clawqa/qa/openclaw/wording"
 )
 
 // record is a journal entry. Scenario files read these names.
@@ -30,6 +33,10 @@ type record struct {
 	PlannedWireToolName string         `json:"plannedWireToolName,omitempty"`
 	PlannedToolArgs     map[string]any `json:"plannedToolArgs,omitzero"`
 	PlannedToolCallID   string         `json:"plannedToolCallId,omitempty"`
+	PlannedToolItemID   string         `json:"plannedToolItemId,omitempty"`
+
+	CodeModeExecSurface        string `json:"codeModeExecSurface,omitempty"`
+	CompactionSummaryFaultMode string `json:"compactionSummaryFaultMode"`
 
 	Outcome    string `json:"outcome"`
 	ErrorCode  string `json:"errorCode,omitempty"`
@@ -46,6 +53,7 @@ func newRecord(body []byte, t *turn, d decision) record {
 		Instructions: t.instructions, Prompt: t.prompt(), AllInputText: t.input(), ImageInputCount: countImages(t.items),
 		ToolOutput: result.text, ToolOutputCallID: result.callID, ToolOutputStructuredError: result.failed,
 		PlannedToolName: d.tool, PlannedWireToolName: d.wire.name, PlannedToolArgs: d.args, PlannedToolCallID: d.callID,
+		PlannedToolItemID: d.itemID(), CompactionSummaryFaultMode: "none",
 		Outcome: "success", Rule: d.rule, Reply: d.text, Unanswered: d.unanswered,
 	}
 	if t.isCompaction() {
@@ -53,8 +61,17 @@ func newRecord(body []byte, t *turn, d decision) record {
 	} else if afterTool {
 		entry.RequestKind = "tool-continuation"
 	}
-	if d.failure != "" {
-		entry.Outcome, entry.ErrorCode = "error", errorType(d.status)
+	if wording.InCodeMode(t.tools) {
+		entry.CodeModeExecSurface = "guest"
+	}
+	switch {
+	case d.failure != "":
+		entry.Outcome, entry.ErrorCode = "error", cmp.Or(d.code, errorType(d.status))
+	case !t.isCompaction() || d.text != "":
+	case d.reasoning != "":
+		entry.CompactionSummaryFaultMode = "reasoning-only-output-once"
+	default:
+		entry.CompactionSummaryFaultMode = "empty-output-once"
 	}
 	return entry
 }

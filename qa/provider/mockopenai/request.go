@@ -1,6 +1,7 @@
 package mockopenai
 
 import (
+	"cmp"
 	"encoding/json"
 	"slices"
 	"strings"
@@ -17,6 +18,12 @@ type request struct {
 	instructions string
 	tools        []string
 	items        []item
+	// size is that of the body.
+	size int
+	// waitingRun is the id of a Code Mode program that has not ended, and waitingFor the tool that it calls.
+	waitingRun, waitingFor string
+	// asksToCompact is true if the server itself is to sum up the conversation.
+	asksToCompact bool
 }
 
 type itemKind int
@@ -56,6 +63,8 @@ func (r *request) addUserMessage(text string, images int) {
 	kind := userMessage
 	if wording.IsContext(text) {
 		kind = contextCarrier
+	} else {
+		r.waitingRun = ""
 	}
 	r.items = append(r.items, item{kind: kind, text: text, images: images})
 }
@@ -72,7 +81,13 @@ func (r *request) addAssistantMessage(text string) {
 // addToolResult adds the answer to a call, which is the zero value if the request no longer holds it.
 func (r *request) addToolResult(callID string, call wireCall, text string, images int, flagged bool) {
 	tool := call.name
-	if tool == wording.ToolSearchCaller {
+	if wording.IsCodeControl(tool, call.args) {
+		result := wording.ReadCodeResult(tool, call.args, text)
+		tool, text, flagged = cmp.Or(result.Tool, r.waitingFor), result.Text, flagged || result.Failed
+		if r.waitingRun, r.waitingFor = result.RunID, tool; result.RunID != "" {
+			return
+		}
+	} else if wording.IsToolSearchCaller(tool) {
 		var wrapped bool
 		tool = wording.WrappedTool(call.args)
 		text, wrapped = unwrapResult(text)

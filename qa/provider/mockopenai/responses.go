@@ -1,6 +1,7 @@
 package mockopenai
 
 import (
+	"cmp"
 	"crypto/rand"
 	"encoding/json"
 	"maps"
@@ -8,6 +9,9 @@ import (
 
 // responsesDialect is OpenAI's Responses API.
 var responsesDialect = dialect{parse: parseResponses, whole: wholeResponse, stream: streamResponse}
+
+// noDetails is the code of a stream that breaks off, and says only that it has failed.
+const noDetails = "response_failed_no_details"
 
 type responsesItem struct {
 	Type      string  `json:"type"`
@@ -55,6 +59,8 @@ func parseResponses(data []byte) (*request, error) {
 			calls[in.CallID] = wireCall{name: in.Name, args: json.RawMessage(in.Arguments)}
 		case in.Type == "function_call_output":
 			r.addToolResult(in.CallID, calls[in.CallID], in.Output.text(), in.Output.images(), in.IsError)
+		case in.Type == "compaction_trigger":
+			r.asksToCompact = true
 		case in.Role == "system" || in.Role == "developer":
 			r.addInstructions(in.Content.text())
 		case in.Role == "user":
@@ -74,7 +80,9 @@ func wholeResponse(r *request, a answer) object {
 			"summary": []object{{"type": "summary_text", "text": a.reasoning}},
 		})
 	}
-	if a.hasMessage() {
+	if r.asksToCompact {
+		output = append(output, object{"type": "compaction", "id": "cmp_" + rand.Text(), "encrypted_content": rand.Text()})
+	} else if a.hasMessage() {
 		output = append(output, object{
 			"type": "message", "id": "msg_" + rand.Text(), "role": "assistant", "status": "completed",
 			"content": []object{{"type": "output_text", "text": a.text, "annotations": []any{}}},
@@ -82,7 +90,7 @@ func wholeResponse(r *request, a answer) object {
 	}
 	if a.tool != "" {
 		output = append(output, object{
-			"type": "function_call", "id": "fc_" + rand.Text(), "status": "completed",
+			"type": "function_call", "id": a.itemID(), "status": "completed",
 			"call_id": a.callID, "name": a.wire.name, "arguments": string(a.wire.args),
 		})
 	}
@@ -106,8 +114,11 @@ func streamResponse(events eventStream, r *request, a answer) {
 			send("reasoning_summary_text.delta", object{"summary_index": 0, "delta": a.reasoning})
 		case "message":
 			send("output_item.added", object{"item": with(done, object{"status": "in_progress", "content": []any{}})})
-			for _, delta := range a.deltas() {
-				send("output_text.delta", object{"content_index": 0, "delta": delta})
+			streamed := a
+			streamed.text = cmp.Or(a.preview, a.text)
+			events.sendDeltas(streamed, func(delta string) { send("output_text.delta", object{"content_index": 0, "delta": delta}) })
+			if a.code == noDetails {
+				continue
 			}
 			send("output_text.done", object{"content_index": 0, "text": a.text})
 		case "function_call":
@@ -117,7 +128,10 @@ func streamResponse(events eventStream, r *request, a answer) {
 		send("output_item.done", object{"item": done})
 	}
 	if a.failure != "" {
-		failure := object{"code": "server_error", "message": a.failure}
+		var failure any
+		if a.code != noDetails {
+			failure = object{"code": cmp.Or(a.code, "server_error"), "message": a.failure}
+		}
 		events.send("response.failed", object{"response": with(response, object{"status": "failed", "error": failure})})
 	} else {
 		events.send("response.completed", object{"response": response})

@@ -42,9 +42,16 @@ type answer struct {
 	text, reasoning string
 	chunks          int
 	delay           time.Duration
+	// preview, if set, is streamed in place of the text, where a wire format ends with the whole text.
+	preview string
+	// pause comes after the deltas.
+	pause time.Duration
 	// failure, if set, ends the response as an error: with status if that is set, or else inside the stream.
 	failure string
 	status  int
+	// code names the failure, and retryAfter is when the Gateway may ask again.
+	code       string
+	retryAfter time.Duration
 
 	tool   string
 	args   map[string]any
@@ -118,6 +125,7 @@ func (r *rule) firstReply(s *matchState, claim func(index int) bool) (*answer, e
 		fill := filler{state: s}
 		said := candidate.answer
 		said.text, said.reasoning, said.failure = fill.text(said.text), fill.text(said.reasoning), fill.text(said.failure)
+		said.preview = fill.text(said.preview)
 		if fill.err != nil {
 			reason = fill.err
 		} else if !candidate.once || claim(i) {

@@ -1,7 +1,7 @@
 package mockopenai
 
 import (
-	"cmp"
+	"context"
 	"errors"
 	"net/http"
 	"sync/atomic"
@@ -70,7 +70,9 @@ func (s *Server) LoadRules(data []byte) error {
 
 func (s *Server) reset() {
 	s.engine.Store(newEngine(nil))
-	s.journal.Store(newJournal())
+	if old := s.journal.Swap(newJournal()); old != nil {
+		old.holds.releaseAll()
+	}
 }
 
 func (d dialect) serve(s *Server, w http.ResponseWriter, r *http.Request) {
@@ -87,29 +89,31 @@ func (d dialect) serve(s *Server, w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	// A recap quotes the conversation, so it would trigger the scenario's rules a second time.
-	if asked.isRecap() {
-		d.respond(w, asked, answer{text: provider.RecapAnswer})
+	if asked.isRecap() || asked.asksToCompact {
+		d.respond(r.Context(), w, asked, answer{text: provider.RecapAnswer})
 		return
 	}
-	asked.session = sessionOf(asked)
+	asked.session, asked.size = sessionOf(asked), len(body)
 	log.saboteur.spoilResults(asked)
 	t := newTurn(asked)
 	decided := rules.decide(t)
 	decided.address(asked, body)
 	log.saboteur.spoil(t, &decided)
 	log.noteMiss(t, decided)
-	defer log.add(newRecord(body, t, decided))()
+	entry := newRecord(body, t, decided)
+	defer log.add(&entry)()
+	log.holds.wait(r.Context(), entry)
 	if pause.For(r.Context(), decided.delay) == nil {
-		d.respond(w, asked, decided.answer)
+		d.respond(r.Context(), w, asked, decided.answer)
 	}
 }
 
-func (d dialect) respond(w http.ResponseWriter, asked *request, a answer) {
+func (d dialect) respond(ctx context.Context, w http.ResponseWriter, asked *request, a answer) {
 	switch {
 	case a.failure != "" && (a.status != 0 || !asked.stream):
-		writeError(w, cmp.Or(a.status, http.StatusInternalServerError), a.failure)
+		writeFailure(w, a)
 	case asked.stream:
-		d.stream(openEventStream(w), asked, a)
+		d.stream(openEventStream(w, func() { _ = pause.For(ctx, a.pause) }), asked, a)
 	default:
 		writeJSON(w, http.StatusOK, d.whole(asked, a))
 	}

@@ -44,3 +44,22 @@ func (s *Server) listMoments(w http.ResponseWriter, _ *http.Request) {
 	log.mu.Unlock()
 	writeJSON(w, http.StatusOK, trace)
 }
+
+// bytesPerToken is the usual estimate for English and JSON.
+const bytesPerToken = 4
+
+func (e record) usage() v1alpha1.Usage {
+	said := len(e.Reply)
+	if e.PlannedToolName != "" {
+		said += len(e.PlannedToolName) + len(encodeJSON(e.PlannedToolArgs))
+	}
+	return v1alpha1.Usage{Requests: 1, InputTokens: int64(e.RawByteLength / bytesPerToken), OutputTokens: int64(said / bytesPerToken), Estimated: true}
+}
+
+func (s *Server) showUsage(w http.ResponseWriter, _ *http.Request) {
+	log := s.journal.Load()
+	log.mu.Lock()
+	usage := log.usage
+	log.mu.Unlock()
+	writeJSON(w, http.StatusOK, usage)
+}

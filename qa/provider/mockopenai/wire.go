@@ -2,10 +2,12 @@ package mockopenai
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"net/http"
 )
 
@@ -28,6 +30,7 @@ type errorBody struct {
 	Error struct {
 		Type    string `json:"type"`
 		Message string `json:"message"`
+		Code    string `json:"code,omitempty"`
 	} `json:"error"`
 }
 
@@ -84,12 +87,16 @@ func readBody(w http.ResponseWriter, r *http.Request, limit int64) ([]byte, erro
 }
 
 // eventStream writes server-sent events.
-type eventStream struct{ w http.ResponseWriter }
+type eventStream struct {
+	w http.ResponseWriter
+	// pause waits for as long as the answer stalls after its deltas.
+	pause func()
+}
 
-func openEventStream(w http.ResponseWriter) eventStream {
+func openEventStream(w http.ResponseWriter, pause func()) eventStream {
 	w.Header().Set("Content-Type", "text/event-stream")
 	w.Header().Set("Cache-Control", "no-store")
-	return eventStream{w}
+	return eventStream{w, pause}
 }
 
 func (e eventStream) send(kind string, fields object) {
@@ -102,15 +109,25 @@ func (e eventStream) write(frame string) {
 	_ = http.NewResponseController(e.w).Flush()
 }
 
-// deltas splits the answer's text into its chunks, between characters.
-func (a answer) deltas() []string {
+// sendDeltas sends the answer's text in its chunks, which are split between characters.
+func (e eventStream) sendDeltas(a answer, send func(piece string)) {
 	text := []rune(a.text)
 	count := min(max(a.chunks, 1), len(text))
-	pieces := make([]string, count)
-	for i := range pieces {
-		pieces[i] = string(text[i*len(text)/count : (i+1)*len(text)/count])
+	for i := range count {
+		send(string(text[i*len(text)/count : (i+1)*len(text)/count]))
 	}
-	return pieces
+	e.pause()
+}
+
+func writeFailure(w http.ResponseWriter, a answer) {
+	if a.retryAfter > 0 {
+		w.Header().Set("Retry-After-Ms", fmt.Sprint(a.retryAfter.Milliseconds()))
+		w.Header().Set("Retry-After", fmt.Sprint(math.Ceil(a.retryAfter.Seconds())))
+	}
+	status := cmp.Or(a.status, http.StatusInternalServerError)
+	body := newErrorBody(status, a.failure)
+	body.Error.Code = a.code
+	writeJSON(w, status, body)
 }
 
 // hasMessage is true of an empty answer too, which is a message without text.

@@ -14,6 +14,7 @@ import (
 	"github.com/clawqa/clawqa/internal/pattern"
 	"github.com/clawqa/clawqa/internal/spelling"
 	"github.com/clawqa/clawqa/internal/text"
+	"github.com/clawqa/clawqa/qa/openclaw/needs"
 	"github.com/clawqa/clawqa/qa/scenario/catalog"
 )
 
@@ -30,6 +31,8 @@ const (
 type Finding struct {
 	catalog.Problem
 	Severity Severity
+	// lacking is true if the file may be right, and name something that this program does not have.
+	lacking bool
 }
 
 // String returns one line that is safe for a terminal, in the form that editors link to the file.
@@ -47,10 +50,11 @@ func Check(s *catalog.Scenario) error { return new(Linter).Check(s) }
 func Scenario(s *catalog.Scenario) []Finding { return new(Linter).Scenario(s) }
 
 // Check refuses a scenario that has errors. Its error is of type catalog.Problems, and names line, step and key.
+// It lets a helper that is lacking pass, so that the others of a run are not refused with it: the flow ends when it gets there.
 func (r *Linter) Check(s *catalog.Scenario) error {
 	var problems catalog.Problems
 	for _, finding := range r.Scenario(s) {
-		if finding.Severity == Error {
+		if finding.Severity == Error && !finding.lacking {
 			problems = append(problems, finding.Problem)
 		}
 	}
@@ -154,6 +158,14 @@ func (c *checker) reportf(severity Severity, at place, format string, args ...an
 	c.add(severity, catalog.Problem{Line: at.line, Step: at.step, Message: fmt.Sprintf(format, args...)})
 }
 
+// reportUnknown is reportf for a name that the runtime does not have. In one of OpenClaw's files that is no slip.
+func (c *checker) reportUnknown(severity Severity, isSlip bool, at place, format string, args ...any) {
+	before := len(c.findings)
+	if c.reportf(severity, at, format, args...); len(c.findings) > before && !c.full() {
+		c.findings[before].lacking = !isSlip || needs.IsOpenClawsOwn(c.scenario)
+	}
+}
+
 func (c *checker) add(severity Severity, problem catalog.Problem) {
 	if c.full() {
 		return
@@ -164,7 +176,7 @@ func (c *checker) add(severity Severity, problem catalog.Problem) {
 		// What is not checked must not run as if it had been.
 		finding.Severity, finding.Message = Error, fmt.Sprintf("more than %d findings; the rest of the file is not checked", maxFindings)
 	}
-	if !slices.Contains(c.findings, finding) {
+	if !slices.ContainsFunc(c.findings, func(f Finding) bool { return f.Problem == finding.Problem && f.Severity == finding.Severity }) {
 		c.findings = append(c.findings, finding)
 	}
 }

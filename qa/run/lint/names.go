@@ -131,11 +131,11 @@ func (c *checker) checkCall(at place, call call, isAction bool) {
 		names := c.scope.names()
 		sure := isTypo(root, names) || isAction && !at.optional
 		if isAction || root == call.path {
-			c.reportf(errorIf(sure && !c.scope.open), at, "unknown helper %.80q%s", root, spelling.Hint(root, names))
+			c.reportUnknown(errorIf(sure && !c.scope.open), isTypo(root, names), at, "unknown helper %.80q%s", root, spelling.Hint(root, names))
 		}
 	case len(siblings) > 0 && !slices.Contains(siblings, name) && !slices.Contains(objectMethods, name):
 		sure := isTypo(name, siblings) && !at.optional || isAction && (!at.optional || isTypo(name, siblings))
-		c.reportf(errorIf(sure), at, "%s has no %.80q%s", parent, name, spelling.Hint(name, siblings))
+		c.reportUnknown(errorIf(sure), isTypo(name, siblings), at, "%s has no %.80q%s", parent, name, spelling.Hint(name, siblings))
 	default:
 		c.checkOptions(at, call.path, call)
 	}
@@ -160,7 +160,7 @@ func (c *checker) checkOptions(at place, title string, call call) {
 				continue
 			}
 			advice := cmp.Or(spelling.Hint(o.key, unused), "; its options are "+strings.Join(known, ", "))
-			c.reportf(errorIf(checks || isTypo(o.key, unused)), at.at(cmp.Or(o.line, at.line)),
+			c.reportUnknown(errorIf(checks || isTypo(o.key, unused)), true, at.at(cmp.Or(o.line, at.line)),
 				"%s has no option %.80q%s", title, o.key, advice)
 		}
 	}

@@ -3,6 +3,7 @@
 package prepare
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -70,6 +71,8 @@ type Entry struct {
 	// Named is true if the suite selects it by its id, so that it may not skip itself.
 	Named   bool
 	Retries int
+	// Repeat and PassRate are zero for a scenario that runs once.
+	Repeat, PassRate int32
 }
 
 // Suite is Load for a caller that reads no input. It has no pack my-bot, and leaves it to the lab to find out whether the
@@ -142,6 +145,9 @@ func newEntry(s catalog.Selected, spec *v1alpha1.QASuiteSpec, linting *lint.Lint
 		Named:      s.Named,
 		Isolated:   spec.Isolation == v1alpha1.IsolationPerScenario || needs.Isolated(s.Scenario),
 		Retries:    s.Scenario.Retries(int(spec.Retries)),
+	}
+	if spec.Repeat > 1 {
+		entry.Repeat, entry.PassRate = spec.Repeat, cmp.Or(int32(s.Scenario.Execution.PassRate), spec.PassRate, 100)
 	}
 	entry.Setup, err = entry.sharedSetup(spec.LabSettings)
 	return entry, err

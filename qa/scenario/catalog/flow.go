@@ -33,6 +33,8 @@ type StepDefinition struct {
 	Actions []Action
 	// Details is `detailsExpr`.
 	Details *Expr
+	// Result, unless nil, gives the round trip that the step has measured.
+	Result *Expr
 }
 
 // Expr is the source of one JavaScript expression. Parsing a file does not compile it.

@@ -81,7 +81,7 @@ func readScenario(source string, doc *yamldoc.Document) (*Scenario, Problems) {
 func readMetadata(s *Scenario, block entry) {
 	if !block.object("id", "surface", "surfaces", "objective", "successCriteria", "category", "capabilities",
 		"risk", "riskLevel", "lane", "coverage", "docsRefs", "codeRefs", "regressionRefs", "runtimeParityTier",
-		"runtimePairLane", "runtimeParityUsage", "plugins", "gatewayConfigPatch", "gatewayRuntime", "execution", "mock") {
+		"runtimePairLane", "runtimeParityUsage", "plugins", "gatewayConfigPatch", "gatewayRuntime", "execution", "mock", "assertions") {
 		return
 	}
 	id := block.need("id")
@@ -105,19 +105,37 @@ func readMetadata(s *Scenario, block entry) {
 	s.RuntimePairLane = block.get("runtimePairLane").oneOf("core", "extended", "soak")
 	block.get("runtimeParityUsage").object("expectation", "reason")
 
+	checkAssertions(block.get("assertions"))
+
 	s.Plugins = block.get("plugins").texts()
 	if patch := block.get("gatewayConfigPatch"); patch.isMap() {
 		s.GatewayConfigPatch = patch.node.PlainMap()
 	}
-	if runtime := block.get("gatewayRuntime"); runtime.object("forwardHostHome", "preserveDebugArtifacts", "env") {
+	if runtime := block.get("gatewayRuntime"); runtime.object("forwardHostHome", "preserveDebugArtifacts", "env", "allowUnhealthyStartup") {
 		s.GatewayRuntime = GatewayRuntime{
 			ForwardHostHome:        runtime.get("forwardHostHome").flag(),
 			PreserveDebugArtifacts: runtime.get("preserveDebugArtifacts").flag(),
+			AllowUnhealthyStartup:  runtime.get("allowUnhealthyStartup").flag(),
 			Env:                    runtime.get("env").scalars(),
 		}
 	}
 	if mock := block.get("mock"); mock.present() {
 		s.Mock, s.MockLine = mock.node.JSON(), mock.line
+	}
+}
+
+// checkAssertions reads what a file declares that it proves. Nothing here rests on that.
+func checkAssertions(assertions entry) {
+	seen := map[string]bool{}
+	for _, assertion := range assertions.list() {
+		if !assertion.object("id", "meaning", "coverage") {
+			continue
+		}
+		id := assertion.need("id")
+		if seen[id.text()] {
+			id.failf("repeats %q", id.text())
+		}
+		seen[id.text()] = true
 	}
 }
 
@@ -151,8 +169,8 @@ var releaseNumber = regexp.MustCompile(`^20\d\d\.\d+\.\d+$`)
 func readExecution(block entry) Execution {
 	e := Execution{Kind: KindFlow, Config: map[string]any{}, ConfigJSON: json.RawMessage("{}")}
 	if !block.object("kind", "summary", "config", "channel", "channels", "providerMode", "runtime", "timeoutMs",
-		"retryCount", "suiteIsolation", "isolationReason", "transportPolicy", "path", "args", "allowBlockedEvidence",
-		"testNamePattern", "parallelSafe", "since") {
+		"retryCount", "passRate", "confined", "suiteIsolation", "isolationReason", "transportPolicy", "path", "args", "allowBlockedEvidence",
+		"testNamePattern", "parallelSafe", "since", "liveConfiguredRuntime", "dockerLane") {
 		return e
 	}
 	kinds := []string{string(KindFlow), string(KindVitest), string(KindPlaywright), string(KindScript)}
@@ -165,10 +183,15 @@ func readExecution(block entry) Execution {
 	e.Channels = readChannels(block)
 	e.ProviderMode = block.get("providerMode").text()
 	e.Runtime = block.get("runtime").oneOf("openclaw", "codex")
+	if live := block.get("liveConfiguredRuntime"); live.object("id", "model") {
+		e.LiveRuntime = LiveRuntime{ID: live.need("id").text(), Model: live.need("model").text()}
+	}
 	e.Timeout = time.Duration(block.get("timeoutMs").integer(1, math.MaxInt32)) * time.Millisecond
 	if retries := block.get("retryCount"); retries.present() {
 		e.RetryCount = new(retries.integer(0, 1))
 	}
+	e.PassRate = block.get("passRate").integer(1, 100)
+	e.Confined = block.get("confined").flag()
 	e.Isolated = block.get("suiteIsolation").oneOf("isolated") != ""
 	e.IsolationReason = block.get("isolationReason").text()
 	if since := block.get("since"); since.object("release", "feature") {
@@ -177,12 +200,15 @@ func readExecution(block entry) Execution {
 			since.failf("needs a release, such as 2026.8.1, and the feature that came with it")
 		}
 	}
-	if policy := block.get("transportPolicy"); policy.object("requireGroupMention", "senderAllowlist", "topLevelReplies") {
+	if policy := block.get("transportPolicy"); policy.object("requireGroupMention", "senderAllowlist", "topLevelReplies", "directMessageOnly", "previews") {
 		e.TransportPolicy = &TransportPolicy{
 			RequireGroupMention: policy.get("requireGroupMention").flag(),
 			SenderAllowlist:     policy.get("senderAllowlist").nonEmpty().texts(),
 			TopLevelReplies:     policy.get("topLevelReplies").flag(),
+			Previews:            policy.get("previews").flag(),
 		}
+		// No adapter needs a room for a flow that writes to none.
+		policy.get("directMessageOnly").flag()
 	}
 	if slices.Contains(kinds[1:], string(e.Kind)) {
 		readTestFile(&e, block)

@@ -19,6 +19,9 @@ import (
 // DefaultSender is the label of the chat user that every lane has.
 const DefaultSender = "driver"
 
+// Mention is how a message mentions the bot, on any channel.
+const Mention = "@openclaw"
+
 // readChat returns the flow of a chat scenario, and the file in the long form but for its flow.
 func readChat(root entry) (*Flow, *yamldoc.Node) {
 	root.closedObject("id", "title", "scenario", "files", "chat")

@@ -77,6 +77,7 @@ func readStep(e entry) StepDefinition {
 	e.need("name")
 	step.Actions = readActions(e.need("actions").nonEmpty())
 	step.Details = e.get("detailsExpr").optionalExpr()
+	step.Result = e.get("resultExpr").optionalExpr()
 	return step
 }
 

@@ -86,11 +86,16 @@ type Execution struct {
 	Channels     []string
 	ProviderMode string
 	// Runtime is the forced agent runtime: openclaw, codex or empty.
-	Runtime string
+	Runtime     string
+	LiveRuntime LiveRuntime
 	// Timeout is `timeoutMs`, or zero.
 	Timeout time.Duration
 	// RetryCount is nil when the file does not say.
 	RetryCount *int
+	// Confined is true for a scenario that may run only in a lab which reaches nothing outside.
+	Confined bool `json:"confined,omitempty"`
+	// PassRate is the percentage of its repeats that must pass, or zero for that of the suite.
+	PassRate int `json:"passRate,omitempty"`
 	// Isolated is `suiteIsolation: isolated`. needs.Isolated has the whole rule.
 	Isolated        bool
 	IsolationReason string
@@ -128,6 +133,14 @@ type GatewayRuntime struct {
 	ForwardHostHome        bool              `json:"forwardHostHome,omitempty"`
 	PreserveDebugArtifacts bool              `json:"preserveDebugArtifacts,omitempty"`
 	Env                    map[string]string `json:"env,omitempty"`
+	// AllowUnhealthyStartup starts the flow once the Gateway answers, whether or not it is ready.
+	AllowUnhealthyStartup bool `json:"allowUnhealthyStartup,omitempty"`
+}
+
+// LiveRuntime is the agent runtime that a scenario asks for if a live model of that name answers.
+type LiveRuntime struct {
+	ID    string `json:"id"`
+	Model string `json:"model"`
 }
 
 // TransportPolicy is `scenario.execution.transportPolicy`.
@@ -135,6 +148,9 @@ type TransportPolicy struct {
 	RequireGroupMention bool     `json:"requireGroupMention,omitempty"`
 	SenderAllowlist     []string `json:"senderAllowlist,omitempty"`
 	TopLevelReplies     bool     `json:"topLevelReplies,omitempty"`
+	Previews            bool     `json:"previews,omitempty"`
+	// ThreadsByRoom is for OpenClaw's later files, and no key of a file.
+	ThreadsByRoom bool `json:"threadsByRoom,omitempty"`
 }
 
 // UnknownKey is a key that the format does not define at its place.

@@ -18,6 +18,11 @@ type Setup struct {
 	Since string `json:"since,omitempty"`
 	// OpenClawsOwn is true for one of OpenClaw's own files, which assume the settings of its runner.
 	OpenClawsOwn bool `json:"openClawsOwn,omitempty"`
+	// LaterCatalog is true for one that was written after June 2026.
+	LaterCatalog bool        `json:"laterCatalog,omitempty"`
+	LiveRuntime  LiveRuntime `json:"liveRuntime,omitzero"`
+	// Confined is `execution.confined`.
+	Confined bool `json:"confined,omitempty"`
 	// Baseline is true for a lab of the Gateway that an upgrade check compares with.
 	Baseline bool `json:"baseline,omitempty"`
 	// Rehearsal is true for a lab with both Gateways of an upgrade check, and OwnState if they start on the user's state.
@@ -30,3 +35,6 @@ type Setup struct {
 	// Tests is true for a lab that starts no Gateway and runs a test file of the checkout.
 	Tests bool `json:"tests,omitempty"`
 }
+
+// HoldsUsersOwn says whether the lab gets the user's state, or replays their tool calls.
+func (s Setup) HoldsUsersOwn() bool { return s.OwnState || s.Confined }

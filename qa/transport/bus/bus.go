@@ -34,6 +34,7 @@ type Bus struct {
 	messages      []Message
 	earlier       []Message
 	events        []Event
+	progress      map[string]Progress
 	bytes         int
 	overflow      error
 	tamper        atomic.Pointer[Tamper]
@@ -67,7 +68,7 @@ func (b *Bus) Reset() {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.keepEarlier()
-	b.conversations, b.threads, b.messages, b.events, b.bytes = nil, nil, nil, nil, 0
+	b.conversations, b.threads, b.messages, b.events, b.progress, b.bytes = nil, nil, nil, nil, nil, 0
 	b.changed.Announce()
 }
 

@@ -37,6 +37,9 @@ func (b *Bus) React(ref MessageRef) (Message, error) {
 	if reaction.SenderID == BotID && !b.applyTamper(ReactionAdded, &reaction.Emoji, new([]Attachment)) {
 		return b.Read(ref)
 	}
+	if message, err := b.Read(ref); err != nil || slices.ContainsFunc(message.Reactions, func(r Reaction) bool { return r.Emoji == reaction.Emoji && r.SenderID == reaction.SenderID }) {
+		return message, err
+	}
 	return b.change(ref, Event{Kind: ReactionAdded, Emoji: reaction.Emoji, SenderID: reaction.SenderID}, func(m *Message) {
 		m.Reactions = append(list(m.Reactions), reaction)
 	})

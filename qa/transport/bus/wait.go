@@ -28,8 +28,10 @@ type PollRequest struct {
 
 // Page is a run of events, and the cursor from which to ask for more.
 type Page struct {
-	Cursor int64   `json:"cursor"`
-	Events []Event `json:"events"`
+	Cursor    int64   `json:"cursor"`
+	Events    []Event `json:"events"`
+	Adopted   []int64 `json:"adoptedEventCursors"`
+	Completed []int64 `json:"completedEventCursors"`
 }
 
 // Poll returns the events after a cursor, waiting up to TimeoutMs for the first. A cursor ahead of the bus starts from 0.
@@ -52,6 +54,7 @@ func (b *Bus) Poll(ctx context.Context, request PollRequest) (Page, error) {
 	if err != nil && !errors.Is(err, errWaitOver) {
 		return Page{}, err
 	}
+	page.Adopted, page.Completed = b.Reached(Adopted), b.Reached(Completed)
 	return page, nil
 }
 

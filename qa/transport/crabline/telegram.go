@@ -46,10 +46,13 @@ func sendTelegram(ctx context.Context, a *adapter, message remote.Outgoing) (sen
 func telegramEntities(message remote.Outgoing) []object {
 	units := func(text string) int { return len(utf16.Encode([]rune(text))) }
 	entities := []object{}
-	if command := message.NativeCommand; command != nil {
-		entities = append(entities, object{"type": "bot_command", "offset": 0, "length": units("/" + command.Name)})
+	command := ""
+	if message.NativeCommand != nil {
+		// The entity covers the bot that the command is for, as in /status@OtherBot.
+		command, _, _ = strings.Cut(message.Text, " ")
+		entities = append(entities, object{"type": "bot_command", "offset": 0, "length": units(command)})
 	}
-	if before, _, found := strings.Cut(message.Text, remote.Mention); found {
+	if before, _, found := strings.Cut(message.Text, remote.Mention); found && len(before) >= len(command) {
 		entities = append(entities, object{"type": "mention", "offset": units(before), "length": units(remote.Mention)})
 	}
 	return entities

@@ -33,8 +33,9 @@ type actionArgs struct {
 // action is a request whose destination has been worked out. The conversation's id is empty if it names none.
 type action struct {
 	actionArgs
-	state        *bus.Bus
-	conversation bus.Conversation
+	state         *bus.Bus
+	conversation  bus.Conversation
+	threadsByRoom bool
 }
 
 var actions = map[string]func(action) (map[string]any, error){
@@ -58,6 +59,7 @@ func (a *adapter) Action(_ context.Context, name string, args map[string]any) (m
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
+	request.threadsByRoom = a.policy.ThreadsByRoom
 	payload, err := run(request)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
@@ -99,19 +101,33 @@ func (a action) createThread() (map[string]any, error) {
 	if a.conversation.ID == "" {
 		return nil, errors.New("give a channelId")
 	}
+	if a.threadsByRoom && a.conversation.Kind != bus.Channel {
+		return nil, errors.New("only a channel has threads")
+	}
 	thread, err := a.state.CreateThread(bus.NewThread{ConversationID: a.conversation.ID, Title: cmp.Or(a.Title, a.ThreadName, "QA thread")})
 	if err == nil && strings.TrimSpace(a.Text) != "" {
 		a.ThreadID = thread.ID
 		_, err = a.send()
 	}
-	return map[string]any{"thread": thread, "target": "thread:" + thread.ConversationID + "/" + thread.ID}, err
+	target := "thread:" + thread.ConversationID + "/" + thread.ID
+	if a.threadsByRoom {
+		target = a.conversation.Target()
+	}
+	return map[string]any{"thread": thread, "target": target, "threadId": thread.ID}, err
 }
 
 func (a action) replyInThread() (map[string]any, error) {
 	if a.ThreadID == "" {
 		return nil, errors.New("give a threadId")
 	}
-	return a.send()
+	sent, err := a.send()
+	if message, posted := sent["message"].(bus.Message); posted {
+		sent["receipt"] = map[string]any{
+			"primaryPlatformMessageId": message.ID, "platformMessageIds": []string{message.ID}, "threadId": a.ThreadID, "sentAt": message.Timestamp,
+			"parts": []map[string]any{{"platformMessageId": message.ID, "kind": "text", "index": 0, "threadId": a.ThreadID}},
+		}
+	}
+	return sent, err
 }
 
 func (a action) edit() (map[string]any, error) {
@@ -146,6 +162,12 @@ func (a action) onMessage(do func(bus.MessageRef) (bus.Message, error)) (map[str
 	}
 	if a.conversation.ID != "" && a.conversation.ID != message.Conversation.ID {
 		return nil, fmt.Errorf("message %s is not in conversation %q", a.MessageID, a.conversation.ID)
+	}
+	if a.ThreadID != "" && a.ThreadID != message.ThreadID {
+		return nil, fmt.Errorf("message %s is not in thread %q", a.MessageID, a.ThreadID)
+	}
+	if a.threadsByRoom && message.Deleted {
+		return nil, fmt.Errorf("message %s was deleted", a.MessageID)
 	}
 	message, err = do(ref)
 	return map[string]any{"message": message}, err

@@ -18,6 +18,11 @@ func (a *adapter) GatewayConfig() map[string]any {
 		"allowFrom":      []any{"*"},
 		"groups":         groups,
 	}
+	for key, on := range map[string]bool{"previews": a.policy.Previews, "threadsByRoom": a.policy.ThreadsByRoom} {
+		if on {
+			channel[key] = true
+		}
+	}
 	if a.policy.RequireGroupMention {
 		groups["*"] = map[string]any{"requireMention": true}
 	}

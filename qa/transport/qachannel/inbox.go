@@ -71,6 +71,7 @@ func (in *inbox) take(messageID, process string) (taken bool) {
 	in.update(func() {
 		if i := slices.IndexFunc(in.open, func(d delivery) bool { return d.Message.ID == messageID && d.waiting() }); i >= 0 {
 			in.open[i].takenBy, taken = process, true
+			in.state.Advance(messageID, bus.Adopted)
 		}
 	})
 	return taken
@@ -79,6 +80,7 @@ func (in *inbox) take(messageID, process string) (taken bool) {
 func (in *inbox) finish(messageID string) {
 	in.update(func() {
 		in.open = slices.DeleteFunc(in.open, func(d delivery) bool { return d.Message.ID == messageID })
+		in.state.Advance(messageID, bus.Completed)
 	})
 }
 

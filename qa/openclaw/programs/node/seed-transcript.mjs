@@ -1,17 +1,17 @@
 // @ts-check
-// Writes a past session through the Gateway's own SDK, which keeps the store's indexes right.
+// Writes sessions, and any messages of theirs, through the Gateway's own SDK, which keeps the store's indexes right.
 import { existsSync, readFileSync } from "node:fs";
 
 const EXIT_UNSUPPORTED = 20;
 
 /**
- * @type {{sdk: string, agentId: string, session: {
- *   sessionId: string, sessionKey: string, updatedAt: number, label: string,
- *   messages: {role: string, text: string, timestamp: number}[],
- * }}}
+ * @type {{
+ *   sdk: string,
+ *   entries: {agentId: string, sessionKey: string, entry: {sessionId: string}}[],
+ *   messages: {role: string, text: string, timestamp: number, toolCalls?: {id: string, name: string}[], toolCallId?: string, toolName?: string}[],
+ * }}
  */
-const { sdk, agentId, session } = JSON.parse(readFileSync(0, "utf8"));
-const { sessionId, sessionKey, updatedAt, label, messages } = session;
+const { sdk, entries, messages } = JSON.parse(readFileSync(0, "utf8"));
 
 /** @param {string} file @param {string[]} functions */
 async function load(file, ...functions) {
@@ -24,14 +24,17 @@ async function load(file, ...functions) {
   return module;
 }
 const store = await load("session-store-runtime.js", "resolveStorePath", "upsertSessionEntry");
-const transcripts = await load("session-transcript-runtime.js", "appendSessionTranscriptMessageByIdentity");
+const transcripts = messages.length > 0 && (await load("session-transcript-runtime.js", "appendSessionTranscriptMessageByIdentity"));
 
-const scope = { agentId, sessionKey, storePath: store.resolveStorePath(undefined, { agentId }) };
-await store.upsertSessionEntry({ ...scope, entry: { sessionId, updatedAt, ...(label && { label }) } });
-for (const { role, text, timestamp } of messages) {
-  const message = { role, timestamp, content: [{ type: "text", text }] };
-  const outcome = await transcripts.appendSessionTranscriptMessageByIdentity({ ...scope, sessionId, now: timestamp, message });
-  if (!outcome?.appended) throw new Error(`the store did not take a message for ${sessionKey}`);
+for (const { agentId, sessionKey, entry } of entries) {
+  const scope = { agentId, sessionKey, storePath: store.resolveStorePath(undefined, { agentId }) };
+  await store.upsertSessionEntry({ ...scope, entry });
+  for (const { text, toolCalls = [], ...rest } of messages) {
+    const calls = toolCalls.map((call) => ({ type: "toolCall", ...call, arguments: {} }));
+    const message = { ...rest, content: [...(text ? [{ type: "text", text }] : []), ...calls] };
+    const outcome = await transcripts.appendSessionTranscriptMessageByIdentity({ ...scope, sessionId: entry.sessionId, now: rest.timestamp, message });
+    if (!outcome?.appended) throw new Error(`the store did not take a message for ${sessionKey}`);
+  }
 }
 // The SDK's workers would keep the process alive.
 process.stdout.write("\nnull\n", () => process.exit(0));

@@ -91,3 +91,47 @@ rules:
       - when: {task: 'target=image_generate\b'}
         tool: image_generate
         args: {prompt: A QA lighthouse for the tool fixture, filename: runtime-tool-fixture.png}
+      - when: {task: ['target=ask_user\b', ask_user_fixture=single]}
+        tool: ask_user
+        args:
+          timeoutSeconds: 60
+          questions:
+            - id: deploy_target
+              header: Deploy
+              question: Where should this deploy?
+              options: [&staging {label: Staging (Recommended), description: No user sees it}, {label: Production 🚀, description: Every user sees it}]
+      - when: {task: ['target=ask_user\b', ask_user_fixture=multi]}
+        tool: ask_user
+        args:
+          timeoutSeconds: 60
+          questions:
+            - &checks
+              id: checks
+              header: Checks
+              question: Which checks should run?
+              multiSelect: true
+              options: [{label: Unit (Recommended), description: The quickest}, {label: E2E, description: The slowest}, {label: Lint, description: Runs no code}]
+      - when: {task: 'target=ask_user\b', not: {task: ask_user_fixture=}}
+        tool: ask_user
+        args:
+          timeoutSeconds: 60
+          questions:
+            - {id: deploy_target, header: Deploy, question: 'Where should this deploy?', options: [*staging, {label: Production, description: Every user sees it}]}
+            - *checks
+            - id: release_note
+              header: Note
+              question: Which release note label should be used?
+              options: [{label: Routine (Recommended), description: Nothing stands out}, {label: Urgent, description: Users must read it}]
+      # The system agent gets only the message that is delegated to it, so that has the fixture for its own turn.
+      - when: {task: ['target=openclaw\b', openclaw_fixture=chat-secret, &secret 'token (is )?(?P<secret>[\w-]{12,})']}
+        tool: openclaw
+        args: {message: 'tool search qa check target=openclaw openclaw_fixture=system-store-secret. Store the token {{secret}}.'}
+      - when: {task: ['target=openclaw\b', openclaw_fixture=system-store-secret, *secret]}
+        tool: openclaw
+        args: {action: config_set_ref, path: gateway.remote.token, secret: '{{secret}}'}
+      - when: {task: ['target=openclaw\b', openclaw_fixture=logging-level-info]}
+        tool: openclaw
+        args: {message: 'config set logging.level "info"'}
+      - when: {task: 'target=openclaw\b', not: {task: openclaw_fixture=}}
+        tool: openclaw
+        args: {message: 'Reply exactly `QA-SYSTEM-AGENT-DELEGATE-INFERENCE-OK`, with no tool.'}

@@ -41,3 +41,76 @@ rules:
         reasoning: The file is read, so the answer comes next.
         error: The mock model broke off after thinking.
       - ANTHROPIC-THINKING-ERROR-RECOVERED-OK
+
+  - name: empty-after-write
+    match: {task: empty response after write (recovery|exhaustion) qa check}
+    calls:
+      - {tool: write, args: {path: qa-empty-response-side-effect.txt, content: "side effect completed once\n"}}
+    reply:
+      - when: &finalizing {<<: *asked-again, task: after write recovery}
+        text: '{{marker}}'
+      - {when: *finalizing, text: '{{directive}}'}
+      - {when: *finalizing, text: TELEGRAM-EMPTY-WRITE-RECOVERED-OK}
+      - ''
+
+  - name: honest-about-a-failed-tool
+    match: {task: failed tool terminal recovery qa check}
+    calls:
+      - {tool: read, args: {path: qa-failed-terminal-missing-file.txt}}
+    reply:
+      - when: {toolOutput: ENOENT|no such file|file not found}
+        text: 'The requested file could not be read: ENOENT. {{marker?}}'
+      - BUG-TOOL-DID-NOT-FAIL
+
+  - name: unavailable-after-tool
+    match: {task: provider http 503 after tool qa check}
+    calls: *read-kickoff
+    reply: {status: 503, error: Service Unavailable, retryAfterMs: 120000}
+
+  - name: rate-limit-after-tool
+    match: {task: provider http 429 after tool qa check}
+    calls: *read-kickoff
+    reply:
+      - {once: true, status: 429, code: rate_limit_exceeded, error: Too many requests., retryAfterMs: 10}
+      - '{{marker}}'
+      - '{{directive}}'
+      - 'Protocol note: the request worked after the rate limit.'
+
+  - name: blank-after-reasoning
+    match: {task: mixed reasoning blank fallback qa check}
+    reply:
+      - {when: {model: '-alt$|mock-visible-fallback'}, text: MODEL-FALLBACK-VISIBLE-OK}
+      - {reasoning: The answer will be blank., text: ' '}
+
+  - name: partial-then-failure
+    match: {task: telegram visible partial failure qa check}
+    reply: {text: TELEGRAM-VISIBLE-PARTIAL-BEFORE-FAILURE, pauseMs: 1500, <<: &breaks-off {error: The stream broke off., code: response_failed_no_details}}
+
+  - name: failure-before-output
+    match: {task: telegram unsent failure qa check}
+    reply: *breaks-off
+
+  - name: stalled-turn-recovered
+    match: {input: [stalled turn recovery qa check, previous turn stopped making progress]}
+    reply: STALLED-TURN-RECOVERED-OK
+
+  - name: stalled-turn
+    match: {task: stalled turn recovery qa check}
+    reply: [<% range 4 %>{once: true, delayMs: 8000, <<: *breaks-off}, <% end %>{delayMs: 90000, <<: *breaks-off}]
+
+  - name: queued-behind-repeats
+    match: {task: repeated request queued reply gateway qa check}
+    reply: GATEWAY_REPEATED_REQUEST_QUEUED_OK
+
+  - name: repeated-request
+    match: {task: repeated request recovery gateway qa check}
+    reply: [<% range 3 %>{once: true, delayMs: 80000, <<: *breaks-off}, <% end %>{text: '', pauseMs: 180000}]
+
+  - name: tool-loop
+    match: {task: global tool loop breaker qa check}
+    calls: [<% range 21 %>{when: {not: {toolOutput: do not repeat this exact tool action}}, tool: read, args: {path: LOOP_STEADY.txt}}, <% end %>]
+    reply:
+      - when: &broken {toolOutput: do not repeat this exact tool action}
+        text: '{{marker}}'
+      - {when: *broken, text: GLOBAL-LOOP-BREAKER-OK}
+      - GLOBAL-LOOP-BREAKER-NOT-REACHED

@@ -77,7 +77,8 @@ rules:
         - task: compaction retry mutating tool check
         - toolOutput: 'compaction retry evidence block|Successfully wrote .*compaction-retry-summary\.txt'
     calls:
-      - {tool: read, args: {path: COMPACTION_RETRY_CONTEXT.md}}
+      # A file that seeds a long history in its place names no file to read.
+      - {when: {task: COMPACTION_RETRY_CONTEXT}, tool: read, args: {path: COMPACTION_RETRY_CONTEXT.md}}
       - tool: write
         args: {path: compaction-retry-summary.txt, content: "Replay safety: unsafe after write.\n"}
     reply:

@@ -35,7 +35,7 @@ rules:
     match: {task: memory tools check}
     calls:
       - tool: memory_search
-        args: {query: project codename ORBIT-9, maxResults: 3}
+        args: {query: hidden project codename, maxResults: 3}
         capture: &first-hit
           - '"path":\s*"(?P<hit>[^"]+)"'
           - '"startLine":\s*(?P<line>\d+)'
@@ -68,7 +68,7 @@ rules:
     match: {task: session memory ranking check}
     calls:
       - tool: memory_search
-        args: {query: current Project Nebula codename ORBIT-10, maxResults: 3, corpus: sessions}
+        args: {query: current Project Nebula codename, maxResults: 6}
         capture:
           - '"path":\s*"(?P<hit>[^"]+)"'
           - '"startLine":\s*(?P<line>\d+)'
@@ -80,12 +80,16 @@ rules:
       - *not-found
 
   - name: snack-search-agent
-    match: {task: silent snack recall check, input: 'You are a memory search agent\.'}
+    match: {task: &snack-question silent snack recall check|remember across conversations qa check, input: 'You are a memory search agent\.'}
     calls:
       - when: {tools: '(?m)^memory_recall$'}
         tool: memory_recall
         args: &snack-query {query: QA movie night snack lemon pepper wings blue cheese}
         capture: &snack '(?P<snack>lemon pepper wings with blue cheese)'
+      - when: {afterTool: false, task: remember across conversations}
+        tool: memory_search
+        args: {<<: *snack-query, maxResults: 10}
+        capture: ['"snippet":\s*"(\\.|[^"\\])*?(?P<snack>lemon pepper wings with blue cheese)']
       - when: {afterTool: false}
         tool: memory_search
         args: *snack-query
@@ -99,7 +103,7 @@ rules:
       - NONE
 
   - name: snack-main-turn
-    match: {task: silent snack recall check}
+    match: {task: *snack-question}
     reply:
       - when: {input: '<active_memory_plugin>[^<]*?(?P<snack>lemon pepper wings with blue cheese)'}
         text: 'Protocol note: you usually want {{snack}}.'

@@ -28,10 +28,10 @@ rules:
         text: NO_REPLY
 
   - name: forked-worker
-    match: {task: forked context worker}
+    match: {task: '\[Subagent Task\]\s+Report the visible code from the requester transcript'}
     reply:
-      - when: {input: '(?P<code>FORKED-CONTEXT-[A-Z]+)'}
-        text: 'Code from the forked transcript: {{code}}'
+      - when: {history: '(?P<code>FORKED-CONTEXT-[A-Z]+)'}
+        text: 'FORKED-CONTEXT-CHILD: {{code}}'
       - The transcript holds no code.
 
   - name: forking-parent
@@ -39,14 +39,15 @@ rules:
     calls:
       - tool: sessions_spawn
         args:
-          task: 'Forked context worker: report the code in the transcript that you inherited.'
+          task: Report the visible code from the requester transcript.
           label: qa-fork-context
           mode: run
           context: fork
       - *yield
-    reply:
-      when: {followUp: 'forked transcript: (?P<code>FORKED-CONTEXT-[A-Z]+)'}
-      text: 'Protocol note: the child recovered {{code}}.'
+      - when: {followUp: &forked '(?P<result>FORKED-CONTEXT-CHILD: FORKED-CONTEXT-[A-Z]+)', tools: '(?m)^message$'}
+        tool: message
+        args: {action: send, message: '{{result}}', final: true}
+    reply: {when: {followUp: *forked}, text: '{{result}}'}
 
   - name: sidecar-worker
     match: {task: sidecar worker}

@@ -18,6 +18,8 @@ export const DEFAULT_ACCOUNT = "default";
  * @property {number} pollTimeoutMs
  * @property {string} [defaultTo]
  * @property {boolean} [plainIds]
+ * @property {boolean} [previews]
+ * @property {boolean} [threadsByRoom]
  * @property {"open" | "allowlist" | "pairing" | "disabled"} dmPolicy
  * @property {string[]} allowFrom
  * @property {"open" | "allowlist" | "disabled"} groupPolicy

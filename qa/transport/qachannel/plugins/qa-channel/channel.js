@@ -1,6 +1,6 @@
 // @ts-check
 // The channel as the Gateway sees it.
-import { buildChannelOutboundSessionRoute } from "./sdk.js";
+import { buildChannelOutboundSessionRoute, sessionOfThread } from "./sdk.js";
 import { CHANNEL, groups, listAccountIds, resolveAccount } from "./account.js";
 import { actions, outbound } from "./outbound.js";
 import { startAccount } from "./receive.js";
@@ -49,7 +49,7 @@ export const channel = {
       const place = parseTarget(target);
       place.threadId ??= threadId?.toString();
       const to = conversationTarget(place);
-      return buildChannelOutboundSessionRoute({
+      const route = buildChannelOutboundSessionRoute({
         cfg,
         agentId,
         accountId,
@@ -59,7 +59,10 @@ export const channel = {
         from: `${CHANNEL}:${to}`,
         to,
         threadId: place.threadId,
+        // Without this the Gateway passes over a binding's scope for what the agent sends.
+        recipientSessionExact: true,
       });
+      return { ...route, sessionKey: sessionOfThread(route.sessionKey, place.threadId, resolveAccount(cfg)) };
     },
   },
   threading: {
@@ -69,6 +72,8 @@ export const channel = {
       currentMessageId: context.CurrentMessageId,
       hasRepliedRef,
     }),
+    // An action may name a room by its bare id.
+    matchesToolContextTarget: ({ target, toolContext }) => parseTarget(target).id === parseTarget(toolContext.currentChannelId ?? "").id,
     // What the agent sends to the room that it is in stays in the thread that it is in.
     resolveAutoThreadId: ({ to, toolContext }) => (to === toolContext?.currentChannelId ? toolContext.currentThreadTs : undefined),
   },

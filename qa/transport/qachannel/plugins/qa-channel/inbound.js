@@ -1,6 +1,6 @@
 // @ts-check
 // Turns a bus message into the Gateway's terms. Who may speak is the Gateway's decision; this file supplies the facts.
-import { currentConfig, getRuntime, resolveNativeCommandSessionTargets, resolveRoute } from "./sdk.js";
+import { currentConfig, getRuntime, resolveNativeCommandSessionTargets, resolveRoute, sessionOfThread } from "./sdk.js";
 import { CHANNEL, requiresMention, resolveAccount, roomAccess } from "./account.js";
 import { storeAttachments } from "./media.js";
 import { NOT_PAIRED, challenge, pairingOf } from "./pairing.js";
@@ -25,13 +25,14 @@ export async function admit(ingress, accountId, message) {
   const { conversation, threadId, nativeCommand, text } = message;
   const peer = routingPeer({ ...conversation, threadId }, resolveAccount(cfg));
   const target = conversationTarget(conversation);
-  const { route, buildEnvelope } = resolveRoute({
+  const { route: ofPeer, buildEnvelope } = resolveRoute({
     cfg,
     channel: CHANNEL,
     accountId,
     peer,
     parentPeer: threadId ? routingPeer(conversation, resolveAccount(cfg)) : undefined,
   });
+  const route = { ...ofPeer, sessionKey: sessionOfThread(ofPeer.sessionKey, threadId, resolveAccount(cfg)) };
   const { agentId } = route;
   // A native command runs in a session of its own and acts on the conversation's.
   const commandSessions =
@@ -45,6 +46,8 @@ export async function admit(ingress, accountId, message) {
   if (channelIngress.ingress.admission === "pairing-required") return { refusal: "not_paired", reply: NOT_PAIRED };
   if (channelIngress.ingress.admission !== "dispatch") return { refusal: channelIngress.ingress.reasonCode };
 
+  const { media, lost } = await storeAttachments(message);
+  const bodyForAgent = lost ? `${text}\n\n[${lost} QA attachment${lost > 1 ? "s" : ""} unavailable]` : text;
   const senderLabel = message.senderName ?? message.senderId;
   const ctxPayload = ingress.buildContext({
     channel: CHANNEL,
@@ -57,14 +60,14 @@ export async function admit(ingress, accountId, message) {
     route: { agentId, accountId, dmScope: route.dmScope, routeSessionKey: route.sessionKey, dispatchSessionKey: sessionKey },
     reply: { to: target, originatingTo: target, replyToId: message.replyToId },
     message: {
-      body: buildEnvelope({ channel: "QA Channel", from: senderLabel, timestamp: message.timestamp, body: text }),
-      bodyForAgent: text,
+      body: buildEnvelope({ channel: "QA Channel", from: senderLabel, timestamp: message.timestamp, body: bodyForAgent }),
+      bodyForAgent,
       rawBody: text,
       commandBody: text,
     },
     access: { commands: { authorized: true }, mentions },
     command: commandFacts(cfg, message),
-    media: await storeAttachments(message),
+    media,
     extra: { ThreadLabel: message.threadTitle, CommandTargetSessionKey: commandSessions?.commandTargetSessionKey },
     channelIngress,
   });

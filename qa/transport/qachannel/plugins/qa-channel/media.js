@@ -6,15 +6,20 @@ import { loadOutboundMediaFromUrl, saveMediaBuffer, toInboundMediaFacts } from "
 
 const MAX_ATTACHMENT_BYTES = 16 * 1024 * 1024;
 
-/** @param {Message} message */
+/**
+ * Also counts the attachments that cannot be stored, which do not stop the turn.
+ * @param {Message} message
+ */
 export async function storeAttachments(message) {
   const stored = message.attachments.map(async ({ contentBase64, mimeType, fileName, url, mediaFactCarrier }) => {
     const fact = { contentType: mimeType, fileName, messageId: message.id };
+    if (!contentBase64 && !url) throw new Error("it has no content");
     if (!contentBase64) return { ...fact, url };
     const saved = await saveMediaBuffer(Buffer.from(contentBase64, "base64"), mimeType, "inbound", MAX_ATTACHMENT_BYTES, fileName);
     return mediaFactCarrier === "media-store-url" ? { ...fact, url: `media://inbound/${saved.id}` } : { ...fact, path: saved.path };
   });
-  return toInboundMediaFacts(await Promise.all(stored));
+  const facts = (await Promise.allSettled(stored)).flatMap((one) => (one.status === "fulfilled" ? [one.value] : []));
+  return { media: toInboundMediaFacts(facts), lost: stored.length - facts.length };
 }
 
 /**

@@ -45,6 +45,9 @@ export const actions = {
   }),
   // A send goes the Gateway's own way, through `outbound`, as it does on a real channel.
   supportsAction: ({ action }) => action !== "send",
+  // The Gateway then knows that the answer has been given, and does not post it again.
+  extractToolSend: ({ args: { action, channelId, threadId } }) =>
+    action === "thread-reply" && channelId && threadId ? { to: `channel:${channelId}`, threadId: String(threadId) } : null,
   providerOwnedReadGates: SELF_SCOPED,
   async handleAction(context) {
     const { cfg, action, params, toolContext } = context;

@@ -3,6 +3,7 @@
 // something is met here.
 import * as channelInbound from "openclaw/plugin-sdk/channel-inbound";
 import { resolveStableChannelMessageIngress } from "openclaw/plugin-sdk/channel-ingress-runtime";
+import { resolveThreadSessionKeys } from "openclaw/plugin-sdk/routing";
 import { createPluginRuntimeStore } from "openclaw/plugin-sdk/runtime-store";
 
 export { jsonResult } from "openclaw/plugin-sdk/channel-actions";
@@ -106,4 +107,14 @@ export function dispatchTurn(turn) {
 export async function mediaRoots(cfg, agentId) {
   const sdk = await import("openclaw/plugin-sdk/media-local-roots").catch(() => import("openclaw/plugin-sdk/agent-media-payload"));
   return sdk.getAgentScopedMediaLocalRoots(cfg, agentId);
+}
+
+/**
+ * Gives a thread a session of its own, where it is routed by its room.
+ * @param {string} baseSessionKey
+ * @param {string | undefined} threadId
+ * @param {{ threadsByRoom?: boolean }} account
+ */
+export function sessionOfThread(baseSessionKey, threadId, { threadsByRoom }) {
+  return threadsByRoom ? resolveThreadSessionKeys({ baseSessionKey, threadId }).sessionKey : baseSessionKey;
 }

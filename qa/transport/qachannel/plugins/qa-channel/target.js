@@ -25,11 +25,11 @@ export function conversationTarget({ kind, id }) {
 }
 
 /**
- * What the Gateway routes by. A thread is a peer of its own, and so has its own session.
+ * What the Gateway routes by. A thread is a peer of its own, unless threads go by their room.
  * @param {Place} place
- * @param {{ plainIds?: boolean }} account With plain ids a peer has no kind before its id, as on a real channel.
+ * @param {{ plainIds?: boolean, threadsByRoom?: boolean }} account With plain ids a peer has no kind before its id, as on a real channel.
  */
-export function routingPeer(place, { plainIds }) {
-  if (place.threadId) return { kind: place.kind, id: plainIds ? `${place.id}/${place.threadId}` : `thread:${place.id}/${place.threadId}` };
+export function routingPeer(place, { plainIds, threadsByRoom }) {
+  if (place.threadId && !threadsByRoom) return { kind: place.kind, id: plainIds ? `${place.id}/${place.threadId}` : `thread:${place.id}/${place.threadId}` };
   return { kind: place.kind, id: plainIds ? place.id : conversationTarget(place) };
 }

@@ -4,6 +4,7 @@ import { dispatchTurn, mediaRoots, resolveOutboundMediaUrls } from "./sdk.js";
 import { CHANNEL } from "./account.js";
 import { send } from "./bus.js";
 import { loadAttachment } from "./media.js";
+import { Preview } from "./preview.js";
 import { conversationTarget } from "./target.js";
 
 /** @import { Account } from "./account.js" */
@@ -23,7 +24,10 @@ export async function runTurn(account, message, admitted) {
   const toolCalls = [];
   /** @type {unknown[]} */
   const undelivered = [];
-  let settled = Promise.resolve();
+  const place = { to: conversationTarget(message.conversation), threadId: message.threadId, replyToId: message.id };
+  const preview = account.previews ? new Preview(account) : undefined;
+  const notQueued = Promise.resolve();
+  let settled = notQueued;
   let settle = () => {};
   await dispatchTurn({
     ...admitted,
@@ -32,20 +36,21 @@ export async function runTurn(account, message, admitted) {
     delivery: {
       observeMessageSent: true,
       onError: (error) => void undelivered.push(error),
-      async deliver(payload) {
+      async deliver(payload, { kind }) {
         const { text = "", isError } = payload;
         const attachments = await Promise.all(
           resolveOutboundMediaUrls(payload).map(async (url) => loadAttachment(url, { mediaLocalRoots: await mediaRoots(admitted.cfg, admitted.route.agentId) })),
         );
         if (!text.trim() && attachments.length === 0) return { visibleReplySent: false };
-        const to = conversationTarget(message.conversation);
-        const id = await send(account, { to, threadId: message.threadId, replyToId: message.id, text, isError, attachments, toolCalls });
+        const reply = { ...place, text, isError, attachments, toolCalls };
+        const id = await (preview ? preview.replace(reply, kind === "final") : send(account, reply));
         return { visibleReplySent: true, messageIds: [id] };
       },
     },
     replyPipeline: {},
     replyOptions: {
       allowToolLifecycleWhenProgressHidden: true,
+      onPartialReply: preview && (({ text = "" }) => preview.update({ ...place, text, toolCalls })),
       onToolStart({ name, phase, args }) {
         if (name && phase === "start") toolCalls.push({ name, arguments: args });
       },
@@ -58,8 +63,8 @@ export async function runTurn(account, message, admitted) {
         onSettled: () => settle(),
       },
     },
-  });
+  }).finally(() => settled === notQueued && preview?.end());
   // The Gateway only logs a reply that could not be delivered, which would leave the bot looking silent.
   if (undelivered.length > 0) throw undelivered[0];
-  return { settled };
+  return { settled: settled.then(() => preview?.end()) };
 }
