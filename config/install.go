@@ -43,6 +43,8 @@ type Install struct {
 	Registry, Version string
 	// Image takes the place of the registry's clawqa image.
 	Image string
+	// PullSecrets are for the manager's pod, and by the same names for every lab.
+	PullSecrets []string
 	// ManagerArgs follow the manager's other flags, and so override them.
 	ManagerArgs []string
 }
@@ -70,9 +72,9 @@ func (i Install) Render() (resmap.ResMap, error) {
 	return krusty.MakeKustomizer(options).Run(files, "/install")
 }
 
-func (i Install) managerPatch() (operations []map[string]string) {
+func (i Install) managerPatch() (operations []map[string]any) {
 	add := func(op, path, value string) {
-		operations = append(operations, map[string]string{"op": op, "path": "/spec/template/spec/containers/0/" + path, "value": value})
+		operations = append(operations, map[string]any{"op": op, "path": "/spec/template/spec/containers/0/" + path, "value": value})
 	}
 	released := func(name string) string { return strings.TrimSuffix(i.Registry, "/") + "/" + name + ":" + i.Version }
 	image := cmp.Or(i.Image, released("clawqa"))
@@ -83,6 +85,14 @@ func (i Install) managerPatch() (operations []map[string]string) {
 		for _, name := range laneImages {
 			add("add", "args/-", "--"+name+"-image="+released(name))
 		}
+	}
+	var secrets []map[string]string
+	for _, name := range i.PullSecrets {
+		secrets = append(secrets, map[string]string{"name": name})
+		add("add", "args/-", "--image-pull-secret="+name)
+	}
+	if secrets != nil {
+		operations = append(operations, map[string]any{"op": "add", "path": "/spec/template/spec/imagePullSecrets", "value": secrets})
 	}
 	for _, arg := range i.ManagerArgs {
 		add("add", "args/-", arg)

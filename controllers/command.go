@@ -3,6 +3,7 @@ package controllers
 import (
 	"log/slog"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -14,6 +15,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/clawqa/clawqa/controllers/pods"
+	"github.com/clawqa/clawqa/controllers/vetting"
 	"github.com/clawqa/clawqa/qa/credential/convex"
 	"github.com/clawqa/clawqa/qa/credential/leasestore"
 	"github.com/clawqa/clawqa/qa/openclaw"
@@ -43,9 +45,18 @@ func Command() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			program, err := os.Executable()
+			if err != nil {
+				return err
+			}
+			options.VetCommand = slices.Concat([]string{program}, strings.Fields(cmd.CommandPath())[1:], []string{"vet"})
 			return Run(cmd.Context(), cluster, options)
 		},
 	}
+	cmd.AddCommand(&cobra.Command{
+		Use: "vet", Hidden: true, Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return vetting.Try(cmd.InOrStdin(), vetting.MaxCPU) },
+	})
 	flags := cmd.Flags()
 	flags.StringVar(&options.Namespace, "namespace", "clawqa-system", "the namespace that the manager runs in")
 	flags.StringVar(&options.WatchNamespace, "watch-namespace", "", "the one namespace to run suites in (default all)")
@@ -54,6 +65,7 @@ func Command() *cobra.Command {
 	flags.StringVar(&options.Images.Browser, "browser-image", "", "the Chromium image, for scenarios that need a browser")
 	flags.StringVar(&options.Images.Servers, "servers-image", "", "the image with Node and the mock servers' npm packages, for lanes that need one")
 	flags.StringVar(&options.Images.Plugins, "plugins-image", "", "the image with OpenClaw's channel plugins, for suites that name none")
+	flags.StringSliceVar(&options.PullSecrets, "image-pull-secret", nil, "the name of a pull Secret that every lab tries, in its own namespace (repeatable)")
 	flags.IntVar(&options.MaxLabs, "max-labs", 64, "the most labs at once, shared fairly between all runs; 0 means any number")
 	flags.DurationVar(&options.Limits.Start, "start-deadline", 5*time.Minute, "how long a lab's pod may be refused or unable to start, as when its image cannot be pulled")
 	flags.DurationVar(&options.Limits.Silence, "silence-deadline", 2*time.Minute, "how long a lab's runner may fail to answer")

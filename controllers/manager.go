@@ -30,6 +30,7 @@ import (
 	"github.com/clawqa/clawqa/controllers/lease"
 	"github.com/clawqa/clawqa/controllers/link"
 	"github.com/clawqa/clawqa/controllers/metrics"
+	"github.com/clawqa/clawqa/controllers/pods"
 	"github.com/clawqa/clawqa/controllers/scenario"
 	"github.com/clawqa/clawqa/controllers/suite"
 )
@@ -48,6 +49,10 @@ type Options struct {
 	Leases         lease.Settings
 	// MaxLabs is the most labs at once, over all runs; zero means any number.
 	MaxLabs int
+	// PullSecrets name the Secrets that every lab tries, in its own namespace.
+	PullSecrets []string
+	// VetCommand runs vetting.Try. With none, runs are prepared with no budget.
+	VetCommand []string
 	// RunnerPort is where labs' runners listen.
 	RunnerPort     int
 	LeaderElection bool
@@ -81,9 +86,10 @@ func Run(ctx context.Context, cluster *rest.Config, options Options) error {
 	links := link.NewPool(ctx, key, options.Clock)
 	store := &artifacts.Store{Writer: c, Reader: reader, Buckets: &artifacts.Buckets{
 		Client: c, Reader: reader, Identity: links.Identity, ManagerNamespace: options.Namespace, Port: options.RunnerPort, StartLimit: options.Limits.Start,
-		Images: options.Images, Clock: options.Clock,
+		Images: options.Images, PullSecrets: options.PullSecrets, Clock: options.Clock,
 	}}
 	dispatcher := dispatch.New(c, reader, capacity.New(options.MaxLabs, c, options.Clock), options.Images, options.Clock)
+	dispatcher.Vetter.Command = options.VetCommand
 	leases := lease.New(c, reader, options.Namespace, lab.LeaseHolders{Client: c, Reader: reader, Links: links}, options.Leases)
 	referenced := inputs.Store{Client: c, Reader: reader, Key: key, Poll: 3 * options.Leases.Heartbeat}
 	if err := errors.Join(
@@ -99,6 +105,7 @@ func Run(ctx context.Context, cluster *rest.Config, options Options) error {
 		}).Register(ctx, mgr),
 		(&lab.Reconciler{
 			Client: c, Reader: reader, Recorder: recorder, Links: links, Leases: leases, Artifacts: store, Inputs: referenced, Cap: dispatcher.Cap,
+			Pods:             pods.Creator{Client: c, PullSecrets: options.PullSecrets},
 			ManagerNamespace: options.Namespace, Images: options.Images, Limits: options.Limits, RunnerPort: options.RunnerPort, Clock: options.Clock,
 		}).Register(mgr),
 		mgr.AddHealthzCheck("ping", healthz.Ping),

@@ -39,6 +39,23 @@ type PodSettings struct {
 	// +kubebuilder:validation:MaxProperties=32
 	// +optional
 	Annotations map[string]string `json:"annotations,omitempty"`
+
+	// proxy is the URL of an HTTP proxy, with no login, through which clawqa's own containers call models, buckets, git
+	// servers and chat services. Unset means none.
+	// +kubebuilder:validation:MaxLength=512
+	// +kubebuilder:validation:Pattern=`^https?://[^@$\s]+$`
+	// +optional
+	Proxy string `json:"proxy,omitempty"`
+
+	// noProxy lists what they call directly, as NO_PROXY does. Unset means nothing outside the lab.
+	// +kubebuilder:validation:MaxLength=2048
+	// +optional
+	NoProxy string `json:"noProxy,omitempty"`
+
+	// trustedCAs names a ConfigMap with certificates in PEM, which those containers trust beside the public ones. Unset
+	// means none.
+	// +optional
+	TrustedCAs *LocalReference `json:"trustedCAs,omitempty"`
 }
 
 // LocalReference names an object in the same namespace.

@@ -38,6 +38,7 @@ uninstallTimeout: 3m
 resources:
   requests: {cpu: 20m, memory: 64Mi}
   limits: {memory: 1Gi}
+# For the manager. Labs try the Secrets of the same names in their own namespaces.
 imagePullSecrets: []
 nodeSelector: {}
 tolerations: []

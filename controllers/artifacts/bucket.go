@@ -47,8 +47,9 @@ type Buckets struct {
 	Port             int
 	Images           v1alpha1.Images
 	// StartLimit is how long a verdict waits for the pod to start.
-	StartLimit time.Duration
-	Clock      clock.PassiveClock
+	StartLimit  time.Duration
+	PullSecrets []string
+	Clock       clock.PassiveClock
 
 	uploads uploads
 }
@@ -97,13 +98,15 @@ func (b *Buckets) create(ctx context.Context, suite *v1alpha1.QASuite, scope chi
 	if err != nil {
 		return err
 	}
-	for _, object := range []client.Object{keys, pods.BucketPolicy(lab, b.ManagerNamespace), pods.BucketPod(lab, suite.Status.Artifacts.Bucket, suite.Spec.Artifacts.SecretRef)} {
+	for _, object := range []client.Object{keys, pods.BucketPolicy(lab, b.ManagerNamespace)} {
 		object.SetOwnerReferences([]metav1.OwnerReference{scope.Owner})
 		if err := client.IgnoreAlreadyExists(b.Client.Create(ctx, object)); err != nil {
 			return err
 		}
 	}
-	return nil
+	pod := pods.BucketPod(lab, suite.Status.Artifacts.Bucket, suite.Spec.Artifacts.SecretRef)
+	pod.OwnerReferences = []metav1.OwnerReference{scope.Owner}
+	return client.IgnoreAlreadyExists(pods.Creator{Client: b.Client, PullSecrets: b.PullSecrets}.Create(ctx, pod))
 }
 
 // Close removes the upload pods of the runs before the scope's, and with ended its own too.

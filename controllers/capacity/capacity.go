@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sync"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/client-go/util/workqueue"
 	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -16,6 +17,7 @@ import (
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
 	"github.com/clawqa/clawqa/controllers/children"
+	"github.com/clawqa/clawqa/qa/verdict"
 )
 
 // Owner is a suite, or a scenario on its own.
@@ -29,8 +31,16 @@ func OwnerOf(scope children.Scope) Owner {
 	return Owner{Kind: scope.Owner.Kind, ObjectKey: client.ObjectKey{Namespace: scope.Namespace, Name: scope.Owner.Name}}
 }
 
-// Counts says whether a lab counts against the cap. One that only fetches a repository, or that is kept or quarantined, does not.
-func Counts(lab *v1alpha1.QALab) bool { return !lab.Spec.FetchOnly && !lab.Status.Phase.AtRest() }
+// Counts says whether a lab counts against the cap. One that only fetches a repository, that is kept or quarantined, or
+// that its cluster does not start, does not: another run's lab may well start in its place.
+func Counts(lab *v1alpha1.QALab) bool {
+	heldUp := lab.Status.Phase == v1alpha1.LabPending && slices.Contains(notStarting, lab.Status.Reason)
+	return !lab.Spec.FetchOnly && !lab.Status.Phase.AtRest() && !heldUp
+}
+
+var notStarting = []string{
+	corev1.PodReasonUnschedulable, verdict.ReasonWaitingForQuota, verdict.ReasonAdmissionRefused, verdict.ReasonImageUnavailable, verdict.ReasonContainerStuck,
+}
 
 // Cap holds nothing worth keeping: a new manager counts the labs that exist, and the runs ask again.
 type Cap struct {

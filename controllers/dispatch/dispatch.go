@@ -17,6 +17,7 @@ import (
 	"github.com/clawqa/clawqa/controllers/capacity"
 	"github.com/clawqa/clawqa/controllers/children"
 	"github.com/clawqa/clawqa/controllers/reconciling"
+	"github.com/clawqa/clawqa/controllers/vetting"
 	"github.com/clawqa/clawqa/qa/run"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
@@ -29,6 +30,7 @@ type Dispatcher struct {
 	// Reader goes around the cache.
 	Reader client.Reader
 	Cap    *capacity.Cap
+	Vetter vetting.Vetter
 	// Images are the manager's defaults.
 	Images v1alpha1.Images
 	Clock  clock.PassiveClock
@@ -39,6 +41,12 @@ type Dispatcher struct {
 // New returns a dispatcher.
 func New(c client.Client, reader client.Reader, limit *capacity.Cap, images v1alpha1.Images, now clock.PassiveClock) *Dispatcher {
 	return &Dispatcher{Client: c, Reader: reader, Cap: limit, Images: images, Clock: now, retired: lru.New(128)}
+}
+
+// Forget ends what is under way for an owner that is being deleted.
+func (d *Dispatcher) Forget(ctx context.Context, owner capacity.Owner) error {
+	d.Vetter.Forget(owner)
+	return d.Cap.Withdraw(ctx, owner)
 }
 
 // Advance takes the run's next step, and returns the time until its deadline. It edits the owner's status, which the

@@ -5,7 +5,6 @@ import (
 
 	"github.com/clawqa/clawqa/controllers/inputs"
 	"github.com/clawqa/clawqa/controllers/pods"
-	"github.com/clawqa/clawqa/qa/openclaw/needs"
 	"github.com/clawqa/clawqa/qa/run"
 	"github.com/clawqa/clawqa/qa/run/prepare"
 	"github.com/clawqa/clawqa/qa/run/runstatus"
@@ -14,16 +13,8 @@ import (
 
 // Equip checks that the pods of a prepared run can be made, and stores what its labs are given. A refusal is a *verdict.Failure.
 func (r *Run) Equip(ctx context.Context, prepared prepare.Run, store inputs.Store, read prepare.Read) (prepare.Run, error) {
-	// Set-ups whose pods have the same containers and mounts need one check.
-	checked := map[[3]bool]bool{}
-	for _, entry := range prepared.Entries {
-		setup := needs.Setup(entry.Scenario)
-		if shape := [3]bool{setup.Browser, setup.Tests, setup.Checkout != nil}; !checked[shape] {
-			checked[shape] = true
-			if err := pods.Check(r.Spec.LabSettings, r.Status.Run.Images, entry.Setup); err != nil {
-				return prepare.Run{}, &verdict.Failure{Reason: verdict.ReasonPatchRefused, Message: err.Error()}
-			}
-		}
+	if err := pods.CheckAll(r.Spec.LabSettings, r.Status.Run.Images, prepared.Entries); err != nil {
+		return prepare.Run{}, &verdict.Failure{Reason: verdict.ReasonPatchRefused, Message: err.Error()}
 	}
 	prepared, err := prepared.WithInputs(r.Spec, read)
 	if err != nil {

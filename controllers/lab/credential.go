@@ -67,7 +67,7 @@ func (v *visit) requestLease(ctx context.Context) error {
 	if err == nil {
 		v.lab.Status.Credential = &v1alpha1.LabCredential{Claim: id.UID}
 	} else if apierrors.IsForbidden(err) {
-		return v.handleRefusal(err)
+		return v.handleRefusal(ctx, err)
 	}
 	return err
 }

@@ -43,13 +43,13 @@ func (v *visit) operate(ctx context.Context) error {
 		}
 	}
 	if len(status.Pods) < len(v.parts) {
-		return v.provision(ctx)
+		return v.provisionInTurn(ctx)
 	}
 	if cause := v.failureCause(); cause != nil {
 		v.fail(*cause)
 		return nil
 	}
-	if !v.started() {
+	if !v.started(ctx) {
 		return nil
 	}
 
@@ -118,7 +118,7 @@ func (v *visit) provision(ctx context.Context) error {
 	}
 	for _, object := range objects {
 		if err := client.IgnoreAlreadyExists(v.Client.Create(ctx, object)); err != nil {
-			return v.handleRefusal(err)
+			return v.handleRefusal(ctx, err)
 		}
 	}
 	for _, part := range v.parts {
@@ -126,14 +126,14 @@ func (v *visit) provision(ctx context.Context) error {
 			continue
 		}
 		pod := built[part]
-		err := v.Client.Create(ctx, pod)
+		err := v.Pods.Create(ctx, pod)
 		if apierrors.IsAlreadyExists(err) {
 			name := client.ObjectKeyFromObject(pod)
 			pod = &corev1.Pod{}
 			err = v.Reader.Get(ctx, name, pod)
 		}
 		if err != nil {
-			return v.handleRefusal(err)
+			return v.handleRefusal(ctx, err)
 		}
 		if !metav1.IsControlledBy(pod, v.lab) {
 			v.fail(v1alpha1.Cause{Reason: verdict.ReasonPodLost, Message: "pod " + pod.Name + " exists and does not belong to this lab"})
@@ -150,11 +150,15 @@ func (v *visit) provision(ctx context.Context) error {
 
 // handleRefusal puts an admission refusal in the status at once. An invalid object fails the lab. A forbidden one is
 // retried, since a quota may have room later.
-func (v *visit) handleRefusal(err error) error {
+func (v *visit) handleRefusal(ctx context.Context, err error) error {
 	cause := v1alpha1.Cause{Reason: verdict.ReasonAdmissionRefused, Message: err.Error()}
 	switch {
 	case apierrors.IsInvalid(err) || apierrors.IsBadRequest(err):
 		v.fail(cause)
+	case apierrors.IsForbidden(err) && v.waitsForQuota(ctx, err):
+		v.waits.forget(client.ObjectKeyFromObject(v.lab))
+		v.setPhase(v1alpha1.LabPending, v1alpha1.Cause{Reason: verdict.ReasonWaitingForQuota, Message: cause.Message})
+		v.wakeIn(refusalRetry)
 	case apierrors.IsForbidden(err):
 		v.waitOrFail(cause)
 		v.wakeIn(refusalRetry)
@@ -186,7 +190,7 @@ func (v *visit) failureCause() *v1alpha1.Cause {
 }
 
 // started reports whether all the pods run, and otherwise puts what they wait for in the status.
-func (v *visit) started() bool {
+func (v *visit) started(ctx context.Context) bool {
 	started := true
 	for _, part := range v.parts {
 		pod := v.pods[part]
@@ -201,6 +205,10 @@ func (v *visit) started() bool {
 		// Labs queue for room on a busy cluster, so only the run's timeout limits this wait.
 		if cause := pods.Unschedulable(pod); cause != nil {
 			v.setPhase(v1alpha1.LabPending, *cause)
+			return false
+		}
+		if cause := v.stalled(ctx, pod); cause != nil {
+			v.waitOrFail(*cause)
 			return false
 		}
 	}

@@ -54,6 +54,7 @@ type Reconciler struct {
 	Artifacts *artifacts.Store
 	Inputs    inputs.Store
 	Cap       *capacity.Cap
+	Pods      pods.Creator
 	// ManagerNamespace is where the NetworkPolicy admits the manager from.
 	ManagerNamespace string
 	// Images are this release's own. A lab that was made before an upgrade names older ones, which may lack our
@@ -69,6 +70,8 @@ type Reconciler struct {
 	writes children.Writes
 	// channels is held while a lab takes its channel.
 	channels sync.Mutex
+	// turns has a *turn for each namespace.
+	turns sync.Map
 }
 
 // visit is one reconcile of one lab.
@@ -82,6 +85,8 @@ type visit struct {
 	// runner is nil until the runner's container has been seen running.
 	runner *link.Link
 	wake   time.Duration
+	// overQuota is true once a quota has refused one of the lab's objects.
+	overQuota bool
 }
 
 // +kubebuilder:rbac:groups=clawqa.dev,resources=qalabs,verbs=patch

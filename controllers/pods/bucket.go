@@ -26,6 +26,7 @@ func BucketPod(lab *v1alpha1.QALab, location string, secret *v1alpha1.LocalRefer
 	uploader.EnvFrom = bucketKeys(secret)
 	pod.Spec.Containers = []corev1.Container{uploader}
 	setPullPolicies(pod)
+	addWayOut(pod, lab.Spec.Pod)
 	return pod
 }
 

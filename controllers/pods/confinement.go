@@ -15,7 +15,8 @@ import (
 // So a call that gets through shows that nothing confines the caller.
 const ProbePort = Port + 2
 
-const dnsPort = 53
+// dnsPorts also has the one on which OpenShift's DNS pods listen.
+var dnsPorts = []int32{53, 5353}
 
 // OpenedBy says what lets the Gateway's pod reach beyond its lab, given the policies of its namespace, or returns "".
 func OpenedBy(lab *v1alpha1.QALab, gateway *corev1.Pod, policies []networkingv1.NetworkPolicy) string {
@@ -38,6 +39,6 @@ func OpenedBy(lab *v1alpha1.QALab, gateway *corev1.Pod, policies []networkingv1.
 
 func allowsMoreThanDNS(rule networkingv1.NetworkPolicyEgressRule) bool {
 	return len(rule.Ports) == 0 || slices.ContainsFunc(rule.Ports, func(port networkingv1.NetworkPolicyPort) bool {
-		return port.Port == nil || port.Port.IntVal != dnsPort || port.EndPort != nil
+		return port.Port == nil || !slices.Contains(dnsPorts, port.Port.IntVal) || port.EndPort != nil
 	})
 }

@@ -41,14 +41,18 @@ func EgressPolicies(lab *v1alpha1.QALab) (policies []*networkingv1.NetworkPolicy
 
 // egressPolicy lets one pod of a lab reach DNS and the peers.
 func egressPolicy(lab *v1alpha1.QALab, part string, peers []networkingv1.NetworkPolicyPeer) *networkingv1.NetworkPolicy {
-	dns := new(intstr.FromInt32(dnsPort))
+	var dns []networkingv1.NetworkPolicyPort
+	for _, number := range dnsPorts {
+		port := new(intstr.FromInt32(number))
+		dns = append(dns, networkingv1.NetworkPolicyPort{Protocol: new(corev1.ProtocolUDP), Port: port}, networkingv1.NetworkPolicyPort{Protocol: new(corev1.ProtocolTCP), Port: port})
+	}
 	return &networkingv1.NetworkPolicy{
 		ObjectMeta: childMeta(lab, Name(lab.Name, part)+sharedSuffix),
 		Spec: networkingv1.NetworkPolicySpec{
 			PodSelector: metav1.LabelSelector{MatchLabels: map[string]string{v1alpha1.LabelLab: lab.Name, v1alpha1.LabelPod: part}},
 			PolicyTypes: []networkingv1.PolicyType{networkingv1.PolicyTypeEgress},
 			Egress: []networkingv1.NetworkPolicyEgressRule{
-				{Ports: []networkingv1.NetworkPolicyPort{{Protocol: new(corev1.ProtocolUDP), Port: dns}, {Protocol: new(corev1.ProtocolTCP), Port: dns}}},
+				{Ports: dns},
 				{To: peers},
 			},
 		},

@@ -15,6 +15,7 @@ import (
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
 	"github.com/clawqa/clawqa/qa/labapi"
+	"github.com/clawqa/clawqa/qa/openclaw/needs"
 	"github.com/clawqa/clawqa/qa/run/prepare"
 	"github.com/clawqa/clawqa/qa/scenario/catalog"
 )
@@ -94,6 +95,7 @@ func Build(lab *v1alpha1.QALab) (map[string]*corev1.Pod, error) {
 	}
 	for _, pod := range pods {
 		setPullPolicies(pod)
+		addWayOut(pod, lab.Spec.Pod)
 	}
 	if pods, err = patched(pods, lab.Spec.Patches); err != nil {
 		return nil, err
@@ -116,6 +118,22 @@ func Check(settings v1alpha1.LabSettings, images v1alpha1.Images, setup string) 
 		Spec:       v1alpha1.QALabSpec{LabSettings: settings, Images: images, Setup: setup},
 	})
 	return err
+}
+
+// CheckAll is Check for the labs of all the entries.
+func CheckAll(settings v1alpha1.LabSettings, images v1alpha1.Images, entries []prepare.Entry) error {
+	// Set-ups whose pods have the same containers and mounts need one check.
+	checked := map[[3]bool]bool{}
+	for _, entry := range entries {
+		setup := needs.Setup(entry.Scenario)
+		if shape := [3]bool{setup.Browser, setup.Tests, setup.Checkout != nil}; !checked[shape] {
+			checked[shape] = true
+			if err := Check(settings, images, entry.Setup); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 func gatewayPod(lab *v1alpha1.QALab, lane prepare.Lane, setup catalog.Setup) *corev1.Pod {
@@ -190,8 +208,8 @@ func basePod(lab *v1alpha1.QALab, part string, role labapi.Role) *corev1.Pod {
 	settings := lab.Spec.Pod
 	meta := childMeta(lab, part)
 	meta.Labels[v1alpha1.LabelPod] = part
-	meta.Labels = merged(settings.Labels, meta.Labels)
-	meta.Annotations = merged(settings.Annotations)
+	meta.Labels = merged(outOfMeshLabels, settings.Labels, meta.Labels)
+	meta.Annotations = merged(outOfMeshAnnotations, settings.Annotations)
 	return &corev1.Pod{
 		TypeMeta:   metav1.TypeMeta{APIVersion: "v1", Kind: "Pod"},
 		ObjectMeta: meta,

@@ -11,6 +11,7 @@ import (
 	"github.com/clawqa/clawqa/controllers/children"
 	"github.com/clawqa/clawqa/controllers/dispatch"
 	"github.com/clawqa/clawqa/controllers/inputs"
+	"github.com/clawqa/clawqa/controllers/vetting"
 	"github.com/clawqa/clawqa/qa/run"
 	"github.com/clawqa/clawqa/qa/run/prepare"
 	"github.com/clawqa/clawqa/qa/run/runstatus"
@@ -41,6 +42,8 @@ func (r *Reconciler) advanceAlone(ctx context.Context, scenario *v1alpha1.QAScen
 	if refused {
 		runstatus.Stop(&status.RunStatus, refusal.Reason, refusal.Message)
 		planned = &run.Scenario{ScenarioPlan: v1alpha1.ScenarioPlan{Private: prepare.ReadsSecret(current.Spec)}}
+	} else if pending, is := errors.AsType[vetting.Pending](err); is {
+		return pending.Retry, nil
 	} else if err != nil {
 		return 0, err
 	}
@@ -110,6 +113,11 @@ func (r *Reconciler) plan(ctx context.Context, scenario *v1alpha1.QAScenario, cu
 		source, spec.Select.IDs = catalog.Builtin(), v1alpha1.Names{scenario.Spec.ID}
 	}
 	source.Checkout = prepare.CheckoutOf(scenario.Spec.Checkout)
+	if err := r.Dispatcher.Vetter.Vet(current.Scope, func() (vetting.Request, error) {
+		return vetting.NewRequest(&spec, current.Status.Run.Images, []catalog.Source{source}, r.Inputs.ReadAs(ctx, scenario, digests)), nil
+	}); err != nil {
+		return nil, err
+	}
 	prepared, refusal := prepare.Suite(&spec, []catalog.Source{source})
 	switch {
 	case refusal != nil:

@@ -101,7 +101,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 	scenario := &v1alpha1.QAScenario{}
 	if err := r.Client.Get(ctx, request.NamespacedName, scenario); apierrors.IsNotFound(err) || scenario.DeletionTimestamp != nil {
 		r.writes.Forget(request.NamespacedName)
-		return reconcile.Result{}, r.Dispatcher.Cap.Withdraw(ctx, capacity.Owner{Kind: children.KindScenario, ObjectKey: request.NamespacedName})
+		return reconcile.Result{}, r.Dispatcher.Forget(ctx, capacity.Owner{Kind: children.KindScenario, ObjectKey: request.NamespacedName})
 	} else if err != nil || r.writes.Ahead(scenario) {
 		return reconcile.Result{}, err
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/clawqa/clawqa/api/v1alpha1"
 	"github.com/clawqa/clawqa/controllers/dispatch"
 	"github.com/clawqa/clawqa/controllers/pods"
+	"github.com/clawqa/clawqa/controllers/vetting"
 	"github.com/clawqa/clawqa/qa/lab/checkout"
 	"github.com/clawqa/clawqa/qa/labapi"
 	"github.com/clawqa/clawqa/qa/run/prepare"
@@ -62,6 +63,10 @@ func (r *Reconciler) begin(ctx context.Context, suite *v1alpha1.QASuite, current
 	}
 
 	err = r.populate(ctx, suite, current, labs)
+	if pending, is := errors.AsType[vetting.Pending](err); is {
+		runstatus.Set(current.Status, v1alpha1.PhasePending, current.Progress(pending.Error()), now)
+		return pending.Retry, nil
+	}
 	memo := r.memos.of(suite)
 	if !errors.Is(err, errNoListing) {
 		return wake, err

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -17,9 +18,11 @@ import (
 	"github.com/clawqa/clawqa/controllers/dispatch"
 	"github.com/clawqa/clawqa/controllers/inputs"
 	"github.com/clawqa/clawqa/controllers/reconciling"
+	"github.com/clawqa/clawqa/controllers/vetting"
 	"github.com/clawqa/clawqa/qa/run"
 	"github.com/clawqa/clawqa/qa/run/prepare"
 	"github.com/clawqa/clawqa/qa/run/runstatus"
+	"github.com/clawqa/clawqa/qa/scenario/catalog"
 	"github.com/clawqa/clawqa/qa/transport"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
@@ -67,7 +70,16 @@ func (r *Reconciler) populate(ctx context.Context, suite *v1alpha1.QASuite, curr
 // prepare returns a *verdict.Failure for a suite that cannot run as it is.
 func (r *Reconciler) prepare(ctx context.Context, suite *v1alpha1.QASuite, current *dispatch.Run, labs fetchLabs) (prepare.Run, error) {
 	read := r.Inputs.ReadAs(ctx, suite, r.memos.of(suite).digests)
-	sources, err := prepare.Sources(suite.Spec.Sources, read.ConfigMap, r.gitReader(ctx, labs))
+	gather := sync.OnceValues(func() ([]catalog.Source, error) {
+		return prepare.Sources(suite.Spec.Sources, read.ConfigMap, r.gitReader(ctx, labs))
+	})
+	if err := r.Dispatcher.Vetter.Vet(current.Scope, func() (vetting.Request, error) {
+		sources, err := gather()
+		return vetting.NewRequest(&suite.Spec, current.Status.Run.Images, sources, read), err
+	}); err != nil {
+		return prepare.Run{}, err
+	}
+	sources, err := gather()
 	if err != nil {
 		return prepare.Run{}, err
 	}

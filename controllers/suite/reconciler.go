@@ -80,7 +80,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 	if apierrors.IsNotFound(err) || suite.DeletionTimestamp != nil {
 		r.memos.forget(request.NamespacedName)
 		r.writes.Forget(request.NamespacedName)
-		return reconcile.Result{}, r.Dispatcher.Cap.Withdraw(ctx, capacity.Owner{Kind: children.KindSuite, ObjectKey: request.NamespacedName})
+		return reconcile.Result{}, r.Dispatcher.Forget(ctx, capacity.Owner{Kind: children.KindSuite, ObjectKey: request.NamespacedName})
 	} else if err != nil || r.writes.Ahead(suite) {
 		return reconcile.Result{}, err
 	}

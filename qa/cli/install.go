@@ -66,6 +66,7 @@ func newInstallCommand() *cobra.Command {
 	flags.StringVar(&install.Version, "tag", release.Version, "the tag of the registry's images")
 	flags.StringVar(&install.Image, "image", "", "clawqa's own image, in place of the registry's")
 	flags.StringVar(&gatewayImage, "gateway-image", "", "the Gateway image of suites that name none (default OpenClaw's official one)")
+	flags.StringArrayVar(&install.PullSecrets, "image-pull-secret", nil, "a pull Secret in the operator's namespace; labs try the one of that name in theirs (repeatable)")
 	flags.StringArrayVar(&install.ManagerArgs, "manager-arg", nil, "one more flag for the manager, as in --manager-arg=--start-deadline=10m")
 	flags.BoolVar(&dryRun, "dry-run", false, "print the manifest, and contact no cluster")
 	flags.DurationVar(&timeout, "timeout", 5*time.Minute, "how long to wait for the manager")

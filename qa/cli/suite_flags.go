@@ -13,8 +13,9 @@ import (
 
 // suiteFlags name a suite's file, and override its fields.
 type suiteFlags struct {
-	file string
-	spec v1alpha1.QASuiteSpec
+	pullSecret string
+	file       string
+	spec       v1alpha1.QASuiteSpec
 }
 
 func (f *suiteFlags) bind(cmd *cobra.Command) {
@@ -34,6 +35,7 @@ func (f *suiteFlags) bind(cmd *cobra.Command) {
 	flags.StringVar(&spec.Provider.Model, "model", "", "the primary model, as vendor/name")
 	flags.StringVar(&spec.Provider.AlternateModel, "alt-model", "", "the alternate model, as vendor/name")
 	flags.StringVar(&spec.Gateway.Image, "gateway-image", "", "the Gateway's image, on a cluster")
+	flags.StringVar(&f.pullSecret, "image-pull-secret", "", "on a cluster, a Secret in the suite's namespace with the login of a registry")
 }
 
 func (f *suiteFlags) manifest(cmd *cobra.Command) (manifest, error) {
@@ -55,6 +57,9 @@ func (f *suiteFlags) manifest(cmd *cobra.Command) (manifest, error) {
 		"provider-mode": func() { spec.Provider.Mode = f.spec.Provider.Mode },
 		"model":         func() { spec.Provider.Model = f.spec.Provider.Model },
 		"alt-model":     func() { spec.Provider.AlternateModel = f.spec.Provider.AlternateModel },
+		"image-pull-secret": func() {
+			spec.Pod.ImagePullSecrets = append(spec.Pod.ImagePullSecrets, v1alpha1.LocalReference{Name: f.pullSecret})
+		},
 		"gateway-image": func() { spec.Gateway.Image = f.spec.Gateway.Image },
 	} {
 		if cmd.Flags().Changed(flag) {

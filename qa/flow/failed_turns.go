@@ -225,9 +225,11 @@ func (s *session) refuseUnseenFailure(ctx context.Context) error {
 		return err
 	}
 	unseen, messages := s.readFailedTurns(), s.snapshot().Messages
+	postsNoText := s.profile().Log.OnlyToolPosts.MatchString(s.logs())
 	s.failedTurns.mu.Lock()
 	unseen = slices.DeleteFunc(unseen, func(turn *failedTurn) bool {
-		return turn.runID != "" && (slices.Contains(s.failedTurns.askedRuns, turn.runID) || turn.notice == nil && botSpokeLast(messages, turn.at))
+		answered := postsNoText && turn.notice == nil && botSpokeLast(messages, turn.at)
+		return turn.runID != "" && (answered || slices.Contains(s.failedTurns.askedRuns, turn.runID))
 	})
 	s.failedTurns.mu.Unlock()
 	if len(unseen) > 0 {
@@ -236,8 +238,8 @@ func (s *session) refuseUnseenFailure(ctx context.Context) error {
 	return nil
 }
 
-// botSpokeLast reports whether the chat's last message before a time is the bot's. A turn that has answered through the
-// message tool needs no final text, and the Gateway then posts no excuse.
+// botSpokeLast reports whether the chat's last message before a time is the bot's. Where only the message tool posts,
+// a turn that has used it needs no final text, and the Gateway posts no excuse.
 func botSpokeLast(messages []bus.Message, before time.Time) (spoke bool) {
 	for _, message := range messages {
 		if message.Timestamp <= before.UnixMilli() {

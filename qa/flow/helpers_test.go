@@ -31,7 +31,7 @@ func TestRegistryDescribesEveryHelper(t *testing.T) {
 	}
 	equal(t, "generic helpers", generic, 17)
 	helper, _ := flow.Lookup("waitForOutboundMessage")
-	equal(t, "options", fmt.Sprint(helper.Options), "map[3:[sinceIndex]]")
+	equal(t, "options", fmt.Sprint(helper.Options), "map[3:[sinceIndex accountId]]")
 }
 
 func TestHelpersThatNeedNoGateway(t *testing.T) {

@@ -82,7 +82,7 @@ func (t *turn) checkSession(ctx context.Context) error {
 	calls := transcript.ToolCalls(events)
 	for _, tool := range x.Tools {
 		if !slices.ContainsFunc(calls, func(call transcript.ToolCall) bool { return call.ToolName == tool && call.Successful }) {
-			return fmt.Errorf("expected the tool %s to work; %s", tool, t.describeCalls(calls))
+			return fmt.Errorf("expected the tool %s to work; %s", tool, t.describeCalls(upToLastOf(tool, calls)))
 		}
 	}
 	for _, tool := range x.NoTools {
@@ -112,6 +112,14 @@ func (t *turn) findSession(ctx context.Context) (key string, events []transcript
 		}
 	}
 	return "", nil, nil
+}
+
+// upToLastOf drops the calls after a tool's last, if it has one.
+func upToLastOf(tool string, calls []transcript.ToolCall) []transcript.ToolCall {
+	if i := lastIndex(calls, func(call transcript.ToolCall) bool { return call.ToolName == tool }); i >= 0 {
+		return calls[:i+1]
+	}
+	return calls
 }
 
 func (t *turn) describeCalls(calls []transcript.ToolCall) string {

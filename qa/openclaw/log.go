@@ -8,6 +8,8 @@ import (
 
 // LogPatterns match lines of the Gateway's output.
 type LogPatterns struct {
+	// OnlyToolPosts follows a turn whose final text is not posted.
+	OnlyToolPosts *regexp.Regexp
 	// Time is a line's RFC 3339 time, and Clutter all of a line that would differ in another run.
 	Time, Clutter *regexp.Regexp
 	// RunID has a run's id as its group.
@@ -61,6 +63,7 @@ func logPatterns() LogPatterns {
 	return LogPatterns{
 		Time:          re(time),
 		Clutter:       re(time + `|\b(runId|sessionId|messageId)=\S+| raw_params=.*| [0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}\b`),
+		OnlyToolPosts: re(`recorded message-tool-only run outcome`),
 		RunID:         re(`\brunId=(\S+)`),
 		FailedTurn:    re(`message processed: .*\boutcome=error\b|settled-turn finalization .*using terminal fallback reply`),
 		FailedAttempt: re(`\brunId=(\S+) isError=true\b|incomplete turn detected: runId=(\S+)`),

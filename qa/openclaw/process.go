@@ -7,8 +7,6 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
-
-	"github.com/tidwall/gjson"
 )
 
 // Info says where a running Gateway is. Paths are the same for the runner and the Gateway.
@@ -42,8 +40,16 @@ func (i Info) Argv(args ...string) []string {
 
 // ModelOfAlias returns the model that the config gives that alias, or else the name itself.
 func (i Info) ModelOfAlias(name string) string {
-	for model, settings := range gjson.GetBytes(i.Config, "agents.defaults.models").Map() {
-		if strings.EqualFold(settings.Get("alias").String(), name) {
+	var config struct {
+		Agents struct {
+			Defaults struct {
+				Models map[string]struct{ Alias string }
+			}
+		}
+	}
+	_ = json.Unmarshal(i.Config, &config) // The Gateway has accepted it.
+	for model, settings := range config.Agents.Defaults.Models {
+		if strings.EqualFold(settings.Alias, name) {
 			return model
 		}
 	}

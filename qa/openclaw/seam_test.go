@@ -30,9 +30,9 @@ var tolerated = map[string][]string{
 	// Names of clawqa's own: a member of a flow's objects, a file of evidence, a route of the mock and a pack's index.
 	"qa/flow/": {"baseUrl"}, "qa/lab/runner/": {"gateway.log"}, "qa/provider/": {"/readyz"}, "qa/scenario/catalog/": {"index.yaml"},
 	// Files of any npm package.
-	"qa/": {"package.json", "index.js"},
+	"qa/": {"package.json", "index.js"}, "internal/nodepkg/": {"package.json"},
 	// A setting of a channel's plugin.
-	"qa/transport/": {"baseUrl"},
+	"qa/transport/": {"baseUrl", "allowFrom"},
 }
 
 // sources visits the Go and JavaScript files below the roots.

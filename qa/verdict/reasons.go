@@ -8,6 +8,8 @@ const (
 	ReasonScriptError          = "ScriptError"
 	ReasonGatewayUnsupported   = "GatewayUnsupported"
 	ReasonNoCheck              = "NoCheck"
+	ReasonOverBudget           = "OverBudget"
+	ReasonWaitingForQuota      = "WaitingForQuota"
 	ReasonTooFewRuns           = "TooFewRuns"
 	ReasonMockRuleMissing      = "MockRuleMissing"
 	ReasonCallRefused          = "CallRefused"

@@ -31,6 +31,9 @@ spec:
             - {{ include "clawqa.released" (list $ . (get $.Values (print . "Image"))) | printf "--%s-image=%s" . | quote }}
             {{- end }}
             - {{ join "," .Values.convex.namespaces | print "--convex-namespaces=" | quote }}
+            {{- range .Values.imagePullSecrets }}
+            - {{ print "--image-pull-secret=" .name | quote }}
+            {{- end }}
             {{- range .Values.extraArgs }}
             - {{ quote . }}
             {{- end }}

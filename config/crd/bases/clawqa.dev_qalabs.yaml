@@ -724,6 +724,11 @@ spec:
                     x-kubernetes-validations:
                     - message: the prefix clawqa.dev/ is reserved
                       rule: self.all(key, !key.startsWith('clawqa.dev/'))
+                  noProxy:
+                    description: noProxy lists what they call directly, as NO_PROXY
+                      does. Unset means nothing outside the lab.
+                    maxLength: 2048
+                    type: string
                   nodeSelector:
                     additionalProperties:
                       type: string
@@ -735,6 +740,13 @@ spec:
                     description: priorityClassName is the pods' PriorityClass. Unset
                       means the cluster's default.
                     maxLength: 253
+                    type: string
+                  proxy:
+                    description: |-
+                      proxy is the URL of an HTTP proxy, with no login, through which clawqa's own containers call models, buckets, git
+                      servers and chat services. Unset means none.
+                    maxLength: 512
+                    pattern: ^https?://[^@$\s]+$
                     type: string
                   tolerations:
                     description: tolerations let the pods run on tainted nodes. Unset
@@ -773,6 +785,19 @@ spec:
                     maxItems: 32
                     type: array
                     x-kubernetes-list-type: atomic
+                  trustedCAs:
+                    description: |-
+                      trustedCAs names a ConfigMap with certificates in PEM, which those containers trust beside the public ones. Unset
+                      means none.
+                    properties:
+                      name:
+                        description: name of the object.
+                        maxLength: 253
+                        pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                        type: string
+                    required:
+                    - name
+                    type: object
                 type: object
               provider:
                 default: {}

@@ -58,7 +58,7 @@ func (c *chat) add(texts ...string) *chat {
 func (c *chat) say(texts ...string) record {
 	c.t.Helper()
 	c.add(texts...).add(carrier)
-	for range 10 {
+	for range 25 {
 		last := c.step()
 		if last.PlannedToolName == "" {
 			return last

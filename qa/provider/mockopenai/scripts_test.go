@@ -2,8 +2,10 @@ package mockopenai
 
 import (
 	"maps"
+	"slices"
 	"strings"
 	"testing"
+	"testing/synctest"
 
 	"github.com/clawqa/clawqa/qa/openclaw/wording"
 	"github.com/clawqa/clawqa/qa/provider"
@@ -29,6 +31,8 @@ type scriptCase struct {
 	// calls has a part of each call, in order.
 	calls []string
 	reply string
+	// failure is the code of the error that the model ends with, if it has a code of its own.
+	failure string
 }
 
 type outputs = map[string]string
@@ -140,7 +144,7 @@ var scriptCases = []scriptCase{
 
 	{
 		prompt: "Memory tools check", outputs: outputs{"memory_search": searchHit, "memory_get": "it is ORBIT-4"},
-		calls: []string{"project codename ORBIT-9", getHit}, reply: "Protocol note: memory gives the project codename as ORBIT-4.",
+		calls: []string{"hidden project codename", getHit}, reply: "Protocol note: memory gives the project codename as ORBIT-4.",
 	},
 	{prompt: "Memory tools check", outputs: outputs{"memory_search": `{"query": "ORBIT-9", "results": []}`}, calls: []string{"memory_search"}, reply: noCodename},
 	{
@@ -154,7 +158,7 @@ var scriptCases = []scriptCase{
 	},
 	{
 		prompt: "Session memory ranking check", outputs: outputs{"memory_search": `{"path": "s", "snippet": "a \"b\" ORBIT-10"}`},
-		calls: []string{`"corpus":"sessions"`}, reply: "Protocol note: the current Project Nebula codename is ORBIT-10.",
+		calls: []string{`"query":"current Project Nebula codename"`}, reply: "Protocol note: the current Project Nebula codename is ORBIT-10.",
 	},
 	{
 		prompt: "Session memory ranking check", outputs: outputs{"memory_search": searchHit, "memory_get": "ORBIT-9"},
@@ -181,10 +185,10 @@ var scriptCases = []scriptCase{
 		calls: []string{"qa-fanout-alpha", "qa-fanout-beta", "sessions_yield"}, reply: "subagent-1: ok\nsubagent-2: ok",
 	},
 	{prompt: "Subagent fanout synthesis check", followUp: settled + "ALPHA-OK", calls: []string{"alpha", "beta", "sessions_yield"}, reply: "NO_REPLY"},
-	{before: "Forked subagent context QA check: FORKED-CONTEXT-ALPHA", prompt: "Forked context worker", reply: "Code from the forked transcript: FORKED-CONTEXT-ALPHA"},
+	{before: "Forked subagent context QA check: FORKED-CONTEXT-ALPHA", prompt: "[Subagent Task] Report the visible code from the requester transcript.", reply: "FORKED-CONTEXT-CHILD: FORKED-CONTEXT-ALPHA"},
 	{
-		prompt: "Forked subagent context QA check: FORKED-CONTEXT-ALPHA", followUp: settled + "Code from the forked transcript: FORKED-CONTEXT-ALPHA",
-		calls: []string{`"context":"fork"`, "sessions_yield"}, reply: "Protocol note: the child recovered FORKED-CONTEXT-ALPHA.",
+		prompt: "Forked subagent context QA check: FORKED-CONTEXT-ALPHA", followUp: settled + "FORKED-CONTEXT-CHILD: FORKED-CONTEXT-ALPHA",
+		calls: []string{`"context":"fork"`, "sessions_yield"}, reply: "FORKED-CONTEXT-CHILD: FORKED-CONTEXT-ALPHA",
 	},
 	{
 		prompt: "Forked subagent context QA check: FORKED-CONTEXT-ALPHA", followUp: settled + "The transcript holds no code.",
@@ -208,7 +212,7 @@ var scriptCases = []scriptCase{
 	{prompt: "Lobster Invaders", calls: []string{readKickoff, "<title>Lobster Invaders"}, reply: "Protocol note: Lobster Invaders is in lobster-invaders.html."},
 	{prompt: "Lobster Invaders", outputs: outputs{"write": toolError}, calls: []string{readKickoff, "write"}, reply: provider.Fallback},
 	{
-		prompt: "Compaction retry mutating tool check", followUp: askedAgain,
+		prompt: "Compaction retry mutating tool check: read COMPACTION_RETRY_CONTEXT.md", followUp: askedAgain,
 		calls: []string{"COMPACTION_RETRY_CONTEXT.md", "Replay safety: unsafe after write."}, reply: "Protocol note: replay unsafe after write.",
 	},
 	{prompt: "Report as Worked, Failed, Blocked", calls: []string{"repo/qa/scenarios/index.yaml"}, reply: "Worked:*"},
@@ -264,14 +268,21 @@ func (test scriptCase) play(c *chat) record {
 	}
 }
 
+// runInNoTime passes over the delays of scripts.
+func runInNoTime(t *testing.T, name string, test func(*testing.T)) {
+	t.Run(name, func(t *testing.T) { synctest.Test(t, test) })
+}
+
 func TestBuiltinScripts(t *testing.T) {
 	exercised := map[*rule]bool{}
-	for _, test := range scriptCases {
+	for _, test := range slices.Concat(scriptCases, laterScriptCases) {
 		for _, declared := range [][]string{nil, {wording.ToolSearchCaller}} {
-			t.Run(test.prompt, func(t *testing.T) {
+			runInNoTime(t, test.prompt, func(t *testing.T) {
 				c := newChat(t, "")
 				c.declared = declared
-				reply := test.play(c).Reply
+				last := test.play(c)
+				reply := last.Reply
+				equal(t, "error", test.failure, strings.TrimPrefix(last.ErrorCode, "api_error"))
 				if opening, open := strings.CutSuffix(test.reply, "*"); !open || !strings.HasPrefix(reply, opening) {
 					equal(t, "reply", test.reply, reply)
 				}

@@ -40,11 +40,9 @@ func TestMistakesAreRefusedNamingStepAndKey(t *testing.T) {
 		{actions("{set: f, value: {lamda: {expr: '1'}}}"), `did you mean "lambda"?`},
 
 		{actions("call: waitForOutboundMesage"), `step "one": unknown helper "waitForOutboundMesage"; did you mean "waitForOutboundMessage"?`},
-		{actions("call: frobnicate"), `unknown helper "frobnicate"`},
 		{actions("call: stat.getSnapshot"), `did you mean "state"?`},
 		{actions("call: state.addInboundMesage"), `state has no "addInboundMesage"; did you mean "addInboundMessage"?`},
 		{actions("if: {expr: env, then: [{call: resetTransprot}]}"), `did you mean "resetTransport"?`},
-		{actions("try: {actions: [{call: frobnicate}], catch: []}"), `unknown helper "frobnicate"`},
 		{actions("assert: getTransportSnapshto().messages"), `did you mean "getTransportSnapshot"?`},
 
 		{actions("call: assertNoGatewayLogSentinels\n          args:\n            - sinceCursor: 5"),
@@ -68,6 +66,18 @@ func TestMistakesAreRefusedNamingStepAndKey(t *testing.T) {
 	} {
 		if err := Check(mustParse(t, tc.text)); err == nil || !strings.Contains(err.Error(), tc.want) {
 			t.Errorf("%.300s\n got %v\nwant %s", tc.text, err, tc.want)
+		}
+	}
+}
+
+func TestAHelperThatIsLackingFailsLintAndRefusesNoRun(t *testing.T) {
+	for _, text := range []string{actions("call: frobnicate"), actions("try: {actions: [{call: frobnicate}], catch: []}")} {
+		s := mustParse(t, text)
+		if found := Scenario(s); len(found) == 0 || found[0].Severity != Error || !strings.Contains(found[0].Message, `unknown helper "frobnicate"`) {
+			t.Errorf("%s has the findings %v", text, found)
+		}
+		if err := Check(s); err != nil {
+			t.Errorf("%s would stop the other scenarios: %v", text, err)
 		}
 	}
 }

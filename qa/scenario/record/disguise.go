@@ -74,11 +74,10 @@ func (d *disguise) text(text string) string {
 		text = strings.ReplaceAll(text, name, d.words[name])
 	}
 	text = word.ReplaceAllStringFunc(text, func(found string) string {
-		standIn := cmp.Or(d.words[strings.ToLower(found)], found)
 		if found == strings.ToLower(found) {
-			return strings.ToLower(standIn)
+			return cmp.Or(strings.ToLower(d.words[found]), found)
 		}
-		return standIn
+		return cmp.Or(d.words[strings.ToLower(found)], found)
 	})
 	// A scenario would take these for a placeholder.
 	for strings.Contains(text, "{{") {

@@ -37,7 +37,7 @@ flow:
     - name: stays out of the chatter
       actions:
         - sendInbound: {conversation: {ref: config.room}, senderId: alice, text: 'Bob, shall we have lunch?'}
-        - waitForNoOutbound: {quietMs: 300}
+        - {call: waitForNoTransportOutbound, args: [{ref: state}, 300]}
         - assert:
             expr: '(await fetchJson(`${env.mock.baseUrl}/debug/requests`)).some((request) => request.reply === "NO_REPLY")'
             message: expected the model to be asked, since the room needs no mention

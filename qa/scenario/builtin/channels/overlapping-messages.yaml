@@ -45,7 +45,8 @@ flow:
     # A Gateway that steers the running turn may fold the first answer into the second.
     - name: answers neither twice
       actions:
-        - waitForNoOutbound: {quietMs: 300, sinceIndex: {expr: 'readTransportTranscript(state, {direction: "outbound"}).length'}}
+        - call: waitForNoTransportOutbound
+          args: [{ref: state}, 300, {sinceIndex: {expr: 'readTransportTranscript(state, {direction: "outbound"}).length'}}]
         - set: texts
           value: {expr: 'readTransportTranscript(state, {direction: "outbound"}).filter((message) => !message.deleted).map((message) => message.text)'}
         - assert:

@@ -45,7 +45,7 @@ flow:
               - assert:
                   expr: reply.text === text
                   message: {expr: '`expected the ${text.length} characters that were sent, got ${reply.text.length}: ${reply.text}`'}
-              - waitForNoOutbound: {quietMs: 100, sinceIndex: 1}
+              - {call: waitForNoTransportOutbound, args: [{ref: state}, 100, {sinceIndex: 1}]}
 
     - name: sends a picture
       actions:

@@ -39,7 +39,7 @@ flow:
         - set: marker
           value: {expr: "newMarker('QA')"}
         - sendInbound: {conversation: {id: mallory, kind: direct}, senderId: mallory, text: {expr: '`Reply with only this exact marker: ${marker}`'}}
-        - waitForNoOutbound: {quietMs: 300, sinceIndex: 1}
+        - {call: waitForNoTransportOutbound, args: [{ref: state}, 300, {sinceIndex: 1}]}
         - assert:
             expr: '!(await fetchJson(`${env.mock.baseUrl}/debug/requests`)).some((request) => request.allInputText.includes(marker))'
             message: expected the model not to get the stranger's message
