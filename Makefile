@@ -29,7 +29,7 @@ demo: cluster-up ## Run the sample suite in a local cluster and print its report
 	@$(call with-report,hack/cluster exec clawqa run -f config/samples/qasuite.yaml)
 
 demo-local: build ## Run the sample suite as local processes, with no cluster
-	@hack/tools openclaw
+	@$(call on-linux,hack/tools openclaw)
 	@$(call with-report,bin/clawqa run --local -f config/samples/qasuite.yaml)
 
 # A failed run has a report too, and an earlier run's must not stand in for it.
@@ -41,8 +41,10 @@ endef
 ##@ Develop
 
 .PHONY: go build generate verify lint node-modules
+# The scripts in hack/ need Linux. Elsewhere Go must be there, and clawqa installs Node and OpenClaw by itself.
+on-linux = $(if $(filter Linux,$(shell uname)),$(1))
 go:
-	@hack/tools go
+	@$(call on-linux,hack/tools go)
 
 # Stripped as a release is, since labs' pods copy some of them.
 build: go ## Build bin/clawqa, and beside it the programs of its image
@@ -62,12 +64,13 @@ verify: go ## Fail if generated files or go.mod are out of date
 	@hack/verify-generated
 
 lint: go node-modules ## Lint the Go, JavaScript and shell code
-	@hack/tools golangci-lint shellcheck
+	@hack/tools actionlint golangci-lint shellcheck
 	go vet -tags envtest,gateway,e2e,full,conformance ./...
 	golangci-lint run
 	go -C hack/apilint run . ../..
 	node_modules/.bin/tsc
-	shellcheck --external-sources --check-sourced .ci/run hack/{browser-entrypoint,cluster,dist,test-tier,tools,verify-generated,node/init}
+	shellcheck --external-sources --check-sourced .ci/run hack/{action/step,browser-entrypoint,cluster,dist,test-tier,tools,verify-generated,node/init}
+	actionlint .github/workflows/*.yaml examples/workflow.yaml
 
 # The plugin is checked against the types of the Gateway that it is tested with.
 node-modules: node_modules/.package-lock.json

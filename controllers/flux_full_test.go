@@ -22,7 +22,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/clawqa/clawqa/qa/lab/checkout"
-	"github.com/clawqa/clawqa/qa/labapi"
 )
 
 const gitRepository = `
@@ -44,7 +43,7 @@ func (w *world) startFlux(root string) (publish func() (revision string)) {
 	w.run("kubectl", "wait", "--for=condition=Established", "-f", crds)
 	gate, err := os.ReadFile(examples + "/flux/gate.yaml")
 	w.must(err)
-	here := strings.NewReplacer("namespace: flux-system", "", "Namespace: bot-qa", "Namespace: "+w.namespace, "Namespace: bot", "Namespace: "+w.namespace+"-bot")
+	here := strings.NewReplacer("namespace: flux-system", "", "name: bot-deployed}", "name: bot-deployed-image}", "Namespace: bot-qa", "Namespace: "+w.namespace, "Namespace: bot", "Namespace: "+w.namespace+"-bot")
 	served := w.t.TempDir()
 	w.must(os.WriteFile(served+"/gate.yaml", []byte(here.Replace(string(gate))+"---"+gitRepository), 0o600))
 	w.run("kubectl", "create", "namespace", w.namespace+"-bot")
@@ -83,47 +82,65 @@ func (w *world) awaitFlux(name, path, word string) {
 	})
 }
 
-// expectRolledOut checks the config that the workload mounts.
+// expectRolledOut checks the config that the workload mounts, and that the suite compares with.
 func (w *world) expectRolledOut(word string) {
 	w.t.Helper()
 	var bot appsv1.Deployment
 	var config corev1.ConfigMap
 	w.must(admin.Get(w.ctx, client.ObjectKey{Namespace: w.namespace + "-bot", Name: "bot"}, &bot))
 	w.must(admin.Get(w.ctx, client.ObjectKey{Namespace: bot.Namespace, Name: bot.Spec.Template.Spec.Volumes[0].ConfigMap.Name}, &config))
-	if text := config.Data["openclaw.json"]; !strings.Contains(text, word) {
-		w.t.Errorf("the bot has the config %s, want the %s one", text, word)
+	var baseline corev1.ConfigMap
+	w.must(admin.Get(w.ctx, w.key("bot-deployed"), &baseline))
+	if running, compared := config.Data["openclaw.json"], baseline.Data["openclaw.json"]; running != configOf(word) || compared != running {
+		w.t.Errorf("the bot has the config %s and the baseline %s, want the %s one", running, compared, word)
 	}
 }
 
-func TestFluxRollsOutOnlyTheCommitsThatPass(t *testing.T) {
+// rollOut plays the Deployment's controller, and waits until Flux has made the commit the baseline.
+func (w *world) rollOut(revision, word string) {
+	w.t.Helper()
+	w.await("the baseline to advance", func() bool {
+		var bot appsv1.Deployment
+		if admin.Get(w.ctx, client.ObjectKey{Namespace: w.namespace + "-bot", Name: "bot"}, &bot) == nil && bot.Status.ObservedGeneration != bot.Generation {
+			bot.Status = appsv1.DeploymentStatus{
+				ObservedGeneration: bot.Generation, Replicas: 1, UpdatedReplicas: 1, ReadyReplicas: 1, AvailableReplicas: 1,
+				Conditions: []appsv1.DeploymentCondition{
+					{Type: appsv1.DeploymentAvailable, Status: corev1.ConditionTrue},
+					{Type: appsv1.DeploymentProgressing, Status: corev1.ConditionTrue, Reason: "NewReplicaSetAvailable"},
+				},
+			}
+			_ = admin.Status().Update(w.ctx, &bot) // The next round tries again.
+		}
+		applied, _ := w.command("kubectl", "get", "kustomization", "bot-deployed", "-o", "jsonpath={.status.lastAppliedRevision}").Output()
+		return string(applied) == revision
+	})
+	w.expectRolledOut(word)
+}
+
+func TestFluxHoldsBackACommitThatOpensTheBotsDMs(t *testing.T) {
 	const readyMessage = `conditions[?(@.type=="Ready")].message`
 	w := newWorld(t)
-	gate := make(chan struct{})
-	w.script = func(c call) labapi.Outcome {
-		if c.number > 1 {
-			passAfter(gate)(c)
-		}
-		return failSecond(c)
-	}
+	w.script = refuseOpenDMs
 	root, edit := w.exampleRepository()
+	// Here the suite and Flux share a namespace, so each of the baseline's copies has a name of its own.
+	for name, text := range map[string]string{
+		"suite": "namespace: " + w.namespace + "\nresources: [../base]\n",
+		"flux":  "namespace: " + w.namespace + "\nnameSuffix: -image\nresources: [../base]\npatches: [{target: {name: bot-deployed}, patch: '[{\"op\": \"remove\", \"path\": \"/data/openclaw.json\"}]'}]\n",
+	} {
+		w.must(os.WriteFile(root+"/config/gitops/flux/deployed/"+name+"/kustomization.yaml", []byte(text), 0o600))
+	}
+	w.run("kubectl", "apply", "--server-side", "--kustomize", root+"/config/gitops/flux/deployed")
 	publish := w.startManager().startFlux(root)
 
 	edit("good")
-	w.awaitFlux("bot", "lastAppliedRevision", publish())
-	w.expectRolledOut("good")
-	w.expectStarts("dm-chat-baseline")
+	w.rollOut(publish(), "good")
 
 	edit("bad")
 	publish()
-	w.awaitStart(2)
-	w.awaitFlux("bot", readyMessage, "dependency")
-	w.expectRolledOut("good")
-	close(gate)
 	w.awaitFlux("bot-qa", readyMessage, "Failed")
+	w.awaitFlux("bot", readyMessage, "dependency")
 	w.expectRolledOut("good")
 
 	edit("repaired")
-	w.awaitFlux("bot", "lastAppliedRevision", publish())
-	w.expectRolledOut("repaired")
-	w.expectStarts("dm-chat-baseline", "dm-chat-baseline", "dm-chat-baseline")
+	w.rollOut(publish(), "repaired")
 }

@@ -3,6 +3,7 @@
 package controllers_test
 
 import (
+	"bytes"
 	"errors"
 	"os"
 	"os/exec"
@@ -18,6 +19,7 @@ import (
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
 	"github.com/clawqa/clawqa/qa/labapi"
+	"github.com/clawqa/clawqa/qa/openclaw"
 )
 
 const (
@@ -28,6 +30,16 @@ const (
 // failSecond plays a good commit, a bad one and its repair.
 func failSecond(c call) labapi.Outcome {
 	if c.number == 2 {
+		return fail(c)
+	}
+	return pass(c)
+}
+
+// refuseOpenDMs plays a Gateway that fails its checks if its config lets anyone write to it.
+func refuseOpenDMs(c call) labapi.Outcome {
+	c.runner.mutex.Lock()
+	defer c.runner.mutex.Unlock()
+	if bytes.Contains(c.runner.config.Inputs[labapi.InputConfig], []byte(`"open"`)) {
 		return fail(c)
 	}
 	return pass(c)
@@ -52,7 +64,7 @@ func (w *world) exampleRepository() (root string, edit func(prefix string)) {
 	root = w.t.TempDir()
 	w.must(os.CopyFS(filepath.Join(root, "config/gitops"), os.DirFS(examples)))
 	return root, func(prefix string) {
-		w.must(os.WriteFile(filepath.Join(root, botConfig), []byte(`{messages: {responsePrefix: "`+prefix+`"}}`), 0o600))
+		w.must(os.WriteFile(filepath.Join(root, botConfig), []byte(configOf(prefix)), 0o600))
 	}
 }
 
@@ -97,6 +109,15 @@ func (w *world) expectHealth(flux kstatus.Status, argo string) {
 	}
 }
 
+// configOf differs from the others only in its prefix, and for "bad" in whom the bot answers.
+func configOf(prefix string) string {
+	access := `dmPolicy: "allowlist", allowFrom: ["1001"]`
+	if prefix == "bad" {
+		access = `dmPolicy: "open", allowFrom: ["*"]`
+	}
+	return `{messages: {responsePrefix: "` + prefix + `"}, channels: {telegram: {botToken: "${TOKEN}", ` + access + `}}}`
+}
+
 func (w *world) awaitBot(run int64) {
 	w.t.Helper()
 	w.await("the example's verdict", func() bool {
@@ -109,9 +130,16 @@ func (w *world) awaitBot(run int64) {
 func TestAConfigOnlyCommitIsNeverJudgedByThePreviousPass(t *testing.T) {
 	w := newWorld(t)
 	gate := make(chan struct{})
-	w.script = func(c call) labapi.Outcome { passAfter(gate)(c); return failSecond(c) }
+	w.script = func(c call) labapi.Outcome { passAfter(gate)(c); return refuseOpenDMs(c) }
 	root, edit := w.exampleRepository()
-	sync := func() { w.run("kubectl", "apply", "--server-side", "--kustomize", root+"/config/gitops/flux/qa") }
+	apply := func(dir string) {
+		built, err := w.command("kubectl", "kustomize", root+"/config/gitops/flux/"+dir).Output()
+		w.must(err)
+		w.must(os.WriteFile(root+"/built.yaml", bytes.ReplaceAll(built, []byte("${DEPLOYED_IMAGE}"), []byte(openclaw.DefaultImage)), 0o600))
+		w.run("kubectl", "apply", "--server-side", "-f", root+"/built.yaml")
+	}
+	sync := func() { apply("qa") }
+	apply("deployed/base")
 
 	sync()
 	w.expectHealth(kstatus.InProgressStatus, "Progressing")

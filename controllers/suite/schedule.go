@@ -23,9 +23,9 @@ func parseSchedule(spec v1alpha1.Recurrence) (*cron.SpecSchedule, error) {
 	if spec.Schedule == "" {
 		return nil, nil
 	}
-	parsed, err := cron.ParseStandard(strings.TrimSpace(spec.Schedule))
+	parsed, err := cron.ParseStandard(withSundayAsZero(spec.Schedule))
 	if err != nil {
-		return nil, fmt.Errorf("spec.schedule: %w", err)
+		return nil, fmt.Errorf("spec.schedule: %q is not a cron line of minute, hour, day, month and weekday, such as \"0 3 * * 1-5\": %w", spec.Schedule, err)
 	}
 	schedule, ok := parsed.(*cron.SpecSchedule)
 	// The search covers five years, so from here it meets a 29 February.
@@ -34,6 +34,23 @@ func parseSchedule(spec v1alpha1.Recurrence) (*cron.SpecSchedule, error) {
 	}
 	schedule.Location = zone
 	return schedule, nil
+}
+
+// withSundayAsZero rewrites the weekday 7, which crontab takes and the library does not.
+func withSundayAsZero(schedule string) string {
+	fields := strings.Fields(schedule)
+	if len(fields) == 5 {
+		days := strings.Split(fields[4], ",")
+		for i, day := range days {
+			if day == "7" || day == "7-7" {
+				days[i] = "0"
+			} else if from, endsOnSunday := strings.CutSuffix(day, "-7"); endsOnSunday {
+				days[i] = from + "-6,0"
+			}
+		}
+		fields[4] = strings.Join(days, ",")
+	}
+	return strings.Join(fields, " ")
 }
 
 // withoutTiming clears what says when a suite runs, which is no part of a run's identity. A schedule that cannot be

@@ -3,6 +3,6 @@ chat:
   - from: "1001"
     say: Remind me of tea
     model:
-      call: {tool: automations, args: {action: add, job: {name: tea, schedule: {kind: at, at: "{{in 15s}}"}, sessionTarget: isolated,
+      call: {tool: automations, args: {action: add, job: {name: tea, schedule: {kind: at, at: "{{in 30s}}"}, sessionTarget: isolated,
         payload: {kind: agentTurn, message: Tea time}, delivery: {mode: announce}}}}
     expect: {later: {includes: Tea time}}

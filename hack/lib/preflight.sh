@@ -12,6 +12,10 @@ preflight() {
     cgroup_offers "$controller" ||
       refuse "no writable $controller cgroup here: use a virtual machine, or a privileged container with --cgroupns=host"
   done
+  # Only the true root of cgroup v2, which has no type, may both hold processes and pass controllers on.
+  if cgroup_is_v2 && [[ -e /sys/fs/cgroup/cgroup.type && -n $(</sys/fs/cgroup/cgroup.procs) ]]; then
+    refuse "this container's cgroup holds processes, so it cannot pass controllers on: start it with --cgroupns=host"
+  fi
   have apt-get || refuse "without Docker the local cluster needs Debian's packages: use Debian or Ubuntu"
 
   local existing=$cache

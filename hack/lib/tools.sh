@@ -90,7 +90,7 @@ install_tools() {
       mkdir -p "$cache/bin"
       ln -sfr "$prefix/bin/kube-apiserver" "$cache/bin/oldest-kube-apiserver"
       ;;
-    crane | etcd | golangci-lint | helm | kind | kubectl | shellcheck)
+    actionlint | crane | etcd | golangci-lint | helm | kind | kubectl | shellcheck)
       conda_install "$tool"
       link_commands "$prefix/bin" "$tool"
       ;;

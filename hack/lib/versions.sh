@@ -14,6 +14,7 @@ micromamba_version=2.9.0-0
 micromamba_sha256=366cd9cd8be14df1ab8ed50352a82111082a36686b2d389fdb79a92c3fafb3e3
 
 declare -A conda_packages=(
+  [actionlint]="actionlint=1.7.12"
   [cni]="cni-plugins=1.3.0"
   [crane]="crane=0.21.6"
   [etcd]="etcd=3.4.16"

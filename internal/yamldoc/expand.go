@@ -12,7 +12,11 @@ import (
 
 // expander copies a parsed tree with its aliases expanded, and stops at the first limit that it passes.
 // An anchor that holds its own alias ends at the depth limit.
-type expander struct{ size *Size }
+type expander struct {
+	size *Size
+	// scale multiplies the limits.
+	scale int
+}
 
 func (e expander) expand(source *yaml.Node, depth int) (*Node, error) {
 	if source.Kind == yaml.AliasNode {
@@ -52,9 +56,9 @@ func (e expander) expand(source *yaml.Node, depth int) (*Node, error) {
 func (e expander) count(source *yaml.Node) error {
 	e.size.Values++
 	e.size.Bytes += len(source.Value)
-	if e.size.Values > MaxValues || e.size.Bytes > MaxExpandedBytes {
+	if e.size.Values > e.scale*MaxValues || e.size.Bytes > e.scale*MaxExpandedBytes {
 		return &Error{Line: source.Line, Message: fmt.Sprintf(
-			"with its aliases expanded, the document is past the limit of %d values or %d KiB", MaxValues, MaxExpandedBytes>>10)}
+			"with its aliases expanded, the document is past the limit of %d values or %d KiB", e.scale*MaxValues, e.scale*MaxExpandedBytes>>10)}
 	}
 	return nil
 }

@@ -58,8 +58,7 @@ func (e *Error) Error() string {
 }
 
 var (
-	errTooLarge = &Error{Message: fmt.Sprintf("the text is larger than the limit of %d KiB", MaxBytes>>10)}
-	errTooDeep  = fmt.Errorf("nested deeper than the limit of %d levels", MaxDepth)
+	errTooDeep = fmt.Errorf("nested deeper than the limit of %d levels", MaxDepth)
 
 	versionDirective = regexp.MustCompile(`(?m)^%YAML 1\.2`)
 
@@ -82,14 +81,22 @@ func Parse(data []byte) (*Document, error) {
 }
 
 // ParseStream is Parse for a file that may hold several documents, as a Kubernetes manifest does.
-func ParseStream(data []byte) (*Document, error) {
-	text, err := decode(data)
+func ParseStream(data []byte) (*Document, error) { return parseStream(data, 1) }
+
+// ManifestScale is how many times the limits a manifest may be, since one ConfigMap in it may hold 1 MiB.
+const ManifestScale = 16
+
+// ParseManifest is ParseStream with limits that fit several Kubernetes objects.
+func ParseManifest(data []byte) (*Document, error) { return parseStream(data, ManifestScale) }
+
+func parseStream(data []byte, scale int) (*Document, error) {
+	text, err := decode(data, scale)
 	if err != nil {
 		return nil, err
 	}
 	// The library holds a whole [...] or {...} as tokens before it yields a value, so these are counted first.
-	if strings.Count(text, ",")+strings.Count(text, "[")+strings.Count(text, "{") > MaxValues {
-		return nil, &Error{Message: fmt.Sprintf("the text has more than the limit of %d commas and opening brackets", MaxValues)}
+	if strings.Count(text, ",")+strings.Count(text, "[")+strings.Count(text, "{") > scale*MaxValues {
+		return nil, &Error{Message: fmt.Sprintf("the text has more than the limit of %d commas and opening brackets", scale*MaxValues)}
 	}
 	// It also refuses to be told that the version is 1.2.
 	loader, err := yaml.NewLoader(strings.NewReader(versionDirective.ReplaceAllString(joinSurrogates(text), "%YAML 1.1")), depthLimit)
@@ -97,7 +104,7 @@ func ParseStream(data []byte) (*Document, error) {
 		return nil, &Error{Message: err.Error()}
 	}
 	doc := &Document{Text: text}
-	expander := expander{size: &doc.Size}
+	expander := expander{size: &doc.Size, scale: scale}
 	for {
 		var parsed yaml.Node
 		if err := loader.Load(&parsed); errors.Is(err, io.EOF) {
@@ -120,8 +127,9 @@ func ParseStream(data []byte) (*Document, error) {
 	}
 }
 
-func decode(data []byte) (string, error) {
-	if len(data) > MaxFileBytes {
+func decode(data []byte, scale int) (string, error) {
+	errTooLarge := &Error{Message: fmt.Sprintf("the text is larger than the limit of %d KiB", scale*MaxBytes>>10)}
+	if len(data) > scale*MaxFileBytes {
 		return "", errTooLarge
 	}
 	decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
@@ -129,7 +137,7 @@ func decode(data []byte) (string, error) {
 		return "", &Error{Message: "cannot decode the text: " + err.Error()}
 	}
 	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(bytes.TrimLeft(decoded, "\ufeff")))
-	if len(text) > MaxBytes {
+	if len(text) > scale*MaxBytes {
 		return "", errTooLarge
 	}
 	number := 0

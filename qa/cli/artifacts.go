@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/labels"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
@@ -74,7 +75,13 @@ func getOwner(ctx context.Context, c client.Client, namespace, name string) (cli
 }
 
 func runLabels(owner client.Object, run int64) client.MatchingLabels {
-	return client.MatchingLabels{v1alpha1.LabelOwner: string(owner.GetUID()), v1alpha1.LabelRun: strconv.FormatInt(run, 10)}
+	uid := string(owner.GetUID())
+	// A suite that was restored from a backup has a new UID, and its status the one that its artifacts have.
+	if suite, is := owner.(*v1alpha1.QASuite); is && suite.Status.Run != nil && suite.Status.Run.Number == run {
+		stored, _ := labels.ConvertSelectorToLabelsMap(suite.Status.Artifacts.ConfigMaps)
+		uid = cmp.Or(stored[v1alpha1.LabelOwner], uid)
+	}
+	return client.MatchingLabels{v1alpha1.LabelOwner: uid, v1alpha1.LabelRun: strconv.FormatInt(run, 10)}
 }
 
 func readArtifacts(ctx context.Context, c client.Client, owner client.Object, run int64) (artifact.Files, error) {

@@ -48,6 +48,7 @@ func newCheckCommand() *cobra.Command {
 	flags.String(openclawFlag, "", "for a bot on this machine, the `VERSION|TAG|DIR` to change to (default latest, or the same if you change its files)")
 	flags.StringVar(&c.image, imageFlag, "", "for a bot on a cluster, the `IMAGE` to change to (default as for --openclaw)")
 	flags.String(configFlag, "", "the openclaw.json `FILE` to change to")
+	flags.String(filesFlag, "", "a `DIR` like the state directory, with the config, workspaces and plugins to change to")
 	flags.String(workspaceFlag, "", "the `DIR` to change the default agent's workspace to")
 	flags.StringArray(pluginFlag, nil, "a plugin to add or to change to, as a `DIR` (repeatable)")
 	flags.String(baselinePrefix+openclawFlag, "", "the `VERSION|DIR` that the bot on this machine runs, if that is not found")
@@ -83,7 +84,7 @@ func (c *check) refuse(why string, names ...string) error {
 
 // changesFiles is true if the user has named a change other than that of the version.
 func (c *check) changesFiles() bool {
-	return slices.ContainsFunc([]string{configFlag, workspaceFlag, pluginFlag}, c.cmd.Flags().Changed)
+	return slices.ContainsFunc([]string{filesFlag, configFlag, workspaceFlag, pluginFlag}, c.cmd.Flags().Changed)
 }
 
 func (c *check) run(args []string) (err error) {
@@ -126,6 +127,8 @@ func (c *check) run(args []string) (err error) {
 	return runLocal(c.cmd, c.runOptions)
 }
 
+const filesFlag = "files"
+
 var repairFacts = map[v1alpha1.Repair]string{
 	v1alpha1.RepairDoctor: "An upgrade that needs Doctor passes, since `openclaw update` runs it. If you upgrade in another way, give --repair Never.",
 	v1alpha1.RepairNever:  "An upgrade that needs Doctor fails, since the rollout runs only the image's own start-up. If yours runs it, give --repair Doctor.",
@@ -145,7 +148,9 @@ func (c *check) findOnMachine() (findbot.Bot, error) {
 	today := cmp.Or(c.flag(baselinePrefix+configFlag), machine.ConfigPath)
 	baseline, err := machine.Setup(today)
 	candidate := baseline
-	if err == nil && c.flag(configFlag) != "" {
+	if dir := c.flag(filesFlag); err == nil && dir != "" {
+		candidate, err = machine.SetupFrom(dir, c.flag(configFlag))
+	} else if err == nil && c.flag(configFlag) != "" {
 		candidate, err = machine.Setup(c.flag(configFlag))
 	}
 	if err == nil {
@@ -159,7 +164,7 @@ func (c *check) findOnMachine() (findbot.Bot, error) {
 }
 
 func (c *check) findOnCluster(reference string) (findbot.Bot, error) {
-	if err := c.refuse("a bot on this machine", openclawFlag, baselinePrefix+openclawFlag, stateFlag); err != nil {
+	if err := c.refuse("a bot on this machine", openclawFlag, baselinePrefix+openclawFlag, stateFlag, filesFlag); err != nil {
 		return findbot.Bot{}, err
 	}
 	reader, namespace, err := c.cluster.dial("")

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -49,11 +50,11 @@ func defaultSuite() *v1alpha1.QASuite {
 }
 
 func readManifest(reader io.Reader) (manifest, error) {
-	data, err := io.ReadAll(io.LimitReader(reader, yamldoc.MaxFileBytes+1))
+	data, err := io.ReadAll(io.LimitReader(reader, yamldoc.ManifestScale*yamldoc.MaxFileBytes+1))
 	if err != nil {
 		return manifest{}, err
 	}
-	stream, err := yamldoc.ParseStream(data)
+	stream, err := yamldoc.ParseManifest(data)
 	if err != nil {
 		return manifest{}, err
 	}
@@ -99,6 +100,10 @@ func (m *manifest) add(document *yamldoc.Node) error {
 		return fmt.Errorf("it has apiVersion %q and kind %q; want a QASuite of %s, a ConfigMap or a Secret", header.APIVersion, header.Kind, v1alpha1.GroupVersion)
 	}
 	unknown, err := strictjson.UnmarshalStrict(document.JSON(), object)
+	if err != nil && object == m.suite {
+		// The API's rules name the field and what it takes, where the decoder names a type of Go's.
+		err = cmp.Or(validateSuite(context.Background(), m.asWritten), err)
+	}
 	return errors.Join(append(unknown, err)...)
 }
 

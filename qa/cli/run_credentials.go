@@ -55,7 +55,7 @@ func (f *credentialFlags) apply(cmd *cobra.Command, spec *v1alpha1.QASuiteSpec, 
 	}
 	spec.Concurrency = 1 // A second lab would only wait for the first one's accounts.
 	source := &locallease.Source{Kind: kind, Waiting: func(why string) {
-		fmt.Fprintf(cmd.OutOrStdout(), "Waiting for a %s credential: %s\n", kind, text.Line(why))
+		fmt.Fprintf(cmd.ErrOrStderr(), "Waiting for a %s credential: %s\n", kind, text.Line(why))
 	}}
 	if chosen.Source == sourceEnv {
 		source.Given, err = f.read(kind)

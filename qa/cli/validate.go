@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"sync"
 
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
@@ -69,6 +70,9 @@ func joinProblems(problems field.ErrorList) (err error) {
 	for _, problem := range problems {
 		// A value may be long, or meant for a Secret.
 		problem.BadValue = field.OmitValueType{}
+		if strings.Contains(problem.Detail, "must be of type integer,string") {
+			problem.Detail = `must be a whole number or a text; put a fraction in quotes, as in "1.5"`
+		}
 		err = errors.Join(err, problem)
 	}
 	return err

@@ -190,7 +190,13 @@ func makeTmp(dir string, install Staged) error {
 }
 
 func (l *ProcessLab) makeDirs(install Staged) error {
-	dir, err := os.MkdirTemp("", "clawqa-")
+	// The lab's sockets lie below it, and a socket's path may have about 100 bytes.
+	const longestRoot = 50
+	root, _ := realPath(os.TempDir()) // With none, the error below names it.
+	if len(root) > longestRoot {
+		root = "/tmp"
+	}
+	dir, err := os.MkdirTemp(root, "clawqa-")
 	if err != nil {
 		return err
 	}

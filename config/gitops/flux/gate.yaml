@@ -1,4 +1,4 @@
-# Both Kustomizations must name the same source. Only then does Flux hold bot back until bot-qa has passed that very commit.
+# The Kustomizations must name the same source. Only then does Flux hold bot back until bot-qa has passed that very commit.
 apiVersion: kustomize.toolkit.fluxcd.io/v1
 kind: Kustomization
 metadata:
@@ -14,6 +14,8 @@ spec:
   timeout: 25m
   interval: 10m
   retryInterval: 1m
+  postBuild:
+    substituteFrom: [{kind: ConfigMap, name: bot-deployed}]
 ---
 apiVersion: kustomize.toolkit.fluxcd.io/v1
 kind: Kustomization
@@ -27,4 +29,19 @@ spec:
   path: ./config/gitops/flux/production
   targetNamespace: bot
   prune: true
+  wait: true
+  interval: 10m
+---
+# Once the bot runs a commit, that becomes the baseline.
+apiVersion: kustomize.toolkit.fluxcd.io/v1
+kind: Kustomization
+metadata:
+  name: bot-deployed
+  namespace: flux-system
+spec:
+  dependsOn:
+    - name: bot
+  sourceRef: {kind: GitRepository, name: flux-system}
+  path: ./config/gitops/flux/deployed
+  prune: false
   interval: 10m

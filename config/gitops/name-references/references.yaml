@@ -10,6 +10,7 @@ nameReference:
       - {group: clawqa.dev, path: spec/compareWith/gateway/workspaceFrom/configMap/name}
       - {group: clawqa.dev, path: spec/compareWith/gateway/plugins/configMap/name}
       - {group: clawqa.dev, path: spec/provider/fixtures/name}
+      - {group: clawqa.dev, path: spec/pod/trustedCAs/name}
   - kind: Secret
     version: v1
     fieldSpecs:
@@ -29,3 +30,4 @@ nameReference:
 # The baseline, spec.compareWith.gateway.image, is left out: it must stay behind when the candidate moves.
 images:
   - {group: clawqa.dev, path: spec/gateway/image}
+  - {kind: ConfigMap, path: data/DEPLOYED_IMAGE}

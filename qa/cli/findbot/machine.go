@@ -29,6 +29,8 @@ type Machine struct {
 	// Version is empty if nothing tells it.
 	Version string
 	home    string
+	// replaced is the bot's own state directory, while StateDir stands in its place.
+	replaced string
 }
 
 // StateDir returns the state directory of the bot on this machine, which need not exist.
@@ -84,6 +86,13 @@ func (m *Machine) expand(name string) string {
 	if rest, inHome := strings.CutPrefix(name+"/", "~/"); inHome {
 		here = filepath.Join(m.home, rest)
 	}
+	if m.replaced != "" {
+		for _, root := range []string{m.replaced, filepath.Join(m.home, strings.TrimPrefix(openclaw.UsualStateDir, "~/"))} {
+			if rest, below := strings.CutPrefix(here+"/", root+"/"); below {
+				return filepath.Join(m.StateDir, rest)
+			}
+		}
+	}
 	if rest, inState := strings.CutPrefix(userconfig.FromHome(name), openclaw.UsualStateDir+"/"); inState && m.StateDir != "" && !exists(here) {
 		return filepath.Join(m.StateDir, rest)
 	}
@@ -93,6 +102,17 @@ func (m *Machine) expand(name string) string {
 func exists(name string) bool {
 	_, err := os.Stat(name)
 	return err == nil
+}
+
+// SetupFrom is Setup with dir in the place of the state directory. With no configPath it takes the config there.
+func (m *Machine) SetupFrom(dir, configPath string) (Setup, error) {
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return Setup{}, err
+	}
+	m.replaced, m.StateDir = m.StateDir, dir
+	defer func() { m.replaced, m.StateDir = "", m.replaced }()
+	return m.Setup(cmp.Or(configPath, filepath.Join(dir, openclaw.ConfigFile)))
 }
 
 // Setup reads a config, and the workspaces and plugins that it would have on this machine.

@@ -86,6 +86,9 @@ func Resolve(settings provider.Settings) (Service, error) {
 	return s, nil
 }
 
+// withoutReasoning are the known vendors' models that refuse a request which asks for it.
+var withoutReasoning = regexp.MustCompile(`^(ft:)?(gpt-[34]|chatgpt-|gpt-[\d.]+-chat|claude-3-(5-|haiku|opus|sonnet))`)
+
 func (s Service) add(name, model string, settings provider.Settings) (err error) {
 	known, isKnown := knownVendors[name]
 	vendor := s.Vendors[name]
@@ -95,7 +98,7 @@ func (s Service) add(name, model string, settings provider.Settings) (err error)
 	}
 	// A server refuses a request for more than its model has, so an unknown one is asked for little.
 	entry := openclaw.Model{ID: model, ContextWindow: 128000, MaxTokens: 4096}
-	if isKnown {
+	if isKnown && !withoutReasoning.MatchString(model) {
 		entry = openclaw.Model{ID: model, Reasoning: true, ContextWindow: 200000, MaxTokens: 16384}
 	}
 	vendor.Models = append(vendor.Models, entry)

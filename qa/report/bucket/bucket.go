@@ -19,6 +19,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/config"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 	"github.com/aws/aws-sdk-go-v2/service/s3/types"
@@ -113,6 +114,8 @@ func connect(ctx context.Context, options url.Values) (*s3.Client, error) {
 	}
 	return s3.NewFromConfig(settings, func(o *s3.Options) {
 		o.UsePathStyle = pathStyle
+		// Only AWS is sure to take a body in chunks with a checksum after it.
+		o.RequestChecksumCalculation, o.ResponseChecksumValidation = aws.RequestChecksumCalculationWhenRequired, aws.ResponseChecksumValidationWhenRequired
 		if endpoint := options.Get("endpoint"); endpoint != "" {
 			o.BaseEndpoint = &endpoint
 		}

@@ -7,3 +7,6 @@ configMapGenerator:
   # The name gets a hash of the content, so an edit changes the suite's spec and voids its last verdict.
   - name: bot-config
     files: [openclaw.json]
+    options:
+      # The config's own ${…} are not for Flux.
+      annotations: {kustomize.toolkit.fluxcd.io/substitute: disabled}

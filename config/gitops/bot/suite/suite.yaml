@@ -3,10 +3,12 @@ kind: QASuite
 metadata:
   name: bot
 spec:
-  select:
-    ids: [dm-chat-baseline]
   gateway:
     image: openclaw
     configFrom:
       configMap: {name: bot-config}
+  compareWith:
+    gateway:
+      image: ${DEPLOYED_IMAGE}
+      configFrom: {configMap: {name: bot-deployed}, key: openclaw.json}
   timeout: 20m

@@ -33,6 +33,9 @@ const (
 	keyKnownHosts  = "known_hosts"
 )
 
+// tokenUser goes with a token that is sent as a password.
+const tokenUser = "x-access-token" //nolint:gosec // A user's name.
+
 // authorize gives the endpoint its certificates and the redactor the secrets, and returns how to sign in, if at all.
 func authorize(endpoint *transport.Endpoint, options Options, redactor *redact.Redactor) (transport.AuthMethod, error) {
 	if options.SecretDir == "" {
@@ -80,6 +83,7 @@ func httpAuth(endpoint *transport.Endpoint, secret map[string]string, redactor *
 	username, password, token := secret[keyUsername], secret[keyPassword], secret[keyBearerToken]
 	switch {
 	case token != "":
+		redactor.Add(base64.StdEncoding.EncodeToString([]byte(tokenUser + ":" + token)))
 		return &githttp.TokenAuth{Token: token}, nil
 	case username != "" && password != "":
 		redactor.Add(base64.StdEncoding.EncodeToString([]byte(username + ":" + password)))

@@ -22,6 +22,7 @@ import (
 	"github.com/go-git/go-git/v5/plumbing/protocol/packp/capability"
 	"github.com/go-git/go-git/v5/plumbing/protocol/packp/sideband"
 	"github.com/go-git/go-git/v5/plumbing/transport"
+	githttp "github.com/go-git/go-git/v5/plumbing/transport/http"
 	"github.com/go-git/go-git/v5/storage/filesystem"
 
 	"github.com/clawqa/clawqa/internal/redact"
@@ -90,6 +91,10 @@ func fetch(ctx context.Context, endpoint *transport.Endpoint, auth transport.Aut
 	for try := 1; try < connectTries && ctx.Err() == nil && isNetworkFault(err); try++ {
 		time.Sleep(connectPause)
 		remote, err = connect(ctx, endpoint, auth)
+	}
+	// GitHub and GitLab take their tokens only as a password.
+	if bearer, is := auth.(*githttp.TokenAuth); is && errors.Is(err, transport.ErrAuthenticationRequired) {
+		remote, err = connect(ctx, endpoint, &githttp.BasicAuth{Username: tokenUser, Password: bearer.Token})
 	}
 	if err != nil {
 		return "", err

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/go-git/go-git/v5/plumbing/protocol/packp"
+	"github.com/go-git/go-git/v5/plumbing/protocol/packp/capability"
 	"github.com/go-git/go-git/v5/plumbing/transport"
 	gitfile "github.com/go-git/go-git/v5/plumbing/transport/file"
 	githttp "github.com/go-git/go-git/v5/plumbing/transport/http"
@@ -32,6 +33,10 @@ func parseURL(url string, local bool) (*transport.Endpoint, error) {
 func isHTTP(endpoint *transport.Endpoint) bool {
 	return endpoint.Protocol == "https" || endpoint.Protocol == "http"
 }
+
+// Azure DevOps refuses a client that lacks multi_ack. go-git leaves it out because it cannot negotiate with it, and a
+// fetch into an empty store negotiates nothing.
+func init() { transport.UnsupportedCapabilities = []capability.Capability{capability.ThinPack} }
 
 // remote is a server that has listed its refs.
 type remote struct {

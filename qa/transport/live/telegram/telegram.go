@@ -51,6 +51,10 @@ func open(ctx context.Context, link *live.Link) (_ live.Service, err error) {
 	if err != nil {
 		return nil, err
 	}
+	if chat.Type != gotgbot.ChatTypeSupergroup {
+		// In a basic group each member has its own ids for the same messages.
+		return nil, fmt.Errorf("groupId must be a supergroup, and Telegram says that it is a %s: make its history visible to new members, which converts it, and use its new id", chat.Type)
+	}
 	g.isForum = chat.IsForum
 	if err := g.checkReceives(ctx, g.driver, g.sut); err != nil {
 		return nil, err

@@ -1,0 +1,2 @@
+# The suite reads the config in its own namespace, and Flux the image in its own.
+resources: [suite, flux]

@@ -1,0 +1,2 @@
+namespace: bot-qa
+resources: [../base]
