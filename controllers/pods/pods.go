@@ -155,6 +155,7 @@ func gatewayPod(lab *v1alpha1.QALab, lane prepare.Lane, setup catalog.Setup) *co
 		gateway = testContainer(gateway, lab.Spec.Tests)
 	} else {
 		gateway = gatewayContainer(gateway, settings, lane)
+		makeTmpPrivate(pod, &gateway)
 	}
 
 	runner := container(pod, Runner, images.Harness, "20m", "80Mi",
@@ -193,6 +194,15 @@ func gatewayContainer(gateway corev1.Container, settings v1alpha1.Gateway, lane 
 		gateway.Resources = convert[corev1.ResourceRequirements](settings.Resources)
 	}
 	return gateway
+}
+
+// makeTmpPrivate puts a container's /tmp in a directory of its volume. The volume's root is writable by all with no
+// sticky bit, and the Gateway refuses to work below such a directory.
+func makeTmpPrivate(pod *corev1.Pod, c *corev1.Container) {
+	tmp := &c.VolumeMounts[slices.IndexFunc(c.VolumeMounts, func(m corev1.VolumeMount) bool { return m.MountPath == "/tmp" })]
+	tmp.SubPath = "private"
+	stage, at := find(pod.Spec.InitContainers, staging), labDir+"/tmp/"+c.Name
+	stage.VolumeMounts, stage.Command = append(stage.VolumeMounts, mount(tmp.Name, at, false)), append(stage.Command, "--make="+at+"/"+tmp.SubPath)
 }
 
 func supervise(socket, installDir string) []string {

@@ -32,6 +32,7 @@ func addBaseline(pod *corev1.Pod, lab *v1alpha1.QALab, lane prepare.Lane) {
 		second.ImagePullPolicy = pullPolicy(second.Image)
 	}
 	fresh := gatewayContainer(container(pod, baseline, second.Image, "10m", "64Mi"), theirs, lane)
+	makeTmpPrivate(pod, &fresh)
 	plugins := pluginMounts(lane.Transport, ours.InstallDir)
 	second.VolumeMounts = slices.Concat(fresh.VolumeMounts, slices.DeleteFunc(second.VolumeMounts, func(m corev1.VolumeMount) bool {
 		return m.MountPath == "/tmp" || hasMount(plugins, m)

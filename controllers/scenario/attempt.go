@@ -64,7 +64,8 @@ func (r *Reconciler) drive(ctx context.Context, member *children.Member) (*v1alp
 		outcome = labapi.Outcome{Result: run.Interrupted(outcome.Result, attempt.Lab, cmp.Or(lab, &v1alpha1.QALab{}).Status.Failure, owner.Run.Stop)}
 	case !started && lab.DeletionTimestamp == nil && view.Phase != "" && view.Phase != labapi.Unconfigured && view.Err == nil:
 		request := run.Request(member.Scenario)
-		request.ID = id
+		// A runtime that is kept must be as the failure left it.
+		request.ID, request.OutlastsFailure = id, request.OutlastsFailure && lab.Spec.Keep == nil
 		return nil, runner.Start(ctx, request)
 	default:
 		return nil, nil

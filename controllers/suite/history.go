@@ -44,7 +44,6 @@ func (r *Reconciler) startRun(ctx context.Context, suite *v1alpha1.QASuite, id s
 			Reason: reasonSuperseded, Message: fmt.Sprintf("run %d took its place", status.Run.Number+1),
 		}, now)
 	}
-	r.dropOwnerless(ctx, suite)
 	remember(status)
 	suite.Status = v1alpha1.QASuiteStatus{
 		RunStatus: runstatus.Next(suite, &status.RunStatus, id, r.Dispatcher.Images, suite.Spec.Gateway, now),

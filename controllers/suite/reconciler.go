@@ -94,6 +94,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 	var wake time.Duration
 	var stepErr error
 	if trigger := r.triggerOf(suite, id); trigger != "" {
+		r.dropOwnerless(ctx, suite)
 		r.startRun(ctx, suite, id, trigger)
 	} else {
 		wake, stepErr = r.advance(ctx, suite)

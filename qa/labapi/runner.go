@@ -86,6 +86,8 @@ type Attempt struct {
 	Named bool `json:"named,omitempty"`
 	// Last skips the reset after this attempt, since no other scenario follows in this lab.
 	Last bool `json:"last,omitempty"`
+	// OutlastsFailure has the lab reset after a check that failed, as after a pass.
+	OutlastsFailure bool `json:"outlastsFailure,omitempty"`
 	// Sabotage, unless nil, makes the bot misbehave. The lab is then reset whatever the result.
 	Sabotage *sabotage.Plan `json:"sabotage,omitempty"`
 }

@@ -113,8 +113,13 @@ func (s State) waiting(labs []Lab) (indexes []int, waiting []placement.Waiting) 
 		if scenario.Rehearsal && want.Time == 0 {
 			want.Time = rehearsalTime
 		}
-		if last := scenario.Status.LastAttempt(); last != nil && (scenario.Repeat <= 1 || last.Phase != v1alpha1.PhasePassed) {
+		switch last := scenario.Status.LastAttempt(); {
+		case last == nil || scenario.Repeat > 1 && (last.Phase == v1alpha1.PhasePassed || !last.RetiresLab):
+		case last.RetiresLab:
 			want.PreviousLab = last.Lab
+		default:
+			// Its last lab serves the others meanwhile.
+			want.Isolated = true
 		}
 		indexes, waiting = append(indexes, index), append(waiting, want)
 	}

@@ -47,6 +47,7 @@ func Begin(scenario *Scenario, try v1alpha1.Attempt, now time.Time) *v1alpha1.QA
 func Request(scenario *Scenario) labapi.Attempt {
 	return labapi.Attempt{
 		Source: scenario.Source, Definition: scenario.Definition, Named: scenario.Named, Last: scenario.Status.RunningAttempt().RetiresLab,
+		OutlastsFailure: !scenario.Live,
 	}
 }
 

@@ -3,6 +3,7 @@ package main
 import (
 	"encoding/json"
 	"fmt"
+	"os"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -15,6 +16,7 @@ import (
 // newStageCommand is here, and not in clawqa-init, because the drivers embed their plugins.
 func newStageCommand() *cobra.Command {
 	var dir string
+	var private []string
 	var settings transportFlag
 	cmd := &cobra.Command{
 		Use:   "stage PROGRAM...",
@@ -26,10 +28,16 @@ func newStageCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			for _, name := range private {
+				if err := os.MkdirAll(name, 0o700); err != nil {
+					return err
+				}
+			}
 			return stage.Volume(dir).AddOwn(programs, factory.Plugins, factory.Embedded)
 		},
 	}
 	cmd.Flags().StringVar(&dir, "dir", "/lab/tools", "directory to fill")
+	cmd.Flags().StringArrayVar(&private, "make", nil, "a directory to make for the pod's user alone (repeatable)")
 	settings.bind(cmd)
 	return cmd
 }

@@ -105,7 +105,8 @@ func (r *Runner) attempt(ctx context.Context, attempt labapi.Attempt) labapi.Out
 	if result.Phase != verdict.Passed || r.lab.setup.GatewayRuntime.PreserveDebugArtifacts {
 		r.attachLog(&result)
 	}
-	if (result.Clean() || saboteur != nil && ctx.Err() == nil) && !attempt.Last {
+	outlasts := saboteur != nil || attempt.OutlastsFailure && result.Phase == verdict.Failed && result.Reason == verdict.ReasonStepFailed
+	if (result.Clean() || outlasts && ctx.Err() == nil) && !attempt.Last {
 		err := within(ctx, resetLimit, r.reset)
 		if outcome.Reusable = err == nil; err != nil {
 			result.Notes = append(result.Notes, "The lab was retired, because it could not be reset: "+err.Error())

@@ -22,6 +22,15 @@ func TestOnlyAServerOnTheInternetIsPublic(t *testing.T) {
 	}
 }
 
+func TestOnlyAModelThatReasonsIsAskedTo(t *testing.T) {
+	for model, want := range map[string]bool{"gpt-4o": false, "gpt-4.1-mini": false, "gpt-5-chat-latest": false, "gpt-5.5": true, "o3": true} {
+		service, err := upstream.Resolve(provider.Settings{Model: "openai/" + model})
+		if err != nil || service.Vendors["openai"].Models[0].Reasoning != want {
+			t.Errorf("%s: got %+v, %v", model, service.Vendors["openai"], err)
+		}
+	}
+}
+
 func TestBadSettingsNameTheirField(t *testing.T) {
 	for _, c := range []struct {
 		settings provider.Settings

@@ -27,6 +27,8 @@ func TestUpload(t *testing.T) {
 		case !strings.Contains(request.Header.Get("Authorization"), "/eu-west-1/s3/"):
 			w.WriteHeader(http.StatusForbidden)
 			fmt.Fprintf(w, "<Error><Code>AccessDenied</Code><Message>not for %s</Message></Error>", keyID)
+		case request.Header.Get("X-Amz-Checksum-Crc32")+request.Header.Get("X-Amz-Trailer") != "":
+			w.WriteHeader(http.StatusBadRequest) // As other stores than AWS do.
 		case request.Method == http.MethodPut:
 			data, _ := io.ReadAll(request.Body)
 			stored[request.URL.Path] = string(data)

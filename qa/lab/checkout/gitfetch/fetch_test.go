@@ -1,9 +1,11 @@
 package gitfetch
 
 import (
+	"bytes"
 	"encoding/base64"
 	"encoding/pem"
 	"fmt"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -119,8 +121,13 @@ func TestHTTPCredentialsAreUsedAndNeverShown(t *testing.T) {
 	server := httptest.NewTLSServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
 		header := request.Header.Get("Authorization")
 		user, given, _ := request.BasicAuth()
-		if (user != "qa" || given != password) && header != "Bearer "+token {
+		if (user != "qa" || given != password) && header != "Bearer "+token && given != "as-password" {
 			http.Error(w, fmt.Sprintf("no entry for %s (%s)", strings.TrimPrefix(header, "Basic "), given), http.StatusUnauthorized)
+			return
+		}
+		asked, _ := io.ReadAll(request.Body)
+		if request.Body = io.NopCloser(bytes.NewReader(asked)); len(asked) > 0 && !bytes.Contains(asked, []byte("multi_ack")) {
+			http.Error(w, "clients must support multi-ack", http.StatusBadRequest) // As Azure DevOps does.
 			return
 		}
 		repo.Handler().ServeHTTP(w, request)
@@ -134,6 +141,7 @@ func TestHTTPCredentialsAreUsedAndNeverShown(t *testing.T) {
 	}{
 		{keys: map[string]string{"username": "qa\n", "password": "\uFEFF" + password + "\r\n", "ca.crt": ca}},
 		{keys: map[string]string{"bearerToken": token, "caFile": ca}},
+		{keys: map[string]string{"bearerToken": "as-password", "caFile": ca}},
 		{map[string]string{"username": "qa", "password": wrong, "ca.crt": ca}, `refused the credentials of Secret "git-login"`},
 		{map[string]string{"bearerToken": wrong, "ca.crt": ca}, "refused the credentials"},
 		{map[string]string{"password": password, "ca.crt": ca}, "needs the keys username and password"},

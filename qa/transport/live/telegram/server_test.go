@@ -22,6 +22,8 @@ type server struct {
 	// deaf gets no message from another bot, and plain has no topics.
 	deaf  livetest.Account
 	plain bool
+	// kind is the type of the chat, if not a supergroup.
+	kind string
 
 	mu        sync.Mutex
 	confirmed [livetest.Stranger]int
@@ -136,7 +138,7 @@ func user(account livetest.Account) *gotgbot.User {
 }
 
 func (s *server) chat() gotgbot.Chat {
-	return gotgbot.Chat{Id: number(accounts.Get("groupId")), Type: "supergroup", Title: "QA", IsForum: !s.plain}
+	return gotgbot.Chat{Id: number(accounts.Get("groupId")), Type: cmp.Or(s.kind, "supergroup"), Title: "QA", IsForum: !s.plain}
 }
 
 func (s *server) message(m livetest.Message) *gotgbot.Message {

@@ -23,6 +23,11 @@ func TestABotThatDoesNotHearTheOtherIsRefused(t *testing.T) {
 	}
 }
 
+func TestABasicGroupIsRefusedAsSuch(t *testing.T) {
+	w := livetest.NewWorld(t, lane, func(room *livetest.Room) http.Handler { return &server{Room: room, kind: "group"} })
+	w.ExpectFailure(w.Open(), verdict.ReasonTransportUnavailable, "must be a supergroup")
+}
+
 func TestTheGatewayGetsNothingFromBeforeItsLab(t *testing.T) {
 	var api *server
 	w := livetest.NewWorld(t, lane, func(room *livetest.Room) http.Handler {
