@@ -169,7 +169,7 @@ accuracy: go ## Measure what the check of a bot catches, and whether it cries wo
 ##@ Measure
 
 comma := ,
-BENCH ?= local,cluster,isolation,watch,control-plane
+BENCH ?= local,cluster,isolation,watch,red,check,upstream,control-plane
 BENCH_FLAGS ?=
 bench-parts = $(subst $(comma), ,$(BENCH))
 gateway-parts = $(filter-out control-plane,$(bench-parts))

@@ -47,9 +47,9 @@ type floorTimes struct{ boot, turns, resets, stop time.Duration }
 
 func (t floorTimes) total() time.Duration { return t.boot + t.turns + t.resets + t.stop }
 
-func newFloor(ctx context.Context) (f *floor, err error) {
+func newFloor(ctx context.Context, version string) (f *floor, err error) {
 	f = &floor{}
-	if f.install, err = local.Find(ctx, "", os.Stderr); err != nil {
+	if f.install, err = local.Find(ctx, version, os.Stderr); err != nil {
 		return nil, err
 	}
 	if f.channel, err = transport.Open(v1alpha1.Transport{Driver: qachannel.ID}); err != nil {

@@ -16,7 +16,12 @@ import (
 
 // localCommand is `clawqa run --local` with one lab at a time.
 func (b *bench) localCommand(ctx context.Context, args ...string) *exec.Cmd {
-	args = append([]string{"run", "--local", "--concurrency", "1", "--output-dir", filepath.Join(b.dir, "reports")}, args...)
+	return b.command(ctx, append([]string{"run", "--local", "--concurrency", "1", "--output-dir", b.reports()}, args...)...)
+}
+
+func (b *bench) reports() string { return filepath.Join(b.dir, "reports") }
+
+func (b *bench) command(ctx context.Context, args ...string) *exec.Cmd {
 	command := exec.CommandContext(ctx, b.binary, args...)
 	command.Cancel = func() error { return command.Process.Signal(os.Interrupt) }
 	return command

@@ -24,10 +24,13 @@ const (
 	partCluster      = "cluster"
 	partIsolation    = "isolation"
 	partWatch        = "watch"
+	partRed          = "red"
+	partCheck        = "check"
+	partUpstream     = "upstream"
 	partControlPlane = "control-plane"
 )
 
-var allParts = []string{partLocal, partCluster, partIsolation, partWatch, partControlPlane}
+var allParts = []string{partLocal, partCluster, partIsolation, partWatch, partRed, partCheck, partUpstream, partControlPlane}
 
 // bench is one run of the benchmarks.
 type bench struct {
@@ -93,9 +96,14 @@ func (b *bench) wants(parts ...string) bool {
 }
 
 func (b *bench) measure(ctx context.Context, sizes controlplane.Options) error {
-	if b.wants(partLocal, partCluster, partIsolation, partWatch) {
+	if b.wants(partLocal, partCluster, partIsolation, partWatch, partRed, partCheck) {
 		if err := b.measureGateways(ctx); err != nil {
 			return err
+		}
+	}
+	if b.wants(partUpstream) {
+		if err := b.measureUpstream(ctx); err != nil {
+			return fmt.Errorf("run OpenClaw's files: %w", err)
 		}
 	}
 	if b.wants(partControlPlane) {

@@ -9,7 +9,7 @@ import (
 )
 
 func (b *bench) measureGateways(ctx context.Context) error {
-	floor, err := newFloor(ctx)
+	floor, err := newFloor(ctx, "")
 	if err != nil {
 		return err
 	}
@@ -67,6 +67,16 @@ func (b *bench) round(ctx context.Context, floor *floor) (err error) {
 	}
 	if b.wants(partLocal) {
 		b.note("local_over_floor", ratio(shared, bare.total()))
+	}
+	if b.wants(partRed) {
+		if err := b.measureRed(ctx); err != nil {
+			return fmt.Errorf("run with a failure: %w", err)
+		}
+	}
+	if b.wants(partCheck) {
+		if err := b.measureCheck(ctx, floor); err != nil {
+			return fmt.Errorf("check the sample bot: %w", err)
+		}
 	}
 	if b.wants(partIsolation) {
 		isolated, err := b.runLocally(ctx, b.chats, v1alpha1.IsolationPerScenario)

@@ -15,7 +15,8 @@ import (
 
 // goals holds the most that each figure should be. A figure with no goal only explains the others.
 var goals = map[string]float64{
-	"cluster_over_floor": 1.25, "local_over_floor": 1.10, "harness_cpu_share": 0.05, "harness_rss_mib": 100,
+	"cluster_over_floor": 1.12, "local_over_floor": 1.05, "harness_cpu_share": 0.025, "harness_rss_mib": 70,
+	"check_over_floor": 1, "check_boots": 3, "config_check_over_boot": 2.5, "red_over_green": 1.4, "suite_over_boot": 1.5,
 	"auto_over_isolated": 0.25, "watch_over_cold": 0.1,
 	"writes_per_scenario": 6, "reconciles_per_scenario": 10, "writes_per_lab": 30, "manager_rss_mib": 100,
 	"time_10x": 11, "rss_10x": 5, "idle_writes": 0,

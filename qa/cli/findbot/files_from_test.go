@@ -29,7 +29,7 @@ func TestOtherFilesStandInForTheWholeStateDirectory(t *testing.T) {
 	if nextErr != nil || todayErr != nil {
 		t.Fatal(nextErr, todayErr)
 	}
-	if got := string(today.Workspaces[0].Files["AGENTS.md"]) + " " + string(next.Workspaces[0].Files["AGENTS.md"]); got != "today next" {
+	if got := string(today.Workspaces[0].Files["./AGENTS.md"]) + " " + string(next.Workspaces[0].Files["./AGENTS.md"]); got != "today next" {
 		t.Errorf("the workspaces hold %q", got)
 	}
 }
