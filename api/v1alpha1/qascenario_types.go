@@ -157,6 +157,7 @@ type Attempt struct {
 	RoundTripMs int64 `json:"roundTripMs,omitempty"`
 
 	// replyMs has, for up to 20 of the flow's messages, the time until the bot's next one. It is empty if none came.
+	// +kubebuilder:validation:MaxItems=20
 	// +listType=atomic
 	// +optional
 	ReplyMs []int32 `json:"replyMs,omitempty"`

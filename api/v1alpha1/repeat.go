@@ -5,21 +5,27 @@ import "fmt"
 // Repeats counts the runs of a scenario that is repeated. Each run is an attempt.
 type Repeats struct {
 	// asked is the number of runs that were asked for.
+	// +required
 	Asked int32 `json:"asked"`
 
 	// needed is how many of them must pass.
+	// +required
 	Needed int32 `json:"needed"`
 
 	// passed is how many have passed.
+	// +required
 	Passed int32 `json:"passed"`
 
 	// failed is how many have ended as Failed.
+	// +required
 	Failed int32 `json:"failed"`
 
 	// ended is how many have ended, in any way.
+	// +required
 	Ended int32 `json:"ended"`
 
 	// shown is the number, counted from 1, of the attempt that stands for the verdict, and whose steps the status has.
+	// +required
 	Shown int32 `json:"shown"`
 }
 

@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -100,7 +101,7 @@ func (m *manifest) add(document *yamldoc.Node) error {
 		return fmt.Errorf("it has apiVersion %q and kind %q; want a QASuite of %s, a ConfigMap or a Secret", header.APIVersion, header.Kind, v1alpha1.GroupVersion)
 	}
 	unknown, err := strictjson.UnmarshalStrict(document.JSON(), object)
-	if err != nil && object == m.suite {
+	if _, wrongType := errors.AsType[*json.UnmarshalTypeError](err); wrongType && object == m.suite {
 		// The API's rules name the field and what it takes, where the decoder names a type of Go's.
 		err = cmp.Or(validateSuite(context.Background(), m.asWritten), err)
 	}

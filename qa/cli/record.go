@@ -14,9 +14,9 @@ import (
 
 	"github.com/clawqa/clawqa/internal/text"
 	"github.com/clawqa/clawqa/qa/cli/findbot"
+	"github.com/clawqa/clawqa/qa/cli/record"
 	"github.com/clawqa/clawqa/qa/local"
 	"github.com/clawqa/clawqa/qa/openclaw/history"
-	"github.com/clawqa/clawqa/qa/scenario/record"
 )
 
 func init() { register(newRecordCommand) }

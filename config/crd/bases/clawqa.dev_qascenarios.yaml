@@ -1386,6 +1386,7 @@ spec:
                       items:
                         format: int32
                         type: integer
+                      maxItems: 20
                       type: array
                       x-kubernetes-list-type: atomic
                     retiresLab:
@@ -1677,6 +1678,7 @@ spec:
                     items:
                       format: int32
                       type: integer
+                    maxItems: 20
                     type: array
                     x-kubernetes-list-type: atomic
                   retiresLab:

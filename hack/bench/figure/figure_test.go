@@ -13,7 +13,7 @@ func TestAFigureIsItsMedianAndAMissIsNamed(t *testing.T) {
 	var sheet Sheet
 	for _, sample := range []float64{1.5, 1, 1.2} {
 		sheet.Add("local_over_floor", sample)
-		sheet.Add("cluster_over_floor", sample)
+		sheet.Add("red_over_green", sample)
 	}
 	sheet.Add("floor_seconds", 30)
 	sheet.Add("floor_seconds", 40)
@@ -23,7 +23,7 @@ func TestAFigureIsItsMedianAndAMissIsNamed(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, row := range []string{
-		`local_over_floor +1.2 +1 +1.5 +3 +at most 1.1: MISSED`, `cluster_over_floor +1.2 .* at most 1.25: met`, `floor_seconds +35 +30 +40 +2 *\n`,
+		`local_over_floor +1.2 +1 +1.5 +3 +at most 1.05: MISSED`, `red_over_green +1.2 .* at most 1.4: met`, `floor_seconds +35 +30 +40 +2 *\n`,
 	} {
 		if !regexp.MustCompile(row).MatchString(table.String()) {
 			t.Errorf("no row like %q in\n%s", row, &table)
