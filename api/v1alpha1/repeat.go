@@ -4,29 +4,30 @@ import "fmt"
 
 // Repeats counts the runs of a scenario that is repeated. Each run is an attempt.
 type Repeats struct {
-	// asked is the number of runs that were asked for.
-	// +required
-	Asked int32 `json:"asked"`
+	// asked is the number of runs that were asked for. Unset means 0.
+	// +optional
+	Asked int32 `json:"asked,omitempty"`
 
-	// needed is how many of them must pass.
-	// +required
-	Needed int32 `json:"needed"`
+	// needed is how many of them must pass. Unset means 0.
+	// +optional
+	Needed int32 `json:"needed,omitempty"`
 
-	// passed is how many have passed.
-	// +required
-	Passed int32 `json:"passed"`
+	// passed is how many have passed. Unset means 0.
+	// +optional
+	Passed int32 `json:"passed,omitempty"`
 
-	// failed is how many have ended as Failed.
-	// +required
-	Failed int32 `json:"failed"`
+	// failed is how many have ended as Failed. Unset means 0.
+	// +optional
+	Failed int32 `json:"failed,omitempty"`
 
-	// ended is how many have ended, in any way.
-	// +required
-	Ended int32 `json:"ended"`
+	// ended is how many have ended, in any way. Unset means 0.
+	// +optional
+	Ended int32 `json:"ended,omitempty"`
 
 	// shown is the number, counted from 1, of the attempt that stands for the verdict, and whose steps the status has.
-	// +required
-	Shown int32 `json:"shown"`
+	// It is never unset.
+	// +optional
+	Shown int32 `json:"shown,omitempty"`
 }
 
 // Verdict is what the runs so far have settled, and empty while the rest can still change it. Only the Gateway's

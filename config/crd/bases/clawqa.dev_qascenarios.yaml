@@ -2024,36 +2024,34 @@ spec:
                 properties:
                   asked:
                     description: asked is the number of runs that were asked for.
+                      Unset means 0.
                     format: int32
                     type: integer
                   ended:
-                    description: ended is how many have ended, in any way.
+                    description: ended is how many have ended, in any way. Unset means
+                      0.
                     format: int32
                     type: integer
                   failed:
-                    description: failed is how many have ended as Failed.
+                    description: failed is how many have ended as Failed. Unset means
+                      0.
                     format: int32
                     type: integer
                   needed:
-                    description: needed is how many of them must pass.
+                    description: needed is how many of them must pass. Unset means
+                      0.
                     format: int32
                     type: integer
                   passed:
-                    description: passed is how many have passed.
+                    description: passed is how many have passed. Unset means 0.
                     format: int32
                     type: integer
                   shown:
-                    description: shown is the number, counted from 1, of the attempt
-                      that stands for the verdict, and whose steps the status has.
+                    description: |-
+                      shown is the number, counted from 1, of the attempt that stands for the verdict, and whose steps the status has.
+                      It is never unset.
                     format: int32
                     type: integer
-                required:
-                - asked
-                - ended
-                - failed
-                - needed
-                - passed
-                - shown
                 type: object
               run:
                 description: run identifies the current run. It is unset before the
