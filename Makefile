@@ -70,7 +70,7 @@ lint: go node-modules ## Lint the Go, JavaScript and shell code
 	go -C hack/apilint run . ../..
 	node_modules/.bin/tsc
 	shellcheck --external-sources --check-sourced .ci/run hack/{action/step,browser-entrypoint,cluster,dist,test-tier,tools,verify-generated,node/init}
-	actionlint .github/workflows/*.yaml examples/workflow.yaml
+	actionlint .github/workflows/*.yaml config/gitops/github/workflow.yaml
 
 # The plugin is checked against the types of the Gateway that it is tested with.
 node-modules: node_modules/.package-lock.json
