@@ -181,7 +181,7 @@ flow:
             expr: reply.text.includes('status 401;'.repeat(3)) && getTransportSnapshot().messages.length === 2
             message: {ref: reply.text}
 
-    - name: says so when it cannot hand a message over
+    - name: tells the agent of an attachment that it cannot store
       actions:
         - call: resetTransport
         - call: say
@@ -189,10 +189,8 @@ flow:
             - ref: config.dm
             - say oversized
             - attachments: [{kind: file, mimeType: text/plain, contentBase64: {expr: '"AAAA".repeat(6e6)'}}]
-        - call: state.waitFor
-          args: [{kind: message-text, direction: outbound, textIncludes: Something went wrong, timeoutMs: 60000}]
-          saveAs: reply
-        - assert: reply.isError && /exceeds/i.test(reply.text)
+        - {call: hear, args: [oversized]}
+        - assert: "(await fetchJson(env.mock.baseUrl + '/debug/last-request')).prompt.includes('[1 QA attachment unavailable]')"
 
     - name: follows a hot patch of the DM allowlist
       actions:
