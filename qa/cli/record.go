@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -56,7 +57,9 @@ func (f recordFlags) run(cmd *cobra.Command, source string) (err error) {
 	}
 	var conversation history.Conversation
 	if _, missing := os.Stat(source); missing == nil || strings.Contains(source, "/") && !strings.Contains(source, ":") {
-		conversation, err = history.FromFile(source)
+		if conversation, err = history.FromFile(source); errors.Is(err, fs.ErrNotExist) {
+			err = fmt.Errorf("%s is no trajectory export; give a state directory with --state: %w", source, err)
+		}
 	} else {
 		conversation, err = f.readSession(cmd, source)
 	}
@@ -74,9 +77,16 @@ func (f recordFlags) run(cmd *cobra.Command, source string) (err error) {
 	if err != nil {
 		return err
 	}
+	if err := f.write(cmd, scenario); err != nil {
+		return err
+	}
 	fmt.Fprintf(cmd.ErrOrStderr(), "Recorded the last %d of %d turns.\n", len(conversation.Turns), all)
+	return nil
+}
+
+func (f recordFlags) write(cmd *cobra.Command, scenario []byte) error {
 	if f.output == "" {
-		_, err = cmd.OutOrStdout().Write(scenario)
+		_, err := cmd.OutOrStdout().Write(scenario)
 		return err
 	}
 	out, err := os.OpenFile(f.output, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)

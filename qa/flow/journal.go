@@ -10,6 +10,7 @@ type modelRequest struct {
 	Cursor                    int
 	Rule                      string
 	AllInputText              string
+	EarlierAnswers            string
 	PlannedToolName           string
 	PlannedToolCallID         string
 	ToolOutput                string

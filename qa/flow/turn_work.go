@@ -57,7 +57,19 @@ func (t *turn) checkApproval(ctx context.Context) error {
 }
 
 func (t *turn) looksAtSession() bool {
-	return t.Expect.Agent != "" || len(t.Expect.Tools)+len(t.Expect.NoTools) > 0
+	return t.Expect.Agent != "" || len(t.Expect.Tools)+len(t.Expect.NoTools) > 0 || t.quotedTool() != ""
+}
+
+// quotedTool returns the tool whose result the scripted reply repeats, unless the turn expects that not to run.
+// Its error could otherwise meet an expectation, since that often quotes the arguments.
+func (t *turn) quotedTool() string {
+	if t.s.Mock == nil || t.held || len(t.Calls) == 0 || !strings.Contains(*t.Reply, catalog.ResultPlaceholder) {
+		return ""
+	}
+	if tool := t.Calls[len(t.Calls)-1].Tool; !slices.Contains(t.Expect.NoTools, tool) {
+		return tool
+	}
+	return ""
 }
 
 func (t *turn) checkSession(ctx context.Context) error {
@@ -83,6 +95,11 @@ func (t *turn) checkSession(ctx context.Context) error {
 	for _, tool := range x.Tools {
 		if !slices.ContainsFunc(calls, func(call transcript.ToolCall) bool { return call.ToolName == tool && call.Successful }) {
 			return fmt.Errorf("expected the tool %s to work; %s", tool, t.describeCalls(upToLastOf(tool, calls)))
+		}
+	}
+	if tool := t.quotedTool(); tool != "" {
+		if made := upToLastOf(tool, calls); len(made) > 0 && made[len(made)-1].ToolName == tool && !made[len(made)-1].Ran() {
+			return fmt.Errorf("the reply repeats the result of %s, which has failed; if that is meant, expect noTool: %s", tool, t.describeCalls(made))
 		}
 	}
 	for _, tool := range x.NoTools {
@@ -166,7 +183,9 @@ func (t *turn) checkModelInput(ctx context.Context) error {
 	}
 	requests = slices.DeleteFunc(requests, func(r modelRequest) bool { return r.Cursor <= t.requests })
 	got := func(text string) bool {
-		return slices.ContainsFunc(requests, func(r modelRequest) bool { return strings.Contains(r.AllInputText, text) })
+		return slices.ContainsFunc(requests, func(r modelRequest) bool {
+			return strings.Contains(r.AllInputText, text) || strings.Contains(r.EarlierAnswers, text)
+		})
 	}
 	for _, text := range x.ModelGets {
 		if !got(text) {

@@ -21,6 +21,8 @@ var (
 	// number also matches dates and times, which come first so that they are kept whole.
 	number     = regexp.MustCompile(`(\b\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:[+-]\d\d:\d\d)?)?|\b\d\d?[./]\d\d?[./]\d{4}\b)|\d(?:[ .()/-]{0,2}\d){5,}`)
 	introduced = regexp.MustCompile(`(?:[Mm]y name is|[Nn]ame's|[Cc]all me) (\p{Lu}\pL+(?: \p{Lu}\pL+)?)`)
+	// halfMasked is what the Gateway leaves of a secret in a transcript.
+	halfMasked = regexp.MustCompile(`\b[\w-]{6}…[\w-]{4}\b`)
 	// quantity is the name of an argument whose number tells nothing of a person.
 	quantity = regexp.MustCompile(`(?i)(ms|seconds|bytes|chars|tokens|limit|offset|count|timeout)$`)
 )
@@ -62,7 +64,7 @@ func (d *disguise) text(text string) string {
 		text = strings.NewReplacer(d.workspace+"/", "", d.workspace, ".").Replace(text)
 	}
 	// Secrets go first, since one with other digits would no longer be known.
-	text = strings.ReplaceAll(d.secrets.Secrets(text), redact.Mask, "SECRET")
+	text = halfMasked.ReplaceAllString(strings.ReplaceAll(d.secrets.Secrets(text), redact.Mask, "SECRET"), "SECRET")
 	text = email.ReplaceAllStringFunc(text, func(address string) string { return d.other(strings.ToLower(address), "person%d@example.com") })
 	text = number.ReplaceAllStringFunc(text, func(found string) string {
 		if number.FindStringSubmatch(found)[1] != "" {

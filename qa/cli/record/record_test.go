@@ -21,7 +21,7 @@ const (
 {"type":"message","message":{"role":"user","content":"Sender (untrusted metadata):\n` + "```json\\n{\\\"id\\\":\\\"7001002\\\",\\\"name\\\":\\\"Zoë Brandt\\\"}\\n```" + `\n\n[Mon 2027-01-04 10:00 UTC] Refund by 2027-02-01? Call +49 170 1234567, {{or}} 山田さん"}}
 {"type":"message","message":{"role":"assistant","content":[{"type":"toolCall","id":"a","name":"read","arguments":{"path":"/home/bot/workspace/skills/refunds/SKILL.md"}}]}}
 {"type":"message","message":{"role":"toolResult","toolCallId":"a","content":[{"type":"text","text":"45 days"}]}}
-{"type":"message","message":{"role":"assistant","content":[{"type":"toolCall","id":"b","name":"crm","arguments":{"user":7001002,"timeoutMs":3600000,"password":"tulip","note":"zoë@mail.de ` + key + ` hunter2hunter2"}}]}}
+{"type":"message","message":{"role":"assistant","content":[{"type":"toolCall","id":"b","name":"crm","arguments":{"user":7001002,"timeoutMs":3600000,"password":"tulip","note":"zoë@mail.de ` + key + ` hunter2hunter2 sk-ant…ABCD"}}]}}
 {"type":"message","message":{"role":"toolResult","toolCallId":"b","isError":true,"content":[]}}
 {"type":"message","message":{"role":"assistant","content":[{"type":"text","text":"[[reply_to_current]] Yes, ZOË.\nWe call 49-170-1234567."}]}}
 {"type":"message","message":{"role":"assistant","model":"delivery-mirror","content":[{"type":"text","text":"a copy"}]}}
@@ -68,7 +68,7 @@ func TestARecordingReplaysTheTurnsAndTellsOfNobody(t *testing.T) {
 			From: "driver", Say: "Refund by 2027-02-01? Call +15550100001, { {or}} Alexさん",
 			Calls: []catalog.ModelCall{
 				{Tool: "read", Args: json.RawMessage(`{"path":"skills/refunds/SKILL.md"}`)},
-				{Tool: "crm", Args: json.RawMessage(`{"note":"person2@example.com SECRET SECRET","password":"SECRET","timeoutMs":3600000,"user":15550100003}`)},
+				{Tool: "crm", Args: json.RawMessage(`{"note":"person2@example.com SECRET SECRET SECRET","password":"SECRET","timeoutMs":3600000,"user":15550100003}`)},
 			},
 			Reply: new("[[reply_to_current]] Yes, Robin.\nWe call 15550100001."),
 			Expect: catalog.Expectation{

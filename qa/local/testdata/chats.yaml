@@ -50,6 +50,12 @@ chat: [{say: hello, expect: {agent: sales}}]
 # Failed: expected the tool read to work
 chat: [{say: hello, model: {call: {tool: read, args: {path: absent.md}}}, expect: {tool: read}}]
 ---
+# Failed: repeats the result of read, which has failed
+chat: [{say: policy, model: [{call: {tool: read, args: {path: refund.md}}}, {reply: "{{result}}"}], expect: {includes: refund}}]
+---
+# Failed: expected the model not to get "PLUM77"
+chat: [{say: hi, model: The code is PLUM77}, {say: again, expect: {modelLacks: PLUM77}}]
+---
 # Failed: expected the tool read not to run
 files: {a.md: a}
 chat: [{say: hello, model: {call: {tool: read, args: {path: a.md}}}, expect: {noTool: read}}]

@@ -42,7 +42,7 @@ func (s State) Sessions(ctx context.Context) (sessions []Session, err error) {
 	info := openclaw.Info{StateDir: s.Dir}
 	agents, err := os.ReadDir(info.AgentDir(""))
 	if err != nil {
-		return nil, fmt.Errorf("found no sessions: %w", err)
+		return nil, fmt.Errorf("%s is not the state directory of a Gateway: %w", s.Dir, err)
 	}
 	for _, agent := range agents {
 		if !agent.IsDir() {

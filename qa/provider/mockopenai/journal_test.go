@@ -24,8 +24,8 @@ func TestRecord(t *testing.T) {
 	got := get[[]record](t, server, "/debug/requests")
 	contains(t, string(got[0].Body), `"model":"gpt-5.5-alt"`)
 	equal(t, "records", []record{{
-		CompactionSummaryFaultMode: "none",
-		Cursor:                     1, Raw: body, RawByteLength: len(body), Body: got[0].Body, Model: "gpt-5.5-alt", ProviderVariant: "openai",
+		CompactionSummaryFaultMode: "none", EarlierAnswers: "not input",
+		Cursor: 1, Raw: body, RawByteLength: len(body), Body: got[0].Body, Model: "gpt-5.5-alt", ProviderVariant: "openai",
 		SessionID: "s1", RequestKind: "tool-continuation", Instructions: "Be brief.", Prompt: "please continue",
 		AllInputText: "Be brief.\nlook\nError: no\nplease continue", ImageInputCount: 1,
 		ToolOutput: "Error: no", ToolOutputCallID: "c1", ToolOutputStructuredError: true,

@@ -23,6 +23,7 @@ type record struct {
 	Instructions    string          `json:"instructions,omitempty"`
 	Prompt          string          `json:"prompt"`
 	AllInputText    string          `json:"allInputText"`
+	EarlierAnswers  string          `json:"earlierAnswers,omitempty"`
 	ImageInputCount int             `json:"imageInputCount"`
 
 	ToolOutput                string `json:"toolOutput"`
@@ -53,7 +54,7 @@ func newRecord(body []byte, t *turn, d decision) record {
 		Instructions: t.instructions, Prompt: t.prompt(), AllInputText: t.input(), ImageInputCount: countImages(t.items),
 		ToolOutput: result.text, ToolOutputCallID: result.callID, ToolOutputStructuredError: result.failed,
 		PlannedToolName: d.tool, PlannedWireToolName: d.wire.name, PlannedToolArgs: d.args, PlannedToolCallID: d.callID,
-		PlannedToolItemID: d.itemID(), CompactionSummaryFaultMode: "none",
+		EarlierAnswers: strings.Join(t.answers, "\n"), PlannedToolItemID: d.itemID(), CompactionSummaryFaultMode: "none",
 		Outcome: "success", Rule: d.rule, Reply: d.text, Unanswered: d.unanswered,
 	}
 	if t.isCompaction() {

@@ -11,6 +11,8 @@ import (
 
 // request is a model request in any wire format, reduced to what rules and the journal read.
 type request struct {
+	// answers are what the assistant has said so far.
+	answers []string
 	model   string
 	session string
 	stream  bool
@@ -35,7 +37,7 @@ const (
 	toolResult
 )
 
-// item is a user message, a context carrier or a tool result. What the assistant said is not kept.
+// item is a user message, a context carrier or a tool result.
 type item struct {
 	kind   itemKind
 	text   string
@@ -70,6 +72,7 @@ func (r *request) addUserMessage(text string, images int) {
 }
 
 func (r *request) addAssistantMessage(text string) {
+	r.answers = append(r.answers, text)
 	for i, it := range slices.Backward(r.items) {
 		if it.kind == userMessage {
 			r.items[i].answered = it.answered || strings.TrimSpace(text) != ""

@@ -55,6 +55,8 @@ func TestMistakesAreRefusedNamingStepAndKey(t *testing.T) {
 		{actions("waitForNoOutbound: {quietMS: 1}"), `did you mean "quietMs"?`},
 		{actions("sendInbound: {txt: a}"), `did you mean "text"?`},
 
+		{"chat: [{say: hi, expect: {matches: '.*'}}]", "checks nothing"},
+		{"chat: [{say: hi, expect: {matches: 'yes|'}}]", "checks nothing"},
 		{actions("assert: env.a ==== 1"), `a.yaml:10: step "one": syntax error near "env.a ==== 1"`},
 		{actions("assert: (env"), "syntax error at the end of"},
 		{actions("{set: f, value: {lambda: {expr: await env}}}"), "a lambda that awaits needs async: true"},

@@ -20,8 +20,10 @@ func (c *checker) checkTurn(at place, written *catalog.Turn) {
 		c.reportf(Error, at, "model: %s", problem.Message)
 	}
 	for _, source := range turn.Expect.Matches {
-		if _, err := c.patterns.Compile(source); err != nil {
+		if compiled, err := c.patterns.Compile(source); err != nil {
 			c.reportf(Error, at, "matches: %v", err)
+		} else if compiled.MatchString("") && compiled.MatchString("\x00") {
+			c.reportf(Error, at, "matches: %.80q needs no text to match, so it checks nothing", source)
 		}
 	}
 }

@@ -74,6 +74,9 @@ func (e Expectation) ChecksText() bool { return e.Text != "" || len(e.Includes)+
 // AnswerPlaceholder stands for the fresh word with which the mock answers a turn that scripts no reply.
 const AnswerPlaceholder = "{{answer}}"
 
+// ResultPlaceholder is the mock's word for the last tool's result, which a filled turn has for {{result}}.
+const ResultPlaceholder = "{{toolOutput}}"
+
 // turnPlaceholder has a word or a duration as its groups. The mock fills in any other.
 var turnPlaceholder = regexp.MustCompile(`\{\{\s*(?:(token|answer|result)|in (\w+))\s*\}\}`)
 
@@ -89,7 +92,7 @@ func (t *Turn) Filled(token, answer string, now time.Time) *Turn {
 		if delay, err := time.ParseDuration(string(groups[2])); err == nil {
 			return now.Add(delay).UTC().AppendFormat(nil, time.RFC3339)
 		}
-		return []byte(map[string]string{"token": token, "answer": answer, "result": "{{toolOutput}}"}[string(groups[1])])
+		return []byte(map[string]string{"token": token, "answer": answer, "result": ResultPlaceholder}[string(groups[1])])
 	})
 	filled := &Turn{}
 	_ = json.Unmarshal(encoded, filled)
