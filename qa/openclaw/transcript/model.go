@@ -38,25 +38,9 @@ func ModelSide(events []Event, since time.Time) (moments []v1alpha1.Moment, usag
 				add(v1alpha1.MomentReply, message.Model, text, message.ErrorMessage)
 			}
 			for _, call := range calls {
-				add(v1alpha1.MomentCall, call.Name, string(call.Arguments), "")
+				add(v1alpha1.MomentCall, call.ToolName, string(call.Input), "")
 			}
 		}
 	}
 	return moments, usage
-}
-
-// Call is a tool call as the model made it.
-type Call struct {
-	Name      string
-	Arguments json.RawMessage
-}
-
-// Calls returns the tool calls of a model's message.
-func (m Message) Calls() (calls []Call) {
-	for _, block := range m.blocks() {
-		if block.Type == "toolCall" {
-			calls = append(calls, Call{block.Name, block.Arguments})
-		}
-	}
-	return calls
 }

@@ -59,16 +59,25 @@ func (a ToolCall) EndsTurn() bool {
 	return json.Unmarshal(a.Result, &result) == nil && result.Details.Async
 }
 
+// Calls returns the tool calls of a model's message, without their results.
+func (m Message) Calls() (calls []ToolCall) {
+	for _, block := range m.blocks() {
+		if block.Type == "toolCall" {
+			calls = append(calls, ToolCall{Kind: "tool", ToolName: block.Name, ToolCallID: block.ID, Input: block.Arguments})
+		}
+	}
+	return calls
+}
+
 // ToolCalls returns the calls among the events, in order.
 func ToolCalls(events []Event) []ToolCall {
 	calls := []ToolCall{}
 	for index, event := range events {
 		switch message := event.Message; {
 		case message.Role == "assistant":
-			for _, block := range message.blocks() {
-				if block.Type == "toolCall" {
-					calls = append(calls, ToolCall{Kind: "tool", ToolName: block.Name, ToolCallID: block.ID, Input: block.Arguments, CallIndex: index})
-				}
+			for _, call := range message.Calls() {
+				call.CallIndex = index
+				calls = append(calls, call)
 			}
 		case message.Role == "toolResult":
 			if i := slices.IndexFunc(calls, func(c ToolCall) bool { return c.ToolCallID == message.ToolCallID && c.Result == nil }); i >= 0 {
