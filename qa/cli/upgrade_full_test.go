@@ -53,7 +53,7 @@ func TestAUsersOwnGatewayRuns(t *testing.T) {
 }
 
 func TestTheBaselinePackPassesWithAUsersConfig(t *testing.T) {
-	expectLocalRun(t, true, "--pack baseline --config "+bot+"bot/openclaw.json", "11 of 12 passed, 1 skipped", "sessions_spawn, which tools.deny forbids to agent skipper")
+	expectLocalRun(t, true, "--pack baseline --config "+bot+"bot/openclaw.json", "18 of 19 passed, 1 skipped", "sessions_spawn, which tools.deny forbids to agent skipper")
 }
 
 func TestAnUpgradeFromTheVersionBefore(t *testing.T) {
