@@ -20,7 +20,7 @@ func (s *session) chat() (trace verdict.Trace) {
 			moment.Kind = v1alpha1.MomentBot
 		}
 		if message.ThreadID != "" {
-			moment.Where += " › " + cmp.Or(message.ThreadTitle, "thread")
+			moment.Where += verdict.InThread + cmp.Or(message.ThreadTitle, "thread")
 		}
 		if transport.HidesContent(s.Transport) {
 			moment.Text = shapeOfMessage(message)

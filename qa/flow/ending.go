@@ -110,7 +110,7 @@ func (s *session) explain(ctx context.Context, failure error) error {
 	if err != nil {
 		return err
 	}
-	if miss, found := m.gapBehind(failure); found && !s.checksRequests() {
+	if miss, found := m.gapBehind(failure); found {
 		s.record.note("The flow ended with: " + failure.Error())
 		return s.ruleMissing(m, miss)
 	}

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/clawqa/clawqa/qa/openclaw/needs"
 	"github.com/clawqa/clawqa/qa/transport/bus"
 )
 
@@ -160,7 +159,7 @@ func (s *session) recentOutbound(_ unused, count int) string {
 	var entries []string
 	for _, message := range s.transcript(unused{}, transcriptFilter{Direction: bus.DirectionOutbound, Limit: cmp.Or(count, 5)}) {
 		entry := message.Conversation.ID + ":" + message.Text
-		if needs.IsOfLaterCatalog(s.scenario) {
+		if s.ofLaterCatalog {
 			entry = fmt.Sprintf("%s:%s:%s", message.AccountID, message.Conversation.Kind, entry)
 		}
 		entries = append(entries, entry)

@@ -10,7 +10,6 @@ import (
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
 	"github.com/clawqa/clawqa/internal/spelling"
-	"github.com/clawqa/clawqa/qa/openclaw/needs"
 	"github.com/clawqa/clawqa/qa/transport"
 	"github.com/clawqa/clawqa/qa/transport/bus"
 	"github.com/clawqa/clawqa/qa/verdict"
@@ -48,7 +47,7 @@ func (s *session) transportFacts() map[string]any {
 	switch {
 	case s.Lane.Driver == transport.DefaultDriver:
 		label, actions = id+" + qa-lab bus", []string{"delete", "edit", "react", "thread-create"}
-	case factory.Live && needs.IsOfLaterCatalog(s.scenario):
+	case factory.Live && s.ofLaterCatalog:
 		id, label = s.channel(), s.channel()+" live"
 	}
 	return map[string]any{

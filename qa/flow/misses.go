@@ -8,7 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/clawqa/clawqa/qa/openclaw/needs"
 	"github.com/clawqa/clawqa/qa/provider"
 	"github.com/clawqa/clawqa/qa/transport"
 	"github.com/clawqa/clawqa/qa/transport/bus"
@@ -38,6 +37,10 @@ func (s *session) readMisses(ctx context.Context) (m misses, err error) {
 	defer cancel()
 	if m.Misses, err = s.Mock.Misses(limited, said); err != nil {
 		return m, verdict.WithReason(ctx, verdict.ReasonProviderUnavailable, fmt.Errorf("ask the mock what it had no rule for: %w", err))
+	}
+	// One of OpenClaw's later files that judges what the model was sent waits for any reply, only to learn that the turn is over.
+	if s.ofLaterCatalog && strings.Contains(s.scenario.Text, "/debug/requests") {
+		m.Requests = nil
 	}
 	m.byStimulus = make([][]provider.Miss, len(m.stimuli))
 	var unplaced []provider.Miss
@@ -102,7 +105,7 @@ func (s *session) ruleMissing(m misses, miss provider.Miss) error {
 // refuseFallback returns an Error if a text that a wait is about to return is the fallback for a gap in the rules.
 // If the Gateway caused it, the flow goes on to say what it expected.
 func (s *session) refuseFallback(ctx context.Context, text string) error {
-	if s.Mock == nil || !strings.Contains(text, provider.Fallback) || s.checksRequests() {
+	if s.Mock == nil || !strings.Contains(text, provider.Fallback) {
 		return nil
 	}
 	m, err := s.readMisses(ctx)
@@ -123,7 +126,7 @@ func (s *session) refuseMissesInPass(ctx context.Context) error {
 		return err
 	}
 	for i, missed := range m.byStimulus {
-		if len(missed) > 0 && !s.checksRequests() && (m.stimuli[i].checked || i == len(m.stimuli)-1) {
+		if len(missed) > 0 && (m.stimuli[i].checked || i == len(m.stimuli)-1) {
 			s.record.reach(m.stimuli[i].line)
 			if miss, found := gap(missed); found {
 				return s.ruleMissing(m, miss)
@@ -151,10 +154,4 @@ func (m misses) gapBehind(failure error) (provider.Miss, bool) {
 		}
 	}
 	return gap(candidates)
-}
-
-// checksRequests knows one of OpenClaw's later files that judges what the model was sent. Such a file waits for any
-// reply, only to learn that the turn is over.
-func (s *session) checksRequests() bool {
-	return strings.Contains(s.scenario.Text, "/debug/requests") && needs.IsOfLaterCatalog(s.scenario)
 }

@@ -19,6 +19,7 @@ import (
 	"github.com/clawqa/clawqa/internal/safefs"
 	"github.com/clawqa/clawqa/qa/flow/probe"
 	"github.com/clawqa/clawqa/qa/flow/script"
+	"github.com/clawqa/clawqa/qa/openclaw/needs"
 	"github.com/clawqa/clawqa/qa/scenario/catalog"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
@@ -57,6 +58,8 @@ type session struct {
 	failedTurns failedTurns
 	promises    promises
 	chatState   chatState
+	// ofLaterCatalog is true of a file that OpenClaw wrote after June 2026.
+	ofLaterCatalog bool
 	// probe is made by the first helper that observes the bot, and has read the mock's journal up to probedRequests.
 	probe          *probe.Probe
 	probedRequests int
@@ -126,7 +129,7 @@ func newSession(scenario *catalog.Scenario, host Host, end context.CancelCauseFu
 		Host: host, scenario: scenario, files: confineTo(host), end: end, openRuns: map[string]bool{},
 		shapes: map[string]*goja.Object{}, startedAt: time.Now(), logAtStart: len(host.Gateway.Logs()),
 	}
-	s.record.source = scenario.Source
+	s.record.source, s.ofLaterCatalog = scenario.Source, needs.IsOfLaterCatalog(scenario)
 	s.proof.everyStep = !host.Lane.LiveModel
 	s.promises.open, s.stimuli.taken = map[int]*started{}, map[string]int{}
 	s.failedTurns.logLength, s.failedTurns.searched, s.failedTurns.waitedRuns = s.logAtStart, map[string]bool{}, map[string]bool{}

@@ -12,6 +12,9 @@ import (
 // Trace is what was said during an attempt, oldest first.
 type Trace []v1alpha1.Moment
 
+// InThread stands between a conversation and its thread in a moment's place.
+const InThread = " › "
+
 const earlierCut = " earlier entries cut]"
 
 // LostItsStart says whether Bounded has dropped moments.
@@ -38,7 +41,7 @@ func (t Trace) Bounded(moments, bytes int) Trace {
 func (t Trace) ReplyTimes() (times []int32) {
 	askedAt := map[string]int64{}
 	for _, moment := range t {
-		conversation, _, _ := strings.Cut(moment.Where, " › ")
+		conversation, _, _ := strings.Cut(moment.Where, InThread)
 		at, waits := askedAt[conversation]
 		switch {
 		case moment.Kind == v1alpha1.MomentUser:

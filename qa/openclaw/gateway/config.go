@@ -113,11 +113,13 @@ func (l Layers) openClawsOwnDefaults() object {
 		}},
 	}
 	if l.Setup.LaterCatalog {
-		for channel := range objectAt(l.Transport, "channels") {
+		senders, owners := object{}, []any{}
+		for _, channel := range slices.Sorted(maps.Keys(objectAt(l.Transport, "channels"))) {
 			if channel != "defaults" {
-				config["commands"] = object{"allowFrom": object{channel: []any{"*"}}, "ownerAllowFrom": []any{channel + ":qa-operator", channel + ":dm:qa-operator"}}
+				senders[channel], owners = []any{"*"}, append(owners, channel+":qa-operator", channel+":dm:qa-operator")
 			}
 		}
+		config["commands"] = object{"allowFrom": senders, "ownerAllowFrom": owners}
 		objectAt(config, "agents")["entries"] = object{defaultAgent: object{"identity": object{"name": "C-3PO QA"}}}
 	}
 	if slices.Contains(l.Setup.Plugins, activeMemoryPlugin) {

@@ -21,7 +21,8 @@ const maxFileBytes = 256 << 20
 func FromFile(name string) (Conversation, error) {
 	if info, err := os.Stat(name); err == nil && info.IsDir() {
 		name = filepath.Join(name, exportedEvents)
-	} else if err == nil && info.Size() > maxFileBytes {
+	}
+	if info, err := os.Stat(name); err == nil && info.Size() > maxFileBytes {
 		return Conversation{}, fmt.Errorf("%s has more than %d MiB", name, maxFileBytes>>20)
 	}
 	data, err := os.ReadFile(name)
