@@ -16,7 +16,7 @@ import (
 func init() {
 	register("Config",
 		helper{name: "readConfigSnapshot", signature: "(env)", fn: (*session).readConfig,
-			doc: "`{hash, config}`, with secrets masked by the Gateway. A [renamed key](dev/conformance.md#renamed-config-keys) can be read under its old name too."},
+			doc: "`{hash, config}`, with secrets masked by the Gateway. A [renamed key](openclaw-files.md#renamed-config-keys) can be read under its old name too."},
 		helper{name: "patchConfig", signature: "(change)", fn: (*session).patchConfig,
 			doc: "Merges `patch` into the config and waits until it is live, through a restart if it needs one. " +
 				"Gives `{ok, noop}` if nothing changes. List in `replacePaths` each array that shrinks."},

@@ -1,5 +1,5 @@
 // Package external runs an adapter from outside this program: an image that speaks the protocol of
-// docs/adding-a-channel.md. Importing it registers the driver external.
+// docs/dev/adding-a-channel.md. Importing it registers the driver external.
 package external
 
 import (
