@@ -35,6 +35,10 @@ type toolFixture struct {
 	FailurePrompt         string
 	PromptSnippet         string
 	FailurePromptSnippet  string
+	// HappyPathOutputRequired, if false, excuses a valid call that gives no output.
+	HappyPathOutputRequired *bool
+	// ToolCoverage.Required asks for the call's result in the transcript too.
+	ToolCoverage struct{ Required bool }
 }
 
 var (
@@ -118,6 +122,15 @@ func (s *session) exerciseTool(ctx context.Context, f toolFixture) (string, erro
 	}
 	if err := s.judgeValidCall(ctx, happy); err != nil {
 		return "", fmt.Errorf("expected a valid call of %s to succeed, but %w. It gave: %s", tool, err, s.excerpt(happy.ToolOutput))
+	}
+	if f.ToolCoverage.Required {
+		stored, err := s.readToolActivity(ctx, unused{}, happy.sessionKey, transcriptOptions{})
+		if err != nil {
+			return "", err
+		}
+		if !slices.ContainsFunc(stored, func(c transcript.ToolCall) bool { return c.ToolName == tool && c.Result != nil }) {
+			return "", fmt.Errorf("the model got a result of %s, and the session's transcript has none", tool)
+		}
 	}
 	bad, err := s.callThroughModel(ctx, f, "failure",
 		cmp.Or(f.FailurePrompt, "tool search qa failure target="+tool+". Call that tool once with bad input, then summarize its result."),
@@ -210,6 +223,9 @@ func (s *session) callThroughModel(ctx context.Context, f toolFixture, path, mes
 	if i := slices.IndexFunc(stored, func(c transcript.ToolCall) bool { return c.ToolName == f.ToolName && c.EndsTurn() }); i >= 0 {
 		call.modelRequest = modelRequest{ToolOutput: string(stored[i].Result), ToolOutputStructuredError: stored[i].IsError}
 		return call, nil
+	}
+	if path == "happy" && f.HappyPathOutputRequired != nil && !*f.HappyPathOutputRequired {
+		return call, skip("the valid call of " + f.ToolName + " gave no output, and the file says happyPathOutputRequired: false")
 	}
 	return call, fmt.Errorf("the Gateway gave the model no output of %s on the %s path", f.ToolName, path)
 }

@@ -132,7 +132,7 @@ func (s *session) waitForOutbound(ctx context.Context, want outboundCriteria) (b
 	}
 	limit := want.TimeoutMs
 	want.TimeoutMs = 0
-	reply, err := s.awaitReply(ctx, limit, sinceOptions{want.SinceIndex}, "a reply with "+compactJSON(want), func(_ context.Context, m bus.Message) (bool, error) {
+	reply, err := s.awaitReply(ctx, limit, sinceOptions{want.SinceIndex}, strings.TrimSuffix("a reply with "+compactJSON(want), " with {}"), func(_ context.Context, m bus.Message) (bool, error) {
 		return !differs(want.Conversation.ID, m.Conversation.ID) && !differs(want.Conversation.Kind, m.Conversation.Kind) &&
 			!differs(want.SenderID, m.SenderID) && !differs(want.ThreadID, m.ThreadID) && strings.Contains(m.Text, want.TextIncludes) &&
 			(want.MimeType == "" || slices.ContainsFunc(m.Attachments, func(file bus.Attachment) bool { return strings.HasPrefix(file.MimeType, want.MimeType) })), nil

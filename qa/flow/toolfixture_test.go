@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/clawqa/clawqa/qa/openclaw"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 
@@ -24,6 +25,10 @@ type toolPlay struct {
 func (p toolPlay) run(t *testing.T) {
 	l, outputs := newLab(t), []string{p.happy, p.bad}
 	var journal []string
+	l.makeDatabase(t, "agents/qa/agent/openclaw-agent.sqlite")
+	l.exec = func(openclaw.Command) openclaw.Exit {
+		return openclaw.Exit{Stdout: fmt.Appendf(nil, `[[{"json":%q}]]`, `{"type":"session"}`)}
+	}
 	l.serve = func(r *http.Request) (*http.Response, error) {
 		if r.URL.Path != "/debug/requests" {
 			return reply("[]"), nil
@@ -52,6 +57,9 @@ func TestToolFixtureNeverPassesOnAnExcuse(t *testing.T) {
 		"valid call fails":  {config: "toolName: read", happy: "ENOENT", bad: "invalid", phase: verdict.Failed, message: "ENOENT"},
 		"bad call works":    {config: "toolName: read", happy: "text", bad: "text", phase: verdict.Failed, message: "expected a bad call"},
 		"gap":               {config: "toolName: read, knownHarnessGap: {}", happy: "text", bad: "text", phase: verdict.Failed, message: "it did not fail"},
+		"not stored":        {config: "toolName: read, toolCoverage: {required: true}", happy: "text", phase: verdict.Failed, message: "transcript has none"},
+		"no output":         {config: "toolName: read", phase: verdict.Failed, message: "no output of read"},
+		"none is required":  {config: "toolName: read, happyPathOutputRequired: false", phase: verdict.Skipped, message: "gave no output"},
 		"absent":            {config: "toolName: edit", phase: verdict.Failed, message: "does not offer tool edit"},
 		"misspelt":          {config: "toolName: eddit", phase: verdict.Error, message: "does not offer tool eddit"},
 		"no script":         {config: "toolName: cron, knownHarnessGap: {}", phase: verdict.Error, message: "no script that calls cron"},

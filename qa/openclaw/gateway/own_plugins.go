@@ -29,7 +29,7 @@ func (g *Gateway) countingLoads(files map[string][]byte) map[string][]byte {
 	files = maps.Clone(files)
 	for _, plugin := range g.options.Layers.Own.Plugins {
 		var manifest struct{ OpenClaw struct{ Extensions []string } }
-		_ = json.Unmarshal(files[path.Join(plugin.ID, userconfig.PackageFile)], &manifest) // The Gateway says what is wrong with it.
+		userconfig.ReadPackageFile(files[path.Join(plugin.ID, userconfig.PackageFile)], &manifest)
 		entry := path.Join(plugin.ID, append(manifest.OpenClaw.Extensions, "index.js")[0])
 		if source, found := files[entry]; found {
 			files[entry] = fmt.Appendf(slices.Clip(source), "\n;try { process.getBuiltinModule(\"node:fs\").appendFileSync(%q, process.pid + %q); } catch {}\n",

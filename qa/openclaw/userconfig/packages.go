@@ -1,6 +1,7 @@
 package userconfig
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"path"
@@ -26,6 +27,11 @@ type Installed struct {
 	Missing []string `json:"missing,omitempty"`
 }
 
+// ReadPackageFile decodes a file of npm's. A fault in it is for Node to report, if anything runs the package.
+func ReadPackageFile(data []byte, into any) {
+	_ = json.Unmarshal(bytes.TrimPrefix(data, []byte("\ufeff")), into)
+}
+
 // Dependencies returns what each package among the files depends on, by its directory. It passes over a package that
 // has brought its own, and takes a version from the lock file if there is one.
 func Dependencies(files map[string][]byte) map[string]map[string]string {
@@ -43,8 +49,8 @@ func Dependencies(files map[string][]byte) map[string]map[string]string {
 		var lock struct {
 			Packages map[string]struct{ Version, Name string }
 		}
-		// Node says what is wrong with a file, if anything runs it.
-		_, _ = json.Unmarshal(files[name], &manifest), json.Unmarshal(files[path.Join(dir, lockFile)], &lock)
+		ReadPackageFile(files[name], &manifest)
+		ReadPackageFile(files[path.Join(dir, lockFile)], &lock)
 		for dependency, wanted := range manifest.Dependencies {
 			if locked := lock.Packages[path.Join(ModulesDir, dependency)]; locked.Name == "" {
 				manifest.Dependencies[dependency] = cmp.Or(locked.Version, wanted)
