@@ -19,9 +19,6 @@ const (
 	maxDelayMs = 600_000
 )
 
-// ValidateRules returns the problems of a scenario.mock value, given as JSON or YAML. It evaluates nothing.
-func ValidateRules(data []byte) []Problem { return mock{}.CheckMock(data, pattern.Alone()) }
-
 func compileRules(data []byte) ([]*rule, []Problem) { return compileWithin(pattern.Alone(), data) }
 
 func compileWithin(budget *pattern.File, data []byte) (rules []*rule, problems []Problem) {

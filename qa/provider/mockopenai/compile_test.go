@@ -3,9 +3,11 @@ package mockopenai
 import (
 	"strings"
 	"testing"
+
+	"github.com/clawqa/clawqa/internal/pattern"
 )
 
-func TestValidateRules(t *testing.T) {
+func TestAMistakeInARuleIsNamed(t *testing.T) {
 	for _, test := range []struct{ rule, want string }{
 		{`{match: {promt: a}, reply: b}`, `rules.0.match.promt: unknown key "promt"; did you mean "prompt"?`},
 		{`{match: {}, reply: b, zzz: 1}`, `rules.0.zzz: unknown key "zzz"; expected one of calls, match, name, reply`},
@@ -31,7 +33,7 @@ func TestValidateRules(t *testing.T) {
 		},
 	} {
 		var got []string
-		for _, problem := range ValidateRules([]byte("rules: [" + test.rule + "]")) {
+		for _, problem := range (mock{}).CheckMock([]byte("rules: ["+test.rule+"]"), pattern.Alone()) {
 			got = append(got, problem.String())
 		}
 		equal(t, test.rule, []string{test.want}, got)

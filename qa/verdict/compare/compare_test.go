@@ -10,16 +10,20 @@ import (
 
 const letters = "PFSBEC-"
 
+func tryOf(result verdict.Result) Try {
+	return Try{Phase: result.Phase, Failure: verdict.Failure{Reason: result.Reason, Message: result.Message}, Point: PointOf(result)}
+}
+
 // failure fails in a step, at a line, with a reply from the bot.
 func failure(step, line int, reply string) Try {
-	return TryOf(verdict.Result{
+	return tryOf(verdict.Result{
 		Phase: verdict.Failed, Reason: verdict.ReasonStepFailed, Message: "no match", Steps: make([]verdict.Step, step), Line: line,
 		Trace: verdict.Trace{{Kind: v1alpha1.MomentBot, Text: reply}},
 	})
 }
 
 func errored(reason, message string) Try {
-	return TryOf(verdict.Result{Phase: verdict.Error, Reason: reason, Message: message})
+	return tryOf(verdict.Result{Phase: verdict.Error, Reason: reason, Message: message})
 }
 
 // tries are a pass, a failure, a skip, a Gateway that will not boot, a fault of the lab, a cancel and a timeout;

@@ -31,11 +31,6 @@ type Try struct {
 	Point v1alpha1.FailurePoint
 }
 
-// TryOf describes a result, which must not have been cut since the runner gave it.
-func TryOf(result verdict.Result) Try {
-	return Try{Phase: result.Phase, Failure: verdict.Failure{Reason: result.Reason, Message: result.Message}, Point: PointOf(result)}
-}
-
 func (t Try) String() string {
 	if t.Phase == verdict.Error && t.Reason != "" {
 		return fmt.Sprintf("%s (%s)", t.Phase, t.Reason)
