@@ -19,6 +19,7 @@ var standIns = map[string]string{
 	"kubectl":    `[[ -e $KUBECONFIG && -e $(<"$KUBECONFIG") ]]`,
 	"kind": `case $1 in
 create) [[ ! -e $CLUSTERS/$4 ]] && touch "$CLUSTERS/$4" && echo "$CLUSTERS/$4" >"$KUBECONFIG" && [[ -z ${START_FAILS-} ]] ;;
+load) [[ -e $CLUSTERS/$5 ]] && cp "$3" "$CLUSTERS/../loaded" ;;
 delete) rm -f "$CLUSTERS/$4" ;;
 esac`,
 }
@@ -54,7 +55,7 @@ func (m machine) write(name, text string) {
 // expect runs a command, and checks how it ends and how many clusters there then are beside one named clawqa.
 func (m machine) expect(command string, succeeds, named bool, others int, env ...string) {
 	m.Helper()
-	cmd := exec.CommandContext(m.Context(), "../cluster", command)
+	cmd := exec.CommandContext(m.Context(), "../cluster", strings.Fields(command)...)
 	cmd.Env = slices.Concat(env, []string{"PATH=" + m.dir + "/bin:/usr/bin:/bin", "CLAWQA_CACHE=" + m.dir + "/cache", "CLAWQA_CLUSTER_DRIVER=kind", "CLUSTERS=" + m.dir + "/clusters"})
 	out, err := cmd.CombinedOutput()
 	clusters, _ := filepath.Glob(m.dir + "/clusters/*")
@@ -82,4 +83,14 @@ func TestAStateThatRecordsNoNameDeletesOnlyAClusterThatAnswersToIt(t *testing.T)
 	m.write("cache/clusters/clawqa/ready", "")
 	m.write("cache/clusters/clawqa/kubeconfig", m.dir+"/clusters/clawqa")
 	m.expect("down", true, false, 0)
+}
+
+func TestKindItselfLoadsAnImage(t *testing.T) {
+	m := newMachine(t)
+	m.write("image.tar", "layers")
+	m.expect("up", true, true, 1)
+	m.expect("load "+m.dir+"/image.tar", true, true, 1)
+	if loaded, err := os.ReadFile(m.dir + "/loaded"); string(loaded) != "layers" {
+		t.Errorf("kind got %q: %v", loaded, err)
+	}
 }

@@ -5,6 +5,8 @@ source "$repo/hack/lib/archive.sh"
 # debian_root PACKAGES prints a minimal Debian with those packages and the user node, UID 1000.
 debian_root() (
   apt_install mmdebstrap:mmdebstrap debian-archive-keyring:/usr/share/keyrings/debian-archive-keyring.gpg
+  compgen -G "/usr/share/keyrings/debian-archive-$image_debian_suite-*" >/dev/null ||
+    die "this system's debian-archive-keyring is older than Debian $image_debian_suite, as on Ubuntu 22.04: install that package from Debian, or run \`make demo-local\`"
   say "Building a Debian root with $1"
   scratch=$(mktemp -d)
   trap 'rm -rf "$scratch"' EXIT
@@ -174,6 +176,6 @@ load_image() {
   node_ctr images list --quiet | grep -Fx "sha256:$image_id" >/dev/null &&
     grep -qsx "$image_id" "$state/loaded-${image_tag##*/}" && return
   say "Loading $image_tag"
-  image_archive "$image_tag" "$image_settings" "${image_layers[@]}" | node_ctr images import - >/dev/null
+  image_archive "$image_tag" "$image_settings" "${image_layers[@]}" | node_import >/dev/null
   echo "$image_id" >"$state/loaded-${image_tag##*/}"
 }

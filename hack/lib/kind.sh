@@ -8,6 +8,14 @@ kind_name() {
 
 node_ctr() { docker exec --interactive "$(kind_name)-control-plane" ctr --namespace k8s.io "$@"; }
 
+# Only kind knows its node's snapshotter, which is not the default on ZFS or with rootless Docker. It reads no pipe.
+node_import() (
+  archive=$(mktemp "$state/image.XXXXXX")
+  trap 'rm -f "$archive"' EXIT
+  cat >"$archive"
+  kind load image-archive "$archive" --name "$(kind_name)"
+)
+
 driver_check() {
   docker info &>/dev/null || die "no Docker engine answers: start it, or set CLAWQA_CLUSTER_DRIVER=namespaces"
   { have apt-get && { ((EUID == 0)) || have sudo; }; } ||

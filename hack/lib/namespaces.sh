@@ -19,6 +19,8 @@ node_enter() {
 
 node_ctr() { node_enter --mount "$cache/tools/containerd/usr/bin/ctr" --namespace k8s.io "$@"; }
 
+node_import() { node_ctr images import -; }
+
 node_kubectl() { (driver_exec kubectl "$@"); }
 
 # await CMD... retries for as long as the node lives, at most five minutes.

@@ -1,14 +1,20 @@
 package labtest
 
 import (
+	"bytes"
 	"slices"
 	"testing"
 
+	"github.com/clawqa/clawqa/qa/lab/runner"
 	"github.com/clawqa/clawqa/qa/local"
 	"github.com/clawqa/clawqa/qa/openclaw/needs"
 	"github.com/clawqa/clawqa/qa/scenario/catalog"
 	"github.com/clawqa/clawqa/qa/transport"
+	"github.com/clawqa/clawqa/qa/verdict"
 )
+
+// starvedGateway is what 2026.9.6 logs when its own upkeep after a start holds a lock for so long that a message is lost.
+const starvedGateway = "another OpenClaw process owns state-lifecycle"
 
 // PassContract runs, in one lab on a local server, all of the channel-contract pack that fits the options' lane.
 // The definitions in first run before it. It returns the lab closed.
@@ -32,7 +38,14 @@ func PassContract(t *testing.T, options local.Options, first ...string) Fixture 
 	options.Setup = needs.Setup(pack[0])
 	lab := Open(t, options)
 	for _, definition := range first {
-		lab.MustPass(t, definition)
+		outcome := lab.Run(t, definition)
+		if outcome.Result.Reason == verdict.ReasonTransportUnavailable && bytes.Contains(outcome.Result.Files[runner.LogFile], []byte(starvedGateway)) {
+			t.Logf("a new lab takes over, since the Gateway lost the first message: %s", outcome.Result.Message)
+			lab.mustClose(t)
+			lab = Open(t, options)
+			outcome = lab.Run(t, definition)
+		}
+		requirePass(t, outcome)
 	}
 	for _, scenario := range pack {
 		if why := scenario.Fits(factory.Offer(catalog.Capabilities{})); why != "" {

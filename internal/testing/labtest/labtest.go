@@ -71,7 +71,11 @@ func (l Fixture) attempt(t testing.TB, attempt labapi.Attempt) labapi.Outcome {
 // MustPass runs a scenario file's text, and ends the test with the evidence unless it passes.
 func (l Fixture) MustPass(t testing.TB, definition string) labapi.Outcome {
 	t.Helper()
-	outcome := l.Run(t, definition)
+	return requirePass(t, l.Run(t, definition))
+}
+
+func requirePass(t testing.TB, outcome labapi.Outcome) labapi.Outcome {
+	t.Helper()
 	if r := outcome.Result; r.Phase != verdict.Passed {
 		t.Fatalf("%s (%s) at step %q: %s\n%s\n%q\n%s", r.Phase, r.Reason, r.Step, r.Message, r.Transcript, r.Notes, r.Files[runner.LogFile])
 	}
