@@ -53,7 +53,7 @@ func TestAUsersOwnGatewayRuns(t *testing.T) {
 }
 
 func TestTheBaselinePackPassesWithAUsersConfig(t *testing.T) {
-	expectLocalRun(t, true, "--pack baseline --config "+bot+"bot/openclaw.json", "18 of 19 passed, 1 skipped", "sessions_spawn, which tools.deny forbids to agent skipper")
+	expectLocalRun(t, true, "--pack baseline --config "+bot+"bot/openclaw.json", "13 of 19 passed, 6 skipped", "sessions_spawn, which tools.deny forbids to agent skipper")
 }
 
 func TestAnUpgradeFromTheVersionBefore(t *testing.T) {
@@ -79,4 +79,13 @@ func TestAGatewayThatLosesAPluginOrAKeyRunsNothing(t *testing.T) {
 	}
 	expectLocalRun(t, false, "--scenario dm-chat-baseline --plugin "+dir, "plugin harbour did not load", "the SDK has changed")
 	expectLocalRun(t, false, "--scenario dm-chat-baseline --config "+dir+"/typo.json", "the Gateway rejected its config")
+}
+
+// With this key the Gateway wants a plugin from npm, and 2026.8.1 does not start without it.
+func TestAPluginThatALabCannotFetchIsUntestedAndNoFault(t *testing.T) {
+	config := filepath.Join(t.TempDir(), "openclaw.json")
+	if err := os.WriteFile(config, []byte(`{env: {vars: {OPENROUTER_API_KEY: "MARKER-key"}}}`), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	expectLocalRun(t, true, "--openclaw 2026.8.1 --scenario dm-chat-baseline --config "+config, "plugin perplexity: the Gateway would fetch it")
 }

@@ -123,6 +123,16 @@ func TestASilenceAfterAnErrorOfTheChannelsPluginIsNoPass(t *testing.T) {
 	expect(t, l.run(t, ask, "{waitForOutbound: {timeoutMs: 1}}"), verdict.Failed, "The Gateway logged: [zalo] [default] Zalo polling error")
 }
 
+func TestAMessageThatAStarvedGatewayLostIsNeitherAFailureNorASilence(t *testing.T) {
+	l := newLab(t)
+	l.answer = func(bus.Message) {
+		l.log("[buzz] [default] Buzz message failed: another OpenClaw process owns state-lifecycle")
+	}
+	for _, wait := range []string{"{waitForNoOutbound: {quietMs: 1}}", "{waitForOutbound: {timeoutMs: 1}}"} {
+		expectError(t, l.run(t, ask, wait), verdict.ReasonGatewayStarved, "too busy")
+	}
+}
+
 type mock provider.Misses
 
 func (m mock) Misses(context.Context, []string) (provider.Misses, error) {

@@ -106,6 +106,10 @@ func (s *session) explain(ctx context.Context, failure error) error {
 	if expired, is := errors.AsType[*timeout](failure); is && expired.limit <= tooShortForATurn && s.isBusy(ctx) {
 		return mistake("%v. The bot was still at work, and no turn is that fast: a timeout is in milliseconds", failure)
 	}
+	if err := s.refuseStarvedTurn(); err != nil && !isBrokenSilence(failure) {
+		s.record.note("The flow ended with: " + failure.Error())
+		return err
+	}
 	m, err := s.readMisses(ctx)
 	if err != nil {
 		return err
@@ -133,6 +137,15 @@ func (s *session) explain(ctx context.Context, failure error) error {
 		return failure
 	}
 	return fmt.Errorf("%w\n%s%s", failure, verdict.AccountOpening, strings.Join(slices.Compact(account), "\n"))
+}
+
+// refuseStarvedTurn returns an Error if the Gateway has lost work since the flow's last message for want of CPU time.
+func (s *session) refuseStarvedTurn() error {
+	sent, logs := s.stimuli.last(), s.logs()
+	if problem := s.profile().Log.StarvedTurn.FindString(logs[min(sent.logLength, len(logs)):]); problem != "" && sent.text != "" {
+		return verdict.Failuref(verdict.ReasonGatewayStarved, "the Gateway lost a turn, as it does on a machine that is too busy: it logged %q", problem)
+	}
+	return nil
 }
 
 // recentMessageLog returns the last lines of the log that say what became of the flow's latest messages.

@@ -189,6 +189,9 @@ func (s *session) waitForSilence(ctx context.Context, _ unused, quiet millis, op
 
 // refuseLostMessage returns an Error if the bot may be silent only because its channel broke on the last message.
 func (s *session) refuseLostMessage() error {
+	if err := s.refuseStarvedTurn(); err != nil {
+		return err
+	}
 	sent, logs := s.stimuli.last(), s.logs()
 	if problem := s.profile().Log.LostMessage.FindString(logs[min(sent.logLength, len(logs)):]); problem != "" && sent.to != "" {
 		return verdict.Failuref(verdict.ReasonTransportUnavailable, "the silence proves nothing, since the channel's plugin may have lost the message: it logged %q", problem)

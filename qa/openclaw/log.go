@@ -29,6 +29,10 @@ type LogPatterns struct {
 	RefusedConfig *regexp.Regexp
 	// StarvedAtBoot tells that the Gateway's own start-up timer ran out.
 	StarvedAtBoot *regexp.Regexp
+	// StarvedTurn tells that a message or a turn was lost to a lock that the Gateway's own upkeep held for too long.
+	StarvedTurn *regexp.Regexp
+	// NotInstalled has the id of a plugin that the Gateway has tried to fetch, and could not.
+	NotInstalled *regexp.Regexp
 	// RestartDue tells that a new config needs a restart, and Started that a boot or a restart is over.
 	RestartDue, Started *regexp.Regexp
 	// AsksForRepair tells that the installed plugins do not match the config.
@@ -71,11 +75,13 @@ func logPatterns() LogPatterns {
 			`\b(blocked|drop(ped|ping)?|skipp(ed|ing)|ignor(ed|ing)|unauthori[sz]ed)\b.*\b(sender|dm|group|channel|room|mention|allow\w*|polic\w+)\b|` +
 			`embedded run agent end: .*\bisError=true|\[source-reply/`),
 		ToolError:     re(`\[tools\] \S+ failed: `),
-		LostMessage:   re(`(?i)\b(polling error|(handler|dispatch) failed)\b`),
+		LostMessage:   re(`(?i)\b(polling error|(handler|dispatch|message) failed)\b`),
 		InvalidConfig: re(`(?i)invalid config|config (is |still )?invalid|config validation failed|unrecognized key`),
 		RefusedConfig: re(`Gateway failed to start: Invalid config`),
 		BootProgress:  re(`(?m)^\S+ \[gateway\] (loading|resolving|starting|shutdown budget|spawn broker).*\n`),
 		StarvedAtBoot: re(`state lease heartbeat did not become ready`),
+		StarvedTurn:   re(`(?i)\b(error|failed)\b.*another OpenClaw process owns state-lifecycle`),
+		NotInstalled:  re(`Failed to install missing configured plugin "([\w@/.-]+)"`),
 		RestartDue:    re(`config change requires gateway restart|\[gateway\] received SIGUSR1`),
 		Started:       re(`(?m)\[gateway\] ready$`),
 		AsksForRepair: re(`openclaw update repair`),

@@ -17,13 +17,15 @@ var runnerLost = []string{
 }
 
 // retry says whether a scenario runs again after the given attempts. On a lane that is not live, the first
-// attempt lost to an eviction is replaced without using up a retry.
+// attempt lost to an eviction or a busy machine is replaced without using up a retry.
 func retry(plan v1alpha1.ScenarioPlan, attempts []v1alpha1.Attempt) bool {
 	last, retries := attempts[len(attempts)-1], int(plan.Retries)
 	if !mayRunAgain(plan, last) {
 		return false
 	}
-	if !plan.Live && slices.ContainsFunc(attempts, func(a v1alpha1.Attempt) bool { return a.Reason == verdict.ReasonEvicted }) {
+	if !plan.Live && slices.ContainsFunc(attempts, func(a v1alpha1.Attempt) bool {
+		return a.Reason == verdict.ReasonEvicted || a.Reason == verdict.ReasonGatewayStarved
+	}) {
 		retries++
 	}
 	return len(attempts) <= retries

@@ -24,6 +24,8 @@ func TestWhatFollowsATry(t *testing.T) {
 		{"a rejected config stays rejected", "R", plan{Retries: 3}, "ConfigRejected"},
 		{"an eviction is replaced", "V", plan{}, "Retrying"},
 		{"only once", "VV", plan{}, "Evicted"},
+		{"so is a starved Gateway", "B", plan{}, "Retrying"},
+		{"but not after that", "VB", plan{}, "GatewayStarved"},
 		{"not on a live lane", "V", plan{Live: true, Retries: 1}, "Evicted"},
 		{"the replacement gives a failure no retry", "VF", plan{}, "StepFailed"},
 		{"the replacement uses no retry", "VF", plan{Retries: 1}, "Retrying"},

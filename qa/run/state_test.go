@@ -28,6 +28,7 @@ var results = map[rune]verdict.Result{
 	'E': {Phase: verdict.Error, Reason: verdict.ReasonScriptError, Step: "s", Message: "oops"},
 	'T': {Phase: verdict.Error, Reason: verdict.ReasonTimedOut},
 	'V': {Phase: verdict.Error, Reason: verdict.ReasonEvicted},
+	'B': {Phase: verdict.Error, Reason: verdict.ReasonGatewayStarved},
 	'W': {Phase: verdict.Error, Reason: verdict.ReasonWriteOutcomeUnknown},
 	// The Gateway rejects the set-up's config, or one that a step of the flow gave it.
 	'R': {Phase: verdict.Error, Reason: verdict.ReasonConfigRejected, Message: "bad key"},

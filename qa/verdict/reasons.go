@@ -14,6 +14,7 @@ const (
 	ReasonMockRuleMissing      = "MockRuleMissing"
 	ReasonCallRefused          = "CallRefused"
 	ReasonTurnFailed           = "TurnFailed"
+	ReasonGatewayStarved       = "GatewayStarved"
 	ReasonTurnUnfinished       = "TurnUnfinished"
 	ReasonNotApplicable        = "NotApplicable"
 	ReasonCancelled            = "Cancelled"

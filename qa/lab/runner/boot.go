@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
@@ -44,7 +45,9 @@ type labParts struct {
 	liveChannel bool
 	// unconfinedReason says why a lab with a user's files can reach outside. It is empty if it cannot.
 	unconfinedReason string
-	companion        *companion
+	// confined is true once such a lab is shown to reach nothing outside.
+	confined  bool
+	companion *companion
 	// rehearsal is nil unless the lab has two Gateways.
 	rehearsal *twoGateways
 	tests     labapi.Tests
@@ -139,7 +142,9 @@ func (r *Runner) startGateway(ctx context.Context, config labapi.Config, pluginK
 		return err
 	}
 	r.current.Store(g)
-	return g.Start(ctx)
+	err = g.Start(ctx)
+	r.update(func() { r.state.Untested = slices.Concat(untested, g.Untested()) })
+	return err
 }
 
 // readySupervisor returns once the supervisor can start the Gateway.
@@ -176,6 +181,7 @@ func (r *Runner) gatewayOptions(owner *supervisor.Client, configPatch string, in
 			Own: own, Setup: l.setup, Plugins: l.factory.Allowed(), BrowserCDP: r.options.BrowserCDP,
 		},
 		SkipEntrypoint: l.entrypoint == v1alpha1.EntrypointReplaced,
+		Offline:        l.confined,
 		Log:            r.options.GatewayLog, TransportEnv: r.transportEnv(),
 		ChannelReady: l.adapter.WaitReady, ModelKeys: l.model.stagedKeys,
 		OnExit: func(failure *verdict.Failure) { r.fail(failure) },

@@ -36,7 +36,8 @@ func (r *Runner) checkConfinement(ctx context.Context, config labapi.Config) (er
 		}
 		l.unconfinedReason = probe(ctx, config.Confinement.Probe, config.Peers[labapi.RoleProvider], probeInterval)
 	}
-	r.update(func() { r.state.Confined = new(l.unconfinedReason == "") })
+	l.confined = l.unconfinedReason == ""
+	r.update(func() { r.state.Confined = new(l.confined) })
 	if l.setup.Confined && l.unconfinedReason != "" {
 		return verdict.Failuref(verdict.ReasonNotConfined, "the scenario's tool calls run only in a confined lab; this one is not, since %s", l.unconfinedReason)
 	}

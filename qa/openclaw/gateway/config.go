@@ -238,6 +238,10 @@ func (g *Gateway) environment() map[string]string {
 	if g.options.Layers.Setup.OwnState {
 		env["OPENCLAW_SKIP_CRON"] = "1"
 	}
+	if g.options.Offline {
+		// At each start the Gateway asks npm for the plugins that its config implies, and npm would try for a minute for each.
+		env["npm_config_offline"] = "true"
+	}
 	if !runtime.ForwardHostHome {
 		env["HOME"] = g.path(homeDir)
 	}

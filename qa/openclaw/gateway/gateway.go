@@ -38,6 +38,8 @@ type Options struct {
 	Layers   Layers
 	// SkipEntrypoint starts the Gateway directly, even if its install has an openclaw.Entrypoint.
 	SkipEntrypoint bool
+	// Offline is true if the lab is known to reach nothing outside.
+	Offline bool
 	// BootLimit is how long a boot may take. Zero means five minutes.
 	BootLimit time.Duration
 	// FillRepo makes the directory of the flows' repoRoot. Nil means the fixture tree.
@@ -95,6 +97,8 @@ type Gateway struct {
 	baseline    baseline
 	startTook   time.Duration
 	unsavedKeys map[string]string
+	// unfetched are the plugins that it has tried to fetch in a lab with no network.
+	unfetched []string
 }
 
 // New lays out a Gateway's files. Nothing runs until Start.

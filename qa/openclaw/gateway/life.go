@@ -108,11 +108,21 @@ func (g *Gateway) stop(ctx context.Context, grace time.Duration) error {
 	return err
 }
 
-// boot starts the Gateway, and once more if it gave up only because the machine was too busy.
+// boot starts the Gateway, and once more if it gave up only because the machine was too busy or the lab has no network.
 func (g *Gateway) boot(ctx context.Context) error {
 	logStart := len(g.Logs())
 	err := g.bootOnce(ctx)
-	if err != nil && g.life.Load().isSettled() && g.info.Profile.Log.StarvedAtBoot.MatchString(g.Logs()[logStart:]) {
+	output := g.Logs()[logStart:]
+	lacking := g.noteUnfetched(output)
+	switch {
+	case err == nil || !g.life.Load().isSettled():
+		return err
+	case len(lacking) > 0:
+		if err := g.turnOffPlugins(lacking); err != nil {
+			return err
+		}
+		return g.boot(ctx)
+	case g.info.Profile.Log.StarvedAtBoot.MatchString(output):
 		return g.bootOnce(ctx)
 	}
 	return err

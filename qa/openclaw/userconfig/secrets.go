@@ -19,7 +19,7 @@ var (
 	harmlessInBag = regexp.MustCompile(`(?i)^(tz|lang|lc_\w+|debug|content-type|accept(-\w+)?|user-agent)$|` +
 		`[_-](ids?|env|level|mode|port|region|version|format|timeout|limit|enabled|project[_-]key)$`)
 	// secretPath is for what only its place gives away.
-	secretPath = regexp.MustCompile(`(^|\.)(auth\.value|tls\.(ca|cert|key))$|^hooks\..*[sS]essionKey$`)
+	secretPath = regexp.MustCompile(`(^|\.)(auth\.value|tls\.(ca|cert|key))$|^hooks\..*[sS]essionKey$|^proxy\.proxyUrl$|^gateway\.remote\.edgeAuth$`)
 	// notSecret are settings that the rules above would take for secrets.
 	notSecret = regexp.MustCompile(`\.(passEnv|clearEnv)$`)
 	// collection names an object whose keys the user chose, so an agent called top-secret is no secret.

@@ -46,7 +46,7 @@ func TestSecretsAreStrippedByTheirPlace(t *testing.T) {
 		plugins.entries.*.config.credentials.user plugins.entries.*.config.tokens[] plugins.entries.*.config.basicAuth
 		plugins.entries.*.config.tokenValue plugins.entries.*.config.accessCode plugins.entries.*.config.passcode plugins.entries.*.config.pw
 		plugins.entries.*.config.totp plugins.entries.*.config.DB_PWD plugins.entries.*.config.sentryDsn nodeHost.mcp.servers.*.url
-		plugins.entries.*.config.auth plugins.entries.*.config.tokenFile talk.providers.*.apiKey`) {
+		plugins.entries.*.config.auth plugins.entries.*.config.tokenFile talk.providers.*.apiKey proxy.proxyUrl gateway.remote.edgeAuth.*`) {
 		ExpectStripped(t, path)
 	}
 }
