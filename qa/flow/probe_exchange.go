@@ -3,7 +3,6 @@ package flow
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -13,7 +12,6 @@ import (
 
 	"github.com/clawqa/clawqa/qa/flow/probe"
 	"github.com/clawqa/clawqa/qa/transport/bus"
-	"github.com/clawqa/clawqa/qa/verdict"
 )
 
 const probeRule = "the probe"
@@ -26,9 +24,8 @@ func (s *session) probeExchange(ctx context.Context, m probe.Message) (o probe.O
 	}
 	// A Gateway that rewrites the message beyond recognition is observed too, so no request may go unanswered.
 	anyOther := map[string]any{"match": map[string]any{"task": ""}, "reply": "I did not get that."}
-	script, _ := json.Marshal(map[string]any{"rules": []any{rule, anyOther}}) // It holds only data.
-	if err := s.Mock.LoadRules(ctx, script); err != nil {
-		return o, verdict.WithReason(ctx, verdict.ReasonProviderUnavailable, err)
+	if err := s.loadRules(ctx, rule, anyOther); err != nil {
+		return o, err
 	}
 	message := bus.Inbound{On: string(m.On), Conversation: bus.Conversation{ID: m.From, Kind: bus.Direct}, SenderID: m.From, Text: m.Text, Attachments: m.Attachments}
 	if m.Room != "" {
@@ -43,8 +40,8 @@ func (s *session) probeExchange(ctx context.Context, m probe.Message) (o probe.O
 	}
 	s.stimuli.markChecked()
 	// A rule that no request has matched would be blamed for what the probe finds.
-	if err := s.Mock.LoadRules(ctx, []byte(`{"rules": []}`)); err != nil {
-		return o, verdict.WithReason(ctx, verdict.ReasonProviderUnavailable, err)
+	if err := s.loadRules(ctx); err != nil {
+		return o, err
 	}
 	for _, post := range sentAfter(s.snapshot(), cursor) {
 		if post.Conversation.ID != message.Conversation.ID {

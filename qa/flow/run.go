@@ -192,6 +192,9 @@ func (s *session) execute(ctx, flowCtx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if err := s.fitRulesToBot(flowCtx); err != nil {
+		return err
+	}
 	if s.loop, err = script.New(script.Hooks{
 		Runaway: func(runaway error) { s.end(mistake("%v", runaway)) }, Caught: s.caught,
 		Found: s.failedTurns.searchedIn, Raced: func() { s.promises.raced = true }, MayThrow: s.proof.couldFail, Encoded: s.closeShapes,

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/base64"
-	"encoding/json"
 	"fmt"
 	"mime"
 	"path"
@@ -16,7 +15,6 @@ import (
 	"github.com/clawqa/clawqa/qa/openclaw/wording"
 	"github.com/clawqa/clawqa/qa/scenario/catalog"
 	"github.com/clawqa/clawqa/qa/transport/bus"
-	"github.com/clawqa/clawqa/qa/verdict"
 )
 
 // turn is one turn of a chat scenario, with its placeholders filled in.
@@ -144,18 +142,15 @@ func (t *turn) scriptModel(ctx context.Context, rules ...any) error {
 	if t.s.Mock == nil {
 		return nil
 	}
-	var own struct{ Rules []any }
-	_ = json.Unmarshal(t.s.scenario.Mock, &own) // The runner has loaded them once.
 	if later := t.Expect.Later; later != nil {
 		rules = append(rules, later.Rule())
 	}
 	if t.scripted {
-		rules = slices.Concat(rules, own.Rules)
+		rules = slices.Concat(rules, t.s.ownRules())
 	} else {
-		rules = slices.Concat(own.Rules, rules)
+		rules = slices.Concat(t.s.ownRules(), rules)
 	}
-	script, _ := json.Marshal(map[string]any{"rules": rules}) // It holds only data.
-	return verdict.WithReason(ctx, verdict.ReasonProviderUnavailable, t.s.Mock.LoadRules(ctx, script))
+	return t.s.loadRules(ctx, rules...)
 }
 
 func (t *turn) send(ctx context.Context) (err error) {

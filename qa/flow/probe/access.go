@@ -19,11 +19,16 @@ const (
 
 // reception says how the bot took a message.
 func (p *Probe) reception(m *Message, o Outcome) string {
+	// It rests on a real model's doing as it is told, so it is not the same as a plain answer.
+	how := ""
+	if tool, _ := wording.PostCall(""); slices.ContainsFunc(o.Requests, func(r Request) bool { return r.PlannedToolName == tool }) {
+		how = ", if the model calls the message tool"
+	}
 	switch {
 	case strings.Contains(o.text(), m.Reply) && len(p.config().Survey.Agents) > 1:
-		return answered + " by agent " + openclaw.AgentOf(o.Session)
+		return answered + " by agent " + openclaw.AgentOf(o.Session) + how
 	case strings.Contains(o.text(), m.Reply):
-		return answered
+		return answered + how
 	case o.Failed:
 		return "met with an error"
 	case len(o.Requests) > 0 && len(o.Replies) > 0:

@@ -64,6 +64,14 @@ func ReportsRefusal(output string) bool { return ReportsError(output) || refusal
 // ReportsBlock recognises the result of a call that a guard has stopped.
 func ReportsBlock(output string) bool { return blocked.MatchString(output) }
 
+// PrivateReplies is in the instructions of a chat in which only the message tool posts.
+const PrivateReplies = "Normal final replies are private"
+
+// PostCall returns the call that posts a text in the chat of the present turn.
+func PostCall(text string) (string, map[string]any) {
+	return "message", map[string]any{"action": "send", "message": text}
+}
+
 // HistoryCall returns the call that reads a session's messages.
 func HistoryCall(sessionKey string) (string, map[string]any) {
 	return "sessions_history", map[string]any{"sessionKey": sessionKey}

@@ -19,21 +19,29 @@ const (
 	maxDelayMs = 600_000
 )
 
-func compileRules(data []byte) ([]*rule, []Problem) { return compileWithin(pattern.Alone(), data) }
+// script is a scenario's value of mock.
+type script struct {
+	own []*rule
+	// postsByTool has the model do as it is told in a chat in which only the message tool posts.
+	postsByTool bool
+}
 
-func compileWithin(budget *pattern.File, data []byte) (rules []*rule, problems []Problem) {
+func compileRules(data []byte) (script, []Problem) { return compileWithin(pattern.Alone(), data) }
+
+func compileWithin(budget *pattern.File, data []byte) (rules script, problems []Problem) {
 	if len(bytes.TrimSpace(data)) == 0 {
-		return nil, nil
+		return rules, nil
 	}
 	document, err := mergepatch.Parse(string(data))
 	if err != nil {
-		return nil, []Problem{{Message: err.Error()}}
+		return rules, []Problem{{Message: err.Error()}}
 	}
 	root := node{value: document, present: true, reading: &reading{budget: budget}}
-	root.only("rules")
+	root.only("rules", "postByTool")
+	rules.postsByTool = root.get("postByTool").flag()
 	for _, n := range root.get("rules").list() {
 		compiler := ruleCompiler{groups: map[string]string{}, subjects: map[string]bool{}}
-		rules = append(rules, compiler.rule(n))
+		rules.own = append(rules.own, compiler.rule(n))
 	}
 	return rules, root.problems
 }

@@ -13,7 +13,10 @@ import (
 	"github.com/clawqa/clawqa/qa/provider"
 )
 
-const maxSpentReplies = 4096
+const (
+	maxSpentReplies = 4096
+	callPrefix      = "call_mock_"
+)
 
 // decision is an answer and how it came about.
 type decision struct {
@@ -29,7 +32,7 @@ type decision struct {
 
 // engine answers turns from a scenario's rules and then the built-in ones.
 type engine struct {
-	own []*rule
+	script
 
 	mu      sync.Mutex
 	matched map[*rule]bool
@@ -39,8 +42,8 @@ type engine struct {
 	spent [][sha256.Size]byte
 }
 
-func newEngine(own []*rule) *engine {
-	return &engine{own: own, matched: map[*rule]bool{}, nearMisses: map[*rule]string{}}
+func newEngine(own script) *engine {
+	return &engine{script: own, matched: map[*rule]bool{}, nearMisses: map[*rule]string{}}
 }
 
 func (e *engine) decide(t *turn) (d decision) {
@@ -136,7 +139,7 @@ func (a *answer) address(r *request, body []byte) {
 	}
 	a.wire = wrapCall(r.tools, a.tool, a.args)
 	sum := sha256.Sum256(body)
-	a.callID = fmt.Sprintf("call_mock_%s_%x", notInID.ReplaceAllString(a.tool, "_"), sum[:5])
+	a.callID = fmt.Sprintf("%s%s_%x", callPrefix, notInID.ReplaceAllString(a.tool, "_"), sum[:5])
 }
 
 func (a answer) itemID() string { return strings.Replace(a.callID, "call_", "fc_", 1) }

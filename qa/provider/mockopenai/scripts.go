@@ -28,7 +28,7 @@ var builtinRules = sync.OnceValue(func() (all []*rule) {
 		if len(problems) > 0 {
 			panic(fmt.Sprintf("built-in script %s: %v", name, problems))
 		}
-		all = append(all, rules...)
+		all = append(all, rules.own...)
 	}
 	files := template.Must(template.New("").Delims("<%", "%>").ParseFS(scripts, "scripts/*.yaml")).Templates()
 	files = slices.DeleteFunc(files, func(t *template.Template) bool { return !strings.HasSuffix(t.Name(), ".yaml") })

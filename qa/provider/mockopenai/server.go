@@ -69,7 +69,7 @@ func (s *Server) LoadRules(data []byte) error {
 }
 
 func (s *Server) reset() {
-	s.engine.Store(newEngine(nil))
+	s.engine.Store(newEngine(script{}))
 	if old := s.journal.Swap(newJournal()); old != nil {
 		old.holds.releaseAll()
 	}
@@ -95,10 +95,17 @@ func (d dialect) serve(s *Server, w http.ResponseWriter, r *http.Request) {
 	}
 	asked.session, asked.size = sessionOf(asked), len(body)
 	log.saboteur.spoilResults(asked)
+	triedToPost, posted := asked.takePost()
 	t := newTurn(asked)
-	decided := rules.decide(t)
-	decided.address(asked, body)
-	log.saboteur.spoil(t, &decided)
+	decided := decision{answer: answer{text: wording.Silence}}
+	if !posted {
+		decided = rules.decide(t)
+		decided.address(asked, body)
+		log.saboteur.spoil(t, &decided)
+	}
+	if rules.postsByTool && !triedToPost {
+		decided.post(asked, body)
+	}
 	log.noteMiss(t, decided)
 	entry := newRecord(body, t, decided)
 	defer log.add(&entry)()
