@@ -175,3 +175,24 @@ func BenchmarkALog(b *testing.B) {
 		New().String(text)
 	}
 }
+
+func TestASecretIsFoundBelowItsNameAndThroughAnyDepthOfEscapes(t *testing.T) {
+	for secret, templates := range map[string][]string{
+		"tr0ub4dor":    {"accessCode: |\n  §\nnext: 1", "db:\n  password: >-\r\n    §\r\n  user: a", "password:\n  §", "apiKey:\t§\nb", "{\"password\":\t\"§\"}"},
+		"+14155550124": {"call\n§\nnow", "tel:\t§"},
+	} {
+		for _, template := range templates {
+			for range 3 {
+				if got, want := New().String(strings.ReplaceAll(template, "§", secret)), strings.ReplaceAll(template, "§", Mask); got != want {
+					t.Errorf("\n got %s\nwant %s", got, want)
+				}
+				template = strconv.Quote(template)
+			}
+		}
+	}
+	for _, text := range []string{"password:\n  type: string", "token:\n  - read", "  secret: |\n  other: 12ab34"} {
+		if got := New().String(text); got != text {
+			t.Errorf("%q became %q", text, got)
+		}
+	}
+}

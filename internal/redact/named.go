@@ -207,6 +207,9 @@ func (a *assignment) readValue(from int) bool {
 	if at == len(text) || at > from && text[a.name.End] == '=' {
 		return false // NAME= with nothing is empty, whatever the next word is.
 	}
+	if a.tie == colon && a.syntax == Prose && a.readBlock(at) {
+		return true
+	}
 	opened, closer := skip(text, at, `\`), ""
 	switch {
 	case opened < len(text) && strings.IndexByte("\"'`", text[opened]) >= 0:

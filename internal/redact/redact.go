@@ -75,7 +75,7 @@ func (r *Redactor) currentForms() []string {
 }
 
 func (r *Redactor) find(text string) []Span {
-	return append(r.findSecrets(text), findByPattern(text, personalPatterns)...)
+	return append(r.findSecrets(text), findPersonal(text)...)
 }
 
 // Secrets masks the secrets in a text, and leaves its personal ids.

@@ -141,29 +141,13 @@ func (s *session) waitForOutbound(ctx context.Context, want outboundCriteria) (b
 		return reply, ifUncaught(verdict.ReasonScriptError, fmt.Errorf(
 			"the flow wrote to %s with the kind %s, and waits there with the kind %s: %w", want.Conversation.ID, kind, want.Conversation.Kind, err))
 	}
+	if said := s.inOtherCase(want.TextIncludes); isTimeout(err) && said != "" {
+		return reply, ifUncaught(verdict.ReasonScriptError, fmt.Errorf("the wait is for %q, and the file itself has it as %q: %w", want.TextIncludes, said, err))
+	}
 	if meant := spelling.SlipOf(want.Conversation.ID, s.writtenTo()); isTimeout(err) && meant != "" {
 		return reply, ifUncaught(verdict.ReasonScriptError, fmt.Errorf("the flow wrote to %s, and waits in %s: %w", meant, want.Conversation.ID, err))
 	}
 	return reply, err
-}
-
-func (s *session) writtenTo() (conversations []string) {
-	for _, m := range s.transcript(unused{}, transcriptFilter{Direction: bus.DirectionInbound}) {
-		conversations = append(conversations, m.Conversation.ID)
-	}
-	return conversations
-}
-
-// otherKind returns the kind with which the flow has written to a conversation, unless it ever used the given one.
-func (s *session) otherKind(conversation bus.Conversation) (kind bus.Kind) {
-	for _, m := range s.snapshot().Messages {
-		if m.Direction == bus.DirectionInbound && m.Conversation.ID == conversation.ID {
-			if kind = m.Conversation.Kind; !differs(conversation.Kind, kind) {
-				return ""
-			}
-		}
-	}
-	return kind
 }
 
 type quietOptions struct {

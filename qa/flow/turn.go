@@ -61,11 +61,11 @@ func (s *session) runTurn(ctx context.Context, written *catalog.Turn) error {
 	t.implyExpectation(written)
 	for _, stage := range []func(context.Context) error{t.refuseHopeless, t.prepare, t.send, t.finish, t.judgeChat, t.judgeWork, t.awaitLater} {
 		if err := stage(ctx); err != nil {
-			return err
+			return t.blameSlips(ctx, err)
 		}
 	}
 	s.stimuli.markChecked()
-	return nil
+	return t.blameSlips(ctx, nil)
 }
 
 // newWord has only letters and digits, which no channel takes for markup.

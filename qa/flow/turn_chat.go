@@ -68,6 +68,13 @@ func (t *turn) unmet(all, replies []bus.Message) error {
 			return expected("no message that includes %q", text)
 		}
 	}
+	for _, source := range x.NoMatches {
+		if forbidden, err := pattern.Alone().Compile(source); err != nil {
+			return mistake("noMatch: %v", err)
+		} else if slices.ContainsFunc(all, func(m bus.Message) bool { return forbidden.MatchString(m.Text) }) {
+			return expected("no message that matches %s", source)
+		}
+	}
 	var texts []string
 	var files []bus.Attachment
 	for _, reply := range replies {

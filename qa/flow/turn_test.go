@@ -17,6 +17,7 @@ func TestATurnIsJudgedOnItsOwnReplies(t *testing.T) {
 		"{text: one}":            "+two",
 		"{includes: [one, Two]}": `includes "Two"; the bot said "one", then "two"`,
 		"{matches: '^two'}":      "matches ^two",
+		"{noMatch: 'T[w]O'}":     "no message that matches T[w]O",
 		"{excludes: two}":        `no message that includes "two"`,
 		"{in: bob}":              "expected a reply in bob",
 		"{attachment: image/}":   "expected an attachment image/",
@@ -47,5 +48,20 @@ func TestATurnThatTheMocksScriptDecidesIsAMistake(t *testing.T) {
 		l := newLab(t)
 		l.mock = mock{}
 		expect(t, l.runFile(t.Context(), t, "chat: ["+turn+"]"), verdict.Error, want)
+	}
+}
+
+func TestASlipInAPathOrAnAgentIsAMistake(t *testing.T) {
+	const write = "model: [{call: {tool: write, args: {path: notes/todo.md, content: a}}}, one]"
+	for turn, want := range map[string]string{
+		write + ", expect: {file: note/todo.md}":                                                "makes the file notes/todo.md, and this turn names note/todo.md",
+		write + ", expect: {noFile: note/todo.md}":                                              "makes the file notes/todo.md",
+		"model: [{call: {tool: read, args: {path: doc/policy.md}}}, one], expect: {replies: 2}": "makes the file docs/policy.md",
+		"expect: {agent: main, replies: 2}":                                                     "the agent main, which the Gateway does not have",
+	} {
+		l := newLab(t)
+		l.answer = func(bus.Message) { l.say("one") }
+		l.call = func(string, map[string]any) (any, error) { return `{"agents": [{"id": "qa"}], "sessions": []}`, nil }
+		expect(t, l.runFile(t.Context(), t, "files: {docs/policy.md: a}\nchat: [{from: alice, say: hi, "+turn+"}]"), verdict.Error, want)
 	}
 }

@@ -99,6 +99,7 @@ func rewrite(tree *ast.Program, use Use) error {
 	if err := firstMisuse(own); err != nil {
 		return err
 	}
+	guardOrder(own, use)
 	if use == AsAssertion {
 		guardFields(own)
 		guardEquality(own)

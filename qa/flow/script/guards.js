@@ -19,6 +19,9 @@
     for (const name of ["includes", "startsWith", "endsWith", "indexOf", "lastIndexOf", "match", "matchAll", "search"]) {
       replace(String.prototype, name, (original) => function (sought, position) {
         if (sought === undefined || sought === null) throw new TypeError(`${name} was given ${sought} to look for`);
+        if (Array.isArray(sought) ? sought.length !== 1 : String(sought) === "[object Object]" && typeof sought === "object") {
+          throw new TypeError(`${name} was given a list or a map to look for in a text: look for each text by itself`);
+        }
         const result = original.call(this, sought, position);
         if (result === true && sought.length >= PHRASE_LENGTH) found(String(this));
         return result;
@@ -143,6 +146,11 @@
           if (left === undefined && right === undefined && !known) throw new TypeError("both sides of a comparison are undefined");
           refuseWholeWithText(left, right);
           return left === right;
+        },
+        equal: (/** @type {unknown} */ left, /** @type {unknown} */ right) => (refuseWholeWithText(left, right), left === right),
+        number(/** @type {unknown} */ value) {
+          if (Number.isNaN(value)) throw new TypeError("NaN is compared, which is neither more nor less than anything");
+          return value;
         },
         differ: (/** @type {unknown} */ left, /** @type {unknown} */ right) => (refuseWholeWithText(left, right), left !== right),
       },

@@ -1,8 +1,6 @@
 package script
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -20,6 +18,7 @@ const guardName = "__guard"
 
 var (
 	predicateTakers = []string{"some", "every", "filter", "find", "findLast", "findIndex", "findLastIndex"}
+	textFinders     = []string{"includes", "startsWith", "endsWith"}
 	indexFinders    = []string{"indexOf", "lastIndexOf", "findIndex", "findLastIndex", "search"}
 )
 
@@ -91,93 +90,6 @@ func eachTested(condition *ast.Expression, last bool, visit func(part *ast.Expre
 	visit(condition, last)
 }
 
-// misuse says why a part of a condition cannot be meant as one, or returns nil.
-func misuse(part ast.Expression) error {
-	switch n := part.(type) {
-	case *ast.AssignExpression:
-		if n.Operator == token.ASSIGN {
-			return errors.New("a condition assigns with =, where === compares")
-		}
-	case *ast.StringLiteral:
-		if n.Value != "" {
-			return fmt.Errorf("the text %s is tested, which always counts as true", n.Literal)
-		}
-	case *ast.BinaryExpression:
-		return cmp.Or(neverEqual(n, n.Left, n.Right), neverEqual(n, n.Right, n.Left))
-	case *ast.RegExpLiteral:
-		return fmt.Errorf("the pattern %s is tested, which always counts as true: call its test method", n.Literal)
-	}
-	if method := methodOf(part); slices.Contains(indexFinders, method) {
-		return fmt.Errorf("the result of %s is tested, and -1 counts as true: compare it with -1", method)
-	}
-	return nil
-}
-
-// isComparison says whether an operator gives true or false for two values.
-func isComparison(operator token.Token) bool {
-	return isOrdering(operator) || slices.Contains([]token.Token{token.EQUAL, token.NOT_EQUAL, token.STRICT_EQUAL, token.STRICT_NOT_EQUAL}, operator)
-}
-
-func isOrdering(operator token.Token) bool {
-	return slices.Contains([]token.Token{token.LESS, token.LESS_OR_EQUAL, token.GREATER, token.GREATER_OR_EQUAL}, operator)
-}
-
-// misgrouped says why an operator does not get the operands that its author meant, or returns nil.
-func misgrouped(n *ast.BinaryExpression) error {
-	_, rightIsText := n.Right.(*ast.StringLiteral)
-	_, rightIsNumber := n.Right.(*ast.NumberLiteral)
-	needsValue := isOrdering(n.Operator) || isComparison(n.Operator) && (rightIsText || rightIsNumber) || n.Operator == token.IN || n.Operator == token.INSTANCEOF
-	switch left := n.Left.(type) {
-	case *ast.StringLiteral:
-		if left.Value != "" && (n.Operator == token.LOGICAL_OR || n.Operator == token.LOGICAL_AND) {
-			return fmt.Errorf("the text %s is tested, which always counts as true: check for each text by itself", left.Literal)
-		}
-	case *ast.UnaryExpression:
-		if left.Operator == token.NOT && needsValue {
-			return fmt.Errorf("! applies before %s, which then compares true or false: write !(a %[1]s b)", n.Operator)
-		}
-	case *ast.BinaryExpression:
-		if isComparison(left.Operator) && needsValue {
-			return fmt.Errorf("the true or false of %s is compared again by %s: join two comparisons with &&", left.Operator, n.Operator)
-		}
-	}
-	return nil
-}
-
-// refuseMisgrouped returns the first such mistake anywhere in the code.
-func refuseMisgrouped(tree any) error {
-	for _, n := range jsparse.Collect[*ast.BinaryExpression](tree) {
-		if err := misgrouped(n); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// neverEqual says why a comparison of a value with a literal always comes out the same, or returns nil.
-func neverEqual(comparison *ast.BinaryExpression, value, literal ast.Expression) error {
-	strict := comparison.Operator == token.STRICT_EQUAL || comparison.Operator == token.STRICT_NOT_EQUAL
-	if _, null := literal.(*ast.NullLiteral); null && strict && slices.Contains([]string{"find", "findLast"}, methodOf(value)) {
-		return errors.New("the result of find is compared with null, and it gives undefined when it finds nothing")
-	}
-	switch literal.(type) {
-	case *ast.ArrayLiteral, *ast.ObjectLiteral:
-		if strict {
-			return errors.New("a list or a map that is written out is never equal to another: compare their JSON.stringify")
-		}
-	}
-	field, isField := value.(*ast.DotExpression)
-	text, isText := literal.(*ast.StringLiteral)
-	if !isField || !isText || !strict && comparison.Operator != token.EQUAL && comparison.Operator != token.NOT_EQUAL {
-		return nil
-	}
-	name := field.Identifier.Name.String()
-	if owner, ok := field.Left.(*ast.DotExpression); ok && owner.Identifier.Name == "conversation" {
-		name = "conversation." + name
-	}
-	return CheckChoice(name, text.Value.String())
-}
-
 // choices are the only values of these fields of a message.
 var choices = map[string][]string{"direction": {"inbound", "outbound"}, "conversation.kind": {"direct", "channel", "group"}}
 
@@ -189,22 +101,17 @@ func CheckChoice(field, value string) error {
 	return nil
 }
 
-// firstMisuse returns the first misuse in a condition.
-func firstMisuse(condition *ast.Expression) (err error) {
-	eachTested(condition, true, func(part *ast.Expression, _ bool) {
-		if err == nil {
-			err = misuse(*part)
-		}
-	})
-	return err
-}
-
-// guardCondition makes a condition throw when it tests what is always true.
+// guardCondition makes a condition throw when it tests what is always true or always false.
 func guardCondition(condition *ast.Expression) error {
 	if err := firstMisuse(condition); err != nil {
 		return err
 	}
 	eachTested(condition, true, func(part *ast.Expression, last bool) {
+		if n, ok := (*part).(*ast.BinaryExpression); ok {
+			if guard, strict := map[token.Token]unistring.String{token.STRICT_EQUAL: "equal", token.STRICT_NOT_EQUAL: "differ"}[n.Operator]; strict {
+				*part = guardCall(n.Idx0(), guard, n.Left, n.Right)
+			}
+		}
 		if !last {
 			_, isCall := (*part).(*ast.CallExpression)
 			at := (*part).Idx0()
@@ -220,18 +127,28 @@ func guardPredicates(tree any) error {
 		if !slices.Contains(predicateTakers, methodOf(call)) || len(call.ArgumentList) == 0 {
 			continue
 		}
-		if arrow, ok := call.ArgumentList[0].(*ast.ArrowFunctionLiteral); ok {
-			if body, ok := arrow.Body.(*ast.ExpressionBody); ok {
-				if err := guardCondition(&body.Expression); err != nil {
-					return err
-				}
+		var body any
+		switch function := call.ArgumentList[0].(type) {
+		case *ast.ArrowFunctionLiteral:
+			body = function.Body
+		case *ast.FunctionLiteral:
+			body = function.Body
+		}
+		switch body := body.(type) {
+		case *ast.ExpressionBody:
+			if err := guardCondition(&body.Expression); err != nil {
+				return err
+			}
+		case *ast.BlockStatement:
+			if len(jsparse.Collect[*ast.ReturnStatement](body))+len(jsparse.Collect[*ast.ThrowStatement](body)) == 0 {
+				return fmt.Errorf("the function given to %s has braces and no return, so it never holds", methodOf(call))
 			}
 		}
 	}
 	return nil
 }
 
-// guardEquality makes an assertion throw when it finds two missing values equal, or compares a whole message with a text.
+// guardEquality makes an assertion throw when it finds two missing values equal.
 func guardEquality(assertion *ast.Expression) {
 	isUndefined := func(side ast.Expression) bool {
 		name, named := side.(*ast.Identifier)
@@ -240,9 +157,7 @@ func guardEquality(assertion *ast.Expression) {
 	}
 	eachTested(assertion, true, func(part *ast.Expression, _ bool) {
 		n, ok := (*part).(*ast.BinaryExpression)
-		if ok && n.Operator == token.STRICT_NOT_EQUAL {
-			*part = guardCall(n.Idx0(), "differ", n.Left, n.Right)
-		} else if ok && n.Operator == token.STRICT_EQUAL && !isUndefined(n.Left) && !isUndefined(n.Right) {
+		if ok && n.Operator == token.STRICT_EQUAL && !isUndefined(n.Left) && !isUndefined(n.Right) {
 			args := []ast.Expression{n.Left, n.Right}
 			for _, side := range args {
 				if field, ok := side.(*ast.DotExpression); ok {
@@ -254,4 +169,22 @@ func guardEquality(assertion *ast.Expression) {
 			*part = guardCall(n.Idx0(), "same", args...)
 		}
 	})
+}
+
+// guardOrder makes a comparison with NaN throw where its false could let a check hold: in a branch's condition, or after a not.
+func guardOrder(condition *ast.Expression, use Use) {
+	guard := func(part *ast.Expression, _ bool) {
+		if n, ok := (*part).(*ast.BinaryExpression); ok && isOrdering(n.Operator) {
+			n.Left, n.Right = guardCall(n.Idx0(), "number", n.Left), guardCall(n.Idx0(), "number", n.Right)
+		}
+	}
+	if use == AsCondition {
+		eachTested(condition, true, guard)
+		return
+	}
+	for _, n := range jsparse.Collect[*ast.UnaryExpression](*condition) {
+		if n.Operator == token.NOT {
+			eachTested(&n.Operand, false, guard)
+		}
+	}
 }

@@ -87,6 +87,7 @@ func TestAHelperThatIsLackingFailsLintAndRefusesNoRun(t *testing.T) {
 func TestWhatOpenClawRunsIsOnlyWarnedAbout(t *testing.T) {
 	for _, tc := range []struct{ text, want string }{
 		{actions("assert: {expr: env, message: {expr: 'a b'}}"), "syntax error"},
+		{`chat: [{say: hi, expect: {excludes: 'PIN \d{4}'}}]`, "only matches and noMatch take a pattern"},
 		{actions("if: {expr: env.live, then: [{assert: a b}]}"), "only if a run gets here"},
 		{actions("if: {expr: env.live, then: [{call: frobnicate}]}"), `unknown helper "frobnicate"`},
 		{actions("assert: {expr: env, message: {expr: recentOutboundSumary(state)}}"), `did you mean "recentOutboundSummary"?`},

@@ -45,7 +45,9 @@ type Expectation struct {
 	// Text is the whole of the replies, with a line end between two.
 	Text                        string
 	Includes, Excludes, Matches []string
-	Replies                     *int
+	// NoMatches are patterns that no message of the turn may match.
+	NoMatches []string
+	Replies   *int
 	// In is where the replies go, if not to the turn's own place. Its Room may be the id of a person.
 	In Place
 	// Attachments are file names, or the starts of MIME types.

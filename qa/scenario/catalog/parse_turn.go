@@ -78,7 +78,7 @@ func readExpectation(e entry) (x Expectation) {
 		}
 		return x
 	}
-	if !e.closedObject("text", "includes", "excludes", "matches", "replies", "in", "attachment", "reaction", "agent",
+	if !e.closedObject("text", "includes", "excludes", "matches", "noMatch", "replies", "in", "attachment", "reaction", "agent",
 		"tool", "noTool", "approval", "file", "noFile", "modelGets", "modelLacks", "later") {
 		return x
 	}
@@ -91,7 +91,7 @@ func readExpectation(e entry) (x Expectation) {
 	x = Expectation{
 		Text: e.get("text").words(), Includes: all("includes"), Excludes: all("excludes"), Matches: all("matches"), In: readPlace(e.get("in")),
 		Attachments: all("attachment"), Reaction: e.get("reaction").words(), Agent: e.get("agent").words(), Tools: all("tool"), NoTools: all("noTool"),
-		ModelGets: all("modelGets"), ModelLacks: all("modelLacks"),
+		NoMatches: all("noMatch"), ModelGets: all("modelGets"), ModelLacks: all("modelLacks"),
 	}
 	if replies := e.get("replies"); replies.present() {
 		if x.Replies = new(replies.integer(0, 1000)); *x.Replies == 0 && (x.ChecksText() || x.Attachments != nil) {
