@@ -8,10 +8,12 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
 	"github.com/clawqa/clawqa/api/v1alpha1"
+	"github.com/clawqa/clawqa/internal/testing/labtest"
 	"github.com/clawqa/clawqa/qa/openclaw"
 	"github.com/clawqa/clawqa/qa/openclaw/mergepatch"
 	"github.com/clawqa/clawqa/qa/openclaw/userconfig"
@@ -172,4 +174,22 @@ agents: {defaults: {userTimezone: Europe/Paris, model: {fallbacks: [openai/gpt-5
 tools: {alsoAllow: [order_status, message]}
 logging: {level: debug}
 `)).expectPass(t)
+}
+
+// The configs are read from the docs of the installed Gateway.
+func TestOpenClawsExampleConfigsPassTheirOwnPack(t *testing.T) {
+	page, err := os.ReadFile(filepath.Join(labtest.Install(t, "").Dir, "docs", "gateway", "configuration-examples.md"))
+	examples := regexp.MustCompile("(?s)```json5\n(.*?)```").FindAllSubmatch(page, -1)
+	if err != nil || len(examples) < 10 {
+		t.Fatalf("the page has %d examples: %v", len(examples), err)
+	}
+	for i, example := range examples {
+		t.Run(fmt.Sprint(i), func(t *testing.T) {
+			config := filepath.Join(t.TempDir(), openclaw.ConfigFile)
+			if err := os.WriteFile(config, example[1], 0o600); err != nil {
+				t.Fatal(err)
+			}
+			clawqa(t, "run --local --config "+config).expectPass(t)
+		})
+	}
 }

@@ -106,6 +106,10 @@ func (o *runOptions) localSession(cmd *cobra.Command) (*suite.Session, func() (p
 	if err != nil {
 		return nil, nil, err
 	}
+	if fit := local.LabsThatFit(o.suite.Spec.Concurrency); fit < o.suite.Spec.Concurrency {
+		o.suite.Spec.Concurrency = fit
+		_, _ = fmt.Fprintf(o.display, "The free memory allows a concurrency of %d\n", fit)
+	}
 	checkouts := &local.Checkouts{Progress: o.display}
 	checkouts.SecretsDir, _ = cmd.Flags().GetString(gitSecretsFlag)
 	session := &suite.Session{

@@ -27,6 +27,8 @@ func init() {
 	if len(os.Args) != 3 || os.Args[0] != spawnedName {
 		return
 	}
+	// If memory runs out, Linux is to kill a lab and not the user's real bot. Other systems have no such file.
+	_ = os.WriteFile("/proc/self/oom_score_adj", []byte("1000"), 0o600)
 	if err := serveParent(os.Args[1], os.Args[2]); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)

@@ -1,0 +1,22 @@
+package local
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+)
+
+func TestNoMoreLabsRunThanTheFreeMemoryHolds(t *testing.T) {
+	for kiB, want := range map[string]int32{"900000": 1, "3300000": 2, "64000000": 4} {
+		proc := t.TempDir()
+		if err := os.WriteFile(filepath.Join(proc, "meminfo"), []byte("MemAvailable: "+kiB+" kB\n"), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		if got := labsThatFit(proc, 4); got != want {
+			t.Errorf("%s KiB hold %d labs, want %d", kiB, got, want)
+		}
+	}
+	if got := labsThatFit(t.TempDir(), 4); got != 4 {
+		t.Errorf("a machine that does not tell holds %d labs", got)
+	}
+}
