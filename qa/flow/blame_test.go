@@ -131,6 +131,10 @@ func TestAMessageThatAStarvedGatewayLostIsNeitherAFailureNorASilence(t *testing.
 	for _, wait := range []string{"{waitForNoOutbound: {quietMs: 1}}", "{waitForOutbound: {timeoutMs: 1}}"} {
 		expectError(t, l.run(t, ask, wait), verdict.ReasonGatewayStarved, "too busy")
 	}
+	// Other work than the turn may have met the lock.
+	lose := l.answer
+	l.answer = func(m bus.Message) { lose(m); l.say("one") }
+	expect(t, l.run(t, ask, "{waitForOutbound: {}}", "{waitForNoOutbound: {quietMs: 1, sinceIndex: 1}}"), verdict.Passed)
 }
 
 type mock provider.Misses

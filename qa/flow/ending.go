@@ -10,6 +10,7 @@ import (
 
 	"github.com/clawqa/clawqa/internal/text"
 	"github.com/clawqa/clawqa/qa/transport"
+	"github.com/clawqa/clawqa/qa/transport/bus"
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 
@@ -139,13 +140,17 @@ func (s *session) explain(ctx context.Context, failure error) error {
 	return fmt.Errorf("%w\n%s%s", failure, verdict.AccountOpening, strings.Join(slices.Compact(account), "\n"))
 }
 
-// refuseStarvedTurn returns an Error if the Gateway has lost work since the flow's last message for want of CPU time.
+// refuseStarvedTurn returns an Error if the Gateway has lost the turn of the flow's last message for want of CPU time.
 func (s *session) refuseStarvedTurn() error {
 	sent, logs := s.stimuli.last(), s.logs()
-	if problem := s.profile().Log.StarvedTurn.FindString(logs[min(sent.logLength, len(logs)):]); problem != "" && sent.text != "" {
+	if problem := s.profile().Log.StarvedTurn.FindString(logs[min(sent.logLength, len(logs)):]); problem != "" && sent.text != "" && !s.wasAnswered(sent) {
 		return verdict.Failuref(verdict.ReasonGatewayStarved, "the Gateway lost a turn, as it does on a machine that is too busy: it logged %q", problem)
 	}
 	return nil
+}
+
+func (s *session) wasAnswered(sent stimulus) bool {
+	return slices.ContainsFunc(sentAfter(s.snapshot(), sent.cursor), func(m bus.Message) bool { return !s.isNotice(m) })
 }
 
 // recentMessageLog returns the last lines of the log that say what became of the flow's latest messages.

@@ -193,7 +193,7 @@ func (s *session) refuseLostMessage() error {
 		return err
 	}
 	sent, logs := s.stimuli.last(), s.logs()
-	if problem := s.profile().Log.LostMessage.FindString(logs[min(sent.logLength, len(logs)):]); problem != "" && sent.to != "" {
+	if problem := s.profile().Log.LostMessage.FindString(logs[min(sent.logLength, len(logs)):]); problem != "" && sent.to != "" && !s.wasAnswered(sent) {
 		return verdict.Failuref(verdict.ReasonTransportUnavailable, "the silence proves nothing, since the channel's plugin may have lost the message: it logged %q", problem)
 	}
 	return nil
