@@ -15,9 +15,10 @@ var postID = regexp.MustCompile(`^call_?mock_?post`)
 
 // takePost removes from this turn the result of the call that posted its reply, which no rule is to see.
 func (r *request) takePost() (tried, worked bool) {
+	tool, _ := wording.PostCall("")
 	for i, it := range slices.Backward(r.items) {
 		switch {
-		case it.kind == toolResult && postID.MatchString(it.callID):
+		case it.kind == toolResult && it.tool == tool && postID.MatchString(it.callID):
 			r.items = slices.Delete(r.items, i, i+1)
 			return true, !it.looksFailed()
 		case it.kind == userMessage && !wording.FollowUp.MatchString(it.text):

@@ -27,3 +27,9 @@ func TestAReplyGoesByTheMessageToolOnlyWhereNothingElsePosts(t *testing.T) {
 		}
 	}
 }
+
+func TestAToolWhoseNameStartsWithPostIsNoPost(t *testing.T) {
+	c := newChat(t, "rules: [{match: {prompt: count}, calls: [{tool: postgres__query}], reply: '{{toolOutput}}'}]")
+	c.outputs = map[string]string{"postgres__query": "7 rows"}
+	equal(t, "reply", "7 rows", c.say("count").Reply)
+}
