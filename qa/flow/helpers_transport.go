@@ -137,14 +137,17 @@ func (s *session) waitForOutbound(ctx context.Context, want outboundCriteria) (b
 			!differs(want.SenderID, m.SenderID) && !differs(want.ThreadID, m.ThreadID) && strings.Contains(m.Text, want.TextIncludes) &&
 			(want.MimeType == "" || slices.ContainsFunc(m.Attachments, func(file bus.Attachment) bool { return strings.HasPrefix(file.MimeType, want.MimeType) })), nil
 	})
-	if kind := s.otherKind(want.Conversation); isTimeout(err) && kind != "" {
+	if !isTimeout(err) {
+		return reply, err
+	}
+	if kind := s.otherKind(want.Conversation); kind != "" {
 		return reply, ifUncaught(verdict.ReasonScriptError, fmt.Errorf(
 			"the flow wrote to %s with the kind %s, and waits there with the kind %s: %w", want.Conversation.ID, kind, want.Conversation.Kind, err))
 	}
-	if said := s.inOtherCase(want.TextIncludes); isTimeout(err) && said != "" {
+	if said := s.inOtherCase(want.TextIncludes); said != "" {
 		return reply, ifUncaught(verdict.ReasonScriptError, fmt.Errorf("the wait is for %q, and the file itself has it as %q: %w", want.TextIncludes, said, err))
 	}
-	if meant := spelling.SlipOf(want.Conversation.ID, s.writtenTo()); isTimeout(err) && meant != "" {
+	if meant := spelling.SlipOf(want.Conversation.ID, s.writtenTo()); meant != "" {
 		return reply, ifUncaught(verdict.ReasonScriptError, fmt.Errorf("the flow wrote to %s, and waits in %s: %w", meant, want.Conversation.ID, err))
 	}
 	return reply, err
