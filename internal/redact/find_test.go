@@ -196,3 +196,17 @@ func TestASecretIsFoundBelowItsNameAndThroughAnyDepthOfEscapes(t *testing.T) {
 		}
 	}
 }
+
+func TestABlockIsMaskedWholeThroughItsQuotesAndBlankLines(t *testing.T) {
+	for _, block := range []string{`tr0ub"4dor`, "{\"user\": \"a\",\n   \"word\": \"tr0ub4dor\"}", "first\n\n  tr0ub4dor", `tr0ub\"4dor`} {
+		for _, after := range []string{"", "\nnext: 1"} {
+			text, want := "password: |\n  "+block+after, "password: |\n  "+Mask+after
+			for range 3 {
+				if got := New().String(text); got != want {
+					t.Errorf("\n got %s\nwant %s", got, want)
+				}
+				text, want = "["+strconv.Quote(text)+`,"kept"]`, "["+strconv.Quote(want)+`,"kept"]`
+			}
+		}
+	}
+}

@@ -41,7 +41,7 @@ func skip(text string, at int, set string) int {
 }
 
 // findNamed finds the values that follow a secret's name.
-func findNamed(text string, syntax Syntax) (spans []Span) {
+func findNamed(text, escaped string, syntax Syntax) (spans []Span) {
 	var previous Span
 	for at := 0; at < len(text); {
 		if !inName(text[at]) {
@@ -54,7 +54,7 @@ func findNamed(text string, syntax Syntax) (spans []Span) {
 		}
 		at = name.End
 		if tied, from := tieAfter(text, name); tied != untied && name.End-name.Start <= maxNameBytes {
-			a := assignment{text: text, syntax: syntax, name: name, tie: tied}
+			a := assignment{text: text, escaped: escaped, syntax: syntax, name: name, tie: tied}
 			if a.judgeName(previous) && a.readValue(from) {
 				secret := a.isSecret()
 				if secret {
@@ -150,12 +150,13 @@ func pairedValue(rest string) int {
 
 // assignment is a name and what follows it.
 type assignment struct {
-	text        string
-	syntax      Syntax
-	name, value Span
-	tie         tie
-	level       secrecy
-	quoted      bool
+	// escaped is the text as it came, with any escapes of its line ends.
+	text, escaped string
+	syntax        Syntax
+	name, value   Span
+	tie           tie
+	level         secrecy
+	quoted        bool
 	// afterScheme is true for what follows a word such as Bearer.
 	afterScheme bool
 }

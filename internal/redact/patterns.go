@@ -21,35 +21,36 @@ const (
 type Span struct{ Start, End int }
 
 // Find returns what has the name, the place or the shape of a credential. It leaves personal ids, which in a config are policy.
-func Find(text string, syntax Syntax) []Span {
-	return throughEscapes(text, func(text string) []Span {
-		return slices.Concat(findShapes(text), findPrivateKeys(text), findInURLs(text), findNamed(text, syntax), findByPattern(text, commandPatterns))
-	})
+func Find(text string, syntax Syntax) []Span { return findCredentials(readingsOf(text), syntax) }
+
+func findCredentials(readings []string, syntax Syntax) (spans []Span) {
+	for _, text := range readings {
+		spans = slices.Concat(spans, findShapes(text), findPrivateKeys(text), findInURLs(text), findNamed(text, readings[0], syntax), findByPattern(text, commandPatterns))
+	}
+	return spans
 }
 
 // PersonalIDs masks only phone numbers and WhatsApp addresses.
-func PersonalIDs(text string) string { return Replace(text, findPersonal(text), Mask) }
+func PersonalIDs(text string) string { return Replace(text, findPersonal(readingsOf(text)), Mask) }
 
-func findPersonal(text string) []Span {
-	return throughEscapes(text, func(text string) []Span { return findByPattern(text, personalPatterns) })
+func findPersonal(readings []string) (spans []Span) {
+	for _, text := range readings {
+		spans = append(spans, findByPattern(text, personalPatterns)...)
+	}
+	return spans
 }
 
 var escapedSpace = regexp.MustCompile(`\\+[nrt]`)
 
-// throughEscapes searches a text as it is, and as it was before JSON escaped its tabs and line ends, however often.
-func throughEscapes(text string, find func(string) []Span) []Span {
-	spans := find(text)
-	// Each escape keeps its length, so that the places are those of the text.
-	plain := escapedSpace.ReplaceAllStringFunc(text, func(escape string) string {
+// readingsOf returns a text as it is, and as it was before JSON escaped its tabs and line ends, however often.
+// Each escape keeps its length, so that a place in one reading is the same place in the other.
+func readingsOf(text string) []string {
+	return slices.Compact([]string{text, escapedSpace.ReplaceAllStringFunc(text, func(escape string) string {
 		if strings.HasSuffix(escape, "t") {
 			return strings.Repeat("\t", len(escape))
 		}
 		return strings.Repeat("\r", len(escape)-1) + "\n"
-	})
-	if plain != text {
-		spans = append(spans, find(plain)...)
-	}
-	return spans
+	})})
 }
 
 // pattern masks its groups that match. Lines that lack all of its clues skip the expression, which is slow.

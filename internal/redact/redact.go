@@ -75,14 +75,17 @@ func (r *Redactor) currentForms() []string {
 }
 
 func (r *Redactor) find(text string) []Span {
-	return append(r.findSecrets(text), findPersonal(text)...)
+	readings := readingsOf(text)
+	return append(r.findSecrets(readings), findPersonal(readings)...)
 }
 
 // Secrets masks the secrets in a text, and leaves its personal ids.
-func (r *Redactor) Secrets(text string) string { return Replace(text, r.findSecrets(text), Mask) }
+func (r *Redactor) Secrets(text string) string {
+	return Replace(text, r.findSecrets(readingsOf(text)), Mask)
+}
 
-func (r *Redactor) findSecrets(text string) []Span {
-	spans := Find(text, Prose)
+func (r *Redactor) findSecrets(readings []string) []Span {
+	text, spans := readings[0], findCredentials(readings, Prose)
 	for _, form := range r.currentForms() {
 		for from := 0; ; {
 			i := strings.Index(text[from:], form)

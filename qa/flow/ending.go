@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -142,15 +143,20 @@ func (s *session) explain(ctx context.Context, failure error) error {
 
 // refuseStarvedTurn returns an Error if the Gateway has lost the turn of the flow's last message for want of CPU time.
 func (s *session) refuseStarvedTurn() error {
-	sent, logs := s.stimuli.last(), s.logs()
-	if problem := s.profile().Log.StarvedTurn.FindString(logs[min(sent.logLength, len(logs)):]); problem != "" && sent.text != "" && !s.wasAnswered(sent) {
+	if problem := s.loggedInsteadOfAnswer(s.profile().Log.StarvedTurn); problem != "" && s.stimuli.last().text != "" {
 		return verdict.Failuref(verdict.ReasonGatewayStarved, "the Gateway lost a turn, as it does on a machine that is too busy: it logged %q", problem)
 	}
 	return nil
 }
 
-func (s *session) wasAnswered(sent stimulus) bool {
-	return slices.ContainsFunc(sentAfter(s.snapshot(), sent.cursor), func(m bus.Message) bool { return !s.isNotice(m) })
+// loggedInsteadOfAnswer returns what the Gateway has logged of a problem since the flow's last message, unless it answered that message.
+func (s *session) loggedInsteadOfAnswer(problem *regexp.Regexp) string {
+	sent, logs := s.stimuli.last(), s.logs()
+	found := problem.FindString(logs[min(sent.logLength, len(logs)):])
+	if found == "" || slices.ContainsFunc(sentAfter(s.snapshot(), sent.cursor), func(m bus.Message) bool { return !s.isNotice(m) }) {
+		return ""
+	}
+	return found
 }
 
 // recentMessageLog returns the last lines of the log that say what became of the flow's latest messages.

@@ -192,8 +192,7 @@ func (s *session) refuseLostMessage() error {
 	if err := s.refuseStarvedTurn(); err != nil {
 		return err
 	}
-	sent, logs := s.stimuli.last(), s.logs()
-	if problem := s.profile().Log.LostMessage.FindString(logs[min(sent.logLength, len(logs)):]); problem != "" && sent.to != "" && !s.wasAnswered(sent) {
+	if problem := s.loggedInsteadOfAnswer(s.profile().Log.LostMessage); problem != "" && s.stimuli.last().to != "" {
 		return verdict.Failuref(verdict.ReasonTransportUnavailable, "the silence proves nothing, since the channel's plugin may have lost the message: it logged %q", problem)
 	}
 	return nil

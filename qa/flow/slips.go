@@ -83,6 +83,9 @@ func pathsOf(calls []catalog.ModelCall, written bool) (paths []string) {
 
 // blameSlips returns the author's mistake behind a turn's outcome, or else that outcome.
 func (t *turn) blameSlips(ctx context.Context, outcome error) error {
+	if outcome == nil && len(t.Expect.NoFiles) == 0 {
+		return nil
+	}
 	written, given := t.ownFiles()
 	if outcome == nil {
 		return t.misspeltPath(t.Expect.NoFiles, written)
