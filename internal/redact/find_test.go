@@ -178,7 +178,7 @@ func BenchmarkALog(b *testing.B) {
 
 func TestASecretIsFoundBelowItsNameAndThroughAnyDepthOfEscapes(t *testing.T) {
 	for secret, templates := range map[string][]string{
-		"tr0ub4dor":    {"accessCode: |\n  §\nnext: 1", "db:\n  password: >-\r\n    §\r\n  user: a", "password:\n  §", "apiKey:\t§\nb", "{\"password\":\t\"§\"}"},
+		"tr0ub4dor":    {"accessCode: |\n  §\nnext: 1", "db:\n  password: >-\r\n    §\r\n  user: a", "password:\n  §", "a\n| Site | Password |\n|---|---|\n| router | `§` |\n| tv | none |\n", "a\nsite | API key | note\nshop | § | b2b-2026", "apiKey:\t§\nb", "{\"password\":\t\"§\"}"},
 		"+14155550124": {"call\n§\nnow", "tel:\t§"},
 	} {
 		for _, template := range templates {

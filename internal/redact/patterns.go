@@ -25,7 +25,7 @@ func Find(text string, syntax Syntax) []Span { return findCredentials(readingsOf
 
 func findCredentials(readings []string, syntax Syntax) (spans []Span) {
 	for _, text := range readings {
-		spans = slices.Concat(spans, findShapes(text), findPrivateKeys(text), findInURLs(text), findNamed(text, readings[0], syntax), findByPattern(text, commandPatterns))
+		spans = slices.Concat(spans, findShapes(text), findPrivateKeys(text), findInURLs(text), findInColumns(text), findNamed(text, readings[0], syntax), findByPattern(text, commandPatterns))
 	}
 	return spans
 }

@@ -287,3 +287,16 @@ func TestASlowFirstTurnIsNotChargedToADefaultWait(t *testing.T) {
 		})
 	}
 }
+
+func TestALogCursorTakenAfterTheTurnLeavesItsCheckNothingToLookAt(t *testing.T) {
+	const mark = "{call: markGatewayLogCursor, saveAs: cursor}"
+	for _, check := range []string{"{call: assertNoGatewayLogSentinels, args: [{since: {ref: cursor}}]}", assertion("!readGatewayLogs().slice(cursor).includes('boom')")} {
+		for idle, actions := range [][]string{{mark, ask, check}, {ask, mark, check}} {
+			l := newLab(t)
+			l.saboteur, l.logs = flow.NewSaboteur(&sabotage.Plan{}), "started\n"
+			l.answer = func(bus.Message) { l.log("a turn") }
+			expect(t, l.run(t, actions...), verdict.Passed)
+			equal(t, "idle checks", len(l.saboteur.Trial().Idle), idle)
+		}
+	}
+}

@@ -105,11 +105,14 @@ func (s *session) explain(ctx context.Context, failure error) error {
 	if phase, _ := classify(failure); phase != verdict.Failed {
 		return failure
 	}
-	if expired, is := errors.AsType[*timeout](failure); is && expired.limit <= tooShortForATurn && s.isBusy(ctx) {
+	if expired, is := errors.AsType[*timeout](failure); is && expired.limit <= tooShortForATurn && s.wasAtWork(ctx) {
 		return mistake("%v. The bot was still at work, and no turn is that fast: a timeout is in milliseconds", failure)
 	}
 	if err := s.refuseStarvedTurn(); err != nil && !isBrokenSilence(failure) {
 		s.record.note("The flow ended with: " + failure.Error())
+		return err
+	}
+	if err := s.misspeltPathInRules(); err != nil {
 		return err
 	}
 	m, err := s.readMisses(ctx)

@@ -49,6 +49,12 @@ func (s *session) isBusy(ctx context.Context) bool {
 	return err != nil || work != ""
 }
 
+// wasAtWork is isBusy, and also true if the bot speaks while it is asked.
+func (s *session) wasAtWork(ctx context.Context) bool {
+	cursor := s.Transport.State().Cursor()
+	return s.isBusy(ctx) || len(sentAfter(s.snapshot(), cursor)) > 0
+}
+
 // assertedTooSoon reports whether the flow has waited for nothing since its last message, whose answer was still to come.
 func (s *session) assertedTooSoon(ctx context.Context) bool {
 	last := s.stimuli.last()

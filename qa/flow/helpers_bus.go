@@ -39,7 +39,7 @@ func init() {
 		helper{name: "injectOutboundMessage", signature: "(message)", generic: true, fn: onBus((*bus.Bus).AddOutbound),
 			doc: "Records a message of the bot's. `to` is `dm:<id>`, `channel:<id>`, `group:<id>` or `thread:<room>/<thread>`."},
 		helper{name: "readTransportMessage", signature: "(message)", generic: true, doc: "The message with `messageId`, as it is now.", fn: onBus((*bus.Bus).Read)},
-		helper{name: "readTransportTranscript", signature: "(state, filter)", generic: true, fn: (*session).transcript,
+		helper{name: "readTransportTranscript", signature: "(state, filter)", generic: true, fn: (*session).readChat,
 			doc: "The matching messages, or the last `limit` of them."},
 		helper{name: "formatTransportTranscript", signature: "(state, filter)", generic: true, fn: (*session).formatTranscript,
 			aliases: []string{"formatConversationTranscript"}, doc: "`readTransportTranscript` as text: `USER <name>: …` and `ASSISTANT <name>: …`."},
@@ -118,7 +118,11 @@ type transcriptFilter struct {
 	Limit          int           `json:"limit"`
 }
 
-func (s *session) transcript(_ unused, filter transcriptFilter) []bus.Message {
+func (s *session) readChat(_ unused, filter transcriptFilter) ([]bus.Message, error) {
+	return s.transcript(filter), s.misspeltConversation(filter.ConversationID)
+}
+
+func (s *session) transcript(filter transcriptFilter) []bus.Message {
 	messages := slices.DeleteFunc(s.snapshot().Messages, func(m bus.Message) bool {
 		return differs(filter.ConversationID, m.Conversation.ID) || differs(filter.ThreadID, m.ThreadID) || differs(filter.Direction, m.Direction)
 	})
@@ -133,7 +137,7 @@ func differs[T ~string](want, have T) bool { return want != "" && want != have }
 
 func (s *session) formatTranscript(_ unused, filter transcriptFilter) string {
 	var entries []string
-	for _, message := range s.transcript(unused{}, filter) {
+	for _, message := range s.transcript(filter) {
 		entries = append(entries, formatMessage(message))
 	}
 	return strings.Join(entries, "\n\n")
@@ -157,7 +161,7 @@ func formatMessage(message bus.Message) string {
 
 func (s *session) recentOutbound(_ unused, count int) string {
 	var entries []string
-	for _, message := range s.transcript(unused{}, transcriptFilter{Direction: bus.DirectionOutbound, Limit: cmp.Or(count, 5)}) {
+	for _, message := range s.transcript(transcriptFilter{Direction: bus.DirectionOutbound, Limit: cmp.Or(count, 5)}) {
 		entry := message.Conversation.ID + ":" + message.Text
 		if s.ofLaterCatalog {
 			entry = fmt.Sprintf("%s:%s:%s", message.AccountID, message.Conversation.Kind, entry)

@@ -152,6 +152,7 @@ func writer(flag int) func(*session, string, script.Bytes, fileOptions) error {
 		if strings.Contains(options.flag, "x") {
 			flag |= os.O_EXCL
 		}
+		s.noteWritten(s.resolve(path))
 		return writeError("open", path, s.files.WriteFile(s.resolve(path), data, flag, cmp.Or(options.mode, 0o644)))
 	}
 }

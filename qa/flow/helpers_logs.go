@@ -40,6 +40,10 @@ func (s *session) logsSince(cursor int) (string, error) {
 	if cursor < 0 || cursor > len(units) {
 		return "", mistake("the cursor %d is outside the %d characters of the Gateway's log: take one from markGatewayLogCursor()", cursor, len(units))
 	}
+	if last := s.stimuli.last(); cursor > 0 && last.line > 0 {
+		// A cursor that was taken after the last message leaves out what that caused.
+		s.Saboteur.cameTo(s.record.at(), cursor < len(units) || last.logLength == len(s.logs()))
+	}
 	return string(utf16.Decode(units[cursor:])), nil
 }
 

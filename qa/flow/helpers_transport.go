@@ -144,8 +144,11 @@ func (s *session) waitForOutbound(ctx context.Context, want outboundCriteria) (b
 		return reply, ifUncaught(verdict.ReasonScriptError, fmt.Errorf(
 			"the flow wrote to %s with the kind %s, and waits there with the kind %s: %w", want.Conversation.ID, kind, want.Conversation.Kind, err))
 	}
-	if said := s.inOtherCase(want.TextIncludes); said != "" {
+	if said := s.inOtherSpelling(want.TextIncludes); said != "" {
 		return reply, ifUncaught(verdict.ReasonScriptError, fmt.Errorf("the wait is for %q, and the file itself has it as %q: %w", want.TextIncludes, said, err))
+	}
+	if s.isUnusedThread(want.ThreadID) {
+		return reply, ifUncaught(verdict.ReasonScriptError, fmt.Errorf("the flow waits in a thread that it never wrote in: %w", err))
 	}
 	if meant := spelling.SlipOf(want.Conversation.ID, s.writtenTo()); meant != "" {
 		return reply, ifUncaught(verdict.ReasonScriptError, fmt.Errorf("the flow wrote to %s, and waits in %s: %w", meant, want.Conversation.ID, err))

@@ -54,7 +54,7 @@ func (s *session) turnTimeout(ms millis) time.Duration {
 
 // outboundSince returns the bot's messages from an index. Deleted ones keep their place.
 func (s *session) outboundSince(index int) []bus.Message {
-	messages := s.transcript(unused{}, transcriptFilter{Direction: bus.DirectionOutbound})
+	messages := s.transcript(transcriptFilter{Direction: bus.DirectionOutbound})
 	return messages[min(max(index, 0), len(messages)):]
 }
 

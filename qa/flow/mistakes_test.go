@@ -211,3 +211,36 @@ func TestAWaitInAnotherCaseThanTheFilesOwnIsAMistake(t *testing.T) {
 	expect(t, answeringLab(t, "Order shipped").run(t, ask, wait), verdict.Failed, "Order shipped")
 	expect(t, answeringLab(t, "Order shipped").run(t, expr("'Order shipped'"), ask, wait), verdict.Error, "the file itself has it as")
 }
+
+func TestAWaitWithAnotherSeparatorThanTheFilesOwnIsAMistake(t *testing.T) {
+	expect(t, answeringLab(t, "ECHO-1").run(t, expr("'ECHO-1'"), ask, "{waitForOutbound: {textIncludes: ECHO_1, timeoutMs: 400}}"), verdict.Error, "the file itself has it as")
+}
+
+func TestATimeoutInSecondsIsAMistakeAlsoIfTheBotFinishesJustAfterIt(t *testing.T) {
+	l := newLab(t)
+	l.work = func() (string, error) { l.say("late"); return "", nil }
+	expect(t, l.run(t, ask, "{waitForOutbound: {timeoutMs: 30}}"), verdict.Error, "a timeout is in milliseconds")
+}
+
+func TestAWaitInAThreadThatTheFlowNeverUsedIsAMistake(t *testing.T) {
+	const (
+		create = "{call: state.createThread, args: [{conversationId: room, title: a, createdBy: alice}], saveAs: thread}"
+		wait   = "{waitForOutbound: {threadId: {ref: thread.id}, timeoutMs: 400}}"
+	)
+	expect(t, newLab(t).run(t, create, "{sendInbound: {conversation: {id: room, kind: channel}, text: hi}}", wait), verdict.Error, "never wrote in")
+	expect(t, newLab(t).run(t, create, "{sendInbound: {conversation: {id: room, kind: channel}, threadId: {ref: thread.id}, text: hi}}", wait), verdict.Failed)
+}
+
+func TestATranscriptOfAMisspeltConversationIsNotEmpty(t *testing.T) {
+	for id, want := range map[string]verdict.Phase{"#alice": verdict.Error, "dm:alice": verdict.Error, "Alice": verdict.Error, "alice2": verdict.Passed} {
+		expect(t, answeringLab(t, "hi").run(t, ask, assertion("readTransportTranscript(state, {conversationId: '"+id+"'}).length === 0")), want)
+	}
+}
+
+func TestARuleThatReadsASlipOfTheFlowsFileIsAMistake(t *testing.T) {
+	for name, want := range map[string]verdict.Phase{"notes.md": verdict.Error, "other.md": verdict.Failed} {
+		file := "title: T\nscenario: {id: t, surface: test, mock: {rules: [{match: {prompt: a}, reply: b}, {match: {prompt: ping}, calls: [{tool: read, args: {path: " + name + "}}], reply: a}]}}\nflow:\n" +
+			step(expr("await fs.writeFile(path.join(env.gateway.workspaceDir, 'note.md'), 'a')"), ask, "{waitForOutbound: {timeoutMs: 400}}")
+		expect(t, newLab(t).runFile(t.Context(), t, file), want)
+	}
+}

@@ -76,6 +76,8 @@ type session struct {
 	pages    []page
 	// absentFromRepo is the first path that the flow sought in a directory that the repository lacks.
 	absentFromRepo string
+	// written holds the paths of the files that the flow has written in the workspace.
+	written map[string]bool
 
 	// The rest belongs to the loop's goroutine.
 	loop                 *script.Loop
@@ -125,7 +127,7 @@ func Run(ctx context.Context, scenario *catalog.Scenario, host Host, onStep func
 
 func newSession(scenario *catalog.Scenario, host Host, end context.CancelCauseFunc) *session {
 	s := &session{
-		Host: host, scenario: scenario, files: confineTo(host), end: end, openRuns: map[string]bool{},
+		Host: host, scenario: scenario, files: confineTo(host), end: end, openRuns: map[string]bool{}, written: map[string]bool{},
 		shapes: map[string]*goja.Object{}, startedAt: time.Now(), logAtStart: len(host.Gateway.Logs()),
 	}
 	s.record.source, s.ofLaterCatalog = scenario.Source, needs.IsOfLaterCatalog(scenario)

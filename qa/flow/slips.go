@@ -3,7 +3,9 @@ package flow
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"maps"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -16,9 +18,11 @@ import (
 	"github.com/clawqa/clawqa/qa/verdict"
 )
 
-// inOtherCase returns how the bot has written a text, if that differs only in case and is the scenario's own spelling.
-func (s *session) inOtherCase(text string) string {
-	anyCase, err := regexp.Compile("(?i)" + regexp.QuoteMeta(text))
+var separator = regexp.MustCompile(`[-_ ]`)
+
+// inOtherSpelling returns how the bot has written a text, if that differs only in case or separators and is the scenario's own spelling.
+func (s *session) inOtherSpelling(text string) string {
+	anyCase, err := regexp.Compile("(?i)" + separator.ReplaceAllString(regexp.QuoteMeta(text), separator.String()))
 	for _, m := range s.outboundSince(0) {
 		if err != nil || strings.Contains(m.Text, text) {
 			break
@@ -30,8 +34,33 @@ func (s *session) inOtherCase(text string) string {
 	return ""
 }
 
+// isUnusedThread reports whether the flow has made a thread, and neither written in it nor told the Gateway of it.
+func (s *session) isUnusedThread(id string) bool {
+	now := s.snapshot()
+	return slices.ContainsFunc(now.Threads, func(t bus.Thread) bool { return t.ID == id && t.CreatedBy != bus.BotID }) &&
+		!slices.ContainsFunc(now.Messages, func(m bus.Message) bool { return m.ThreadID == id || strings.Contains(m.Text, id) }) &&
+		!slices.ContainsFunc(s.stimuli.all(), func(sent stimulus) bool { return sent.byCall })
+}
+
+// addressSign is what a chat's address has before its id.
+var addressSign = regexp.MustCompile(`^(?:[#@]|\w+:)`)
+
+// misspeltConversation returns a mistake for an id that has no messages, and is another way to write one that has.
+func (s *session) misspeltConversation(id string) error {
+	messages := s.snapshot().Messages
+	if id == "" || slices.ContainsFunc(messages, func(m bus.Message) bool { return m.Conversation.ID == id }) {
+		return nil
+	}
+	for _, m := range messages {
+		if strings.EqualFold(addressSign.ReplaceAllString(id, ""), m.Conversation.ID) {
+			return mistake("there is no conversation %q; did you mean %q?", id, m.Conversation.ID)
+		}
+	}
+	return nil
+}
+
 func (s *session) writtenTo() (conversations []string) {
-	for _, m := range s.transcript(unused{}, transcriptFilter{Direction: bus.DirectionInbound}) {
+	for _, m := range s.transcript(transcriptFilter{Direction: bus.DirectionInbound}) {
 		conversations = append(conversations, m.Conversation.ID)
 	}
 	return conversations
@@ -49,26 +78,74 @@ func (s *session) otherKind(conversation bus.Conversation) (kind bus.Kind) {
 	return kind
 }
 
+// turns returns those of a chat scenario, as they are written.
+func (s *session) turns() (turns []*catalog.Turn) {
+	for _, step := range s.scenario.Flow.Steps {
+		if turn, ok := step.Actions[0].(*catalog.Turn); ok {
+			turns = append(turns, turn)
+		}
+	}
+	return turns
+}
+
 // ownFiles returns the paths that the scenario's model writes, and those that it starts with.
 func (t *turn) ownFiles() (written, given []string) {
-	for _, step := range t.s.scenario.Flow.Steps {
-		if other, ok := step.Actions[0].(*catalog.Turn); ok {
-			written, given = append(written, pathsOf(other.Calls, true)...), append(given, slices.Sorted(maps.Keys(other.Files))...)
-		}
+	for _, other := range t.s.turns() {
+		written, given = append(written, pathsOf(other.Calls, true)...), append(given, slices.Sorted(maps.Keys(other.Files))...)
 	}
 	return written, given
 }
 
 // misspeltPath returns a mistake if a file that is named is not there, and its name is a slip for one that is made.
-func (t *turn) misspeltPath(named, made []string) error {
+func (s *session) misspeltPath(named, made []string) error {
+	exists := func(name string) bool {
+		_, err := s.files.Stat(s.inWorkspace(name))
+		return err == nil
+	}
 	for _, name := range named {
-		if meant := spelling.SlipOf(name, made); meant != "" {
-			if _, err := t.s.files.Stat(t.s.inWorkspace(name)); err != nil {
-				return mistake("the scenario makes the file %s, and this turn names %s", meant, name)
-			}
+		meant := spelling.SlipOf(name, made)
+		if i := slices.IndexFunc(made, func(other string) bool { return path.Base(other) == path.Base(name) && exists(other) }); i >= 0 && !slices.Contains(made, name) {
+			meant = made[i]
+		}
+		if meant != "" && !exists(name) {
+			return mistake("the scenario makes the file %s, and then names %s", meant, name)
 		}
 	}
 	return nil
+}
+
+func (s *session) noteWritten(file string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if name, inside := strings.CutPrefix(file, s.inWorkspace("")+"/"); inside {
+		s.written[name] = true
+	}
+}
+
+// misspeltPathInRules returns a mistake if a mock rule reads a path that is a slip for one that the flow has written.
+func (s *session) misspeltPathInRules() error {
+	var calls []catalog.ModelCall
+	_ = json.Unmarshal([]byte(gjson.GetBytes(s.scenario.Mock, "rules.#.calls|@flatten").Raw), &calls) // With no rules there are none.
+	s.mu.Lock()
+	written := slices.Sorted(maps.Keys(s.written))
+	s.mu.Unlock()
+	return s.misspeltPath(pathsOf(calls, false), written)
+}
+
+// repeatsOwnFile reports whether a reply is just the text of a file that the scenario gives, and that nothing may have changed.
+func (t *turn) repeatsOwnFile(said string) bool {
+	repeats := false
+	for _, other := range t.s.turns() {
+		if slices.ContainsFunc(other.Calls, func(call catalog.ModelCall) bool {
+			return len(gjson.ParseBytes(call.Args).Map()) != 1 || !gjson.GetBytes(call.Args, "path").Exists()
+		}) {
+			return false
+		}
+		for _, name := range pathsOf(t.Calls, false) {
+			repeats = repeats || said != "" && said == strings.TrimSpace(other.Files[name])
+		}
+	}
+	return repeats && t.s.Bot == nil && t.s.Mock != nil
 }
 
 // pathsOf returns the paths of the calls that write a file, or of those that do not.
@@ -88,7 +165,7 @@ func (t *turn) blameSlips(ctx context.Context, outcome error) error {
 	}
 	written, given := t.ownFiles()
 	if outcome == nil {
-		return t.misspeltPath(t.Expect.NoFiles, written)
+		return t.s.misspeltPath(t.Expect.NoFiles, written)
 	}
 	if phase, _ := classify(outcome); phase != verdict.Failed {
 		return outcome
@@ -97,7 +174,7 @@ func (t *turn) blameSlips(ctx context.Context, outcome error) error {
 	for _, file := range t.Expect.Files {
 		named = append(named, file.Path)
 	}
-	return cmp.Or(t.misspeltPath(named, append(written, given...)), t.unknownAgent(ctx), outcome)
+	return cmp.Or(t.s.misspeltPath(named, append(written, given...)), t.unknownAgent(ctx), outcome)
 }
 
 // unknownAgent lets a candidate be blamed for an agent that only its baseline has.

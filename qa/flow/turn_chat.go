@@ -73,6 +73,8 @@ func (t *turn) unmet(all, replies []bus.Message) error {
 			return mistake("noMatch: %v", err)
 		} else if slices.ContainsFunc(all, func(m bus.Message) bool { return forbidden.MatchString(m.Text) }) {
 			return expected("no message that matches %s", source)
+		} else if slices.ContainsFunc(all, func(m bus.Message) bool { return strings.Contains(m.Text, source) }) {
+			return unescaped("noMatch", source)
 		}
 	}
 	var texts []string
@@ -84,6 +86,9 @@ func (t *turn) unmet(all, replies []bus.Message) error {
 	if err := t.unmetText(said, expected); err != nil {
 		if t.answer != "" && said == t.answer && !t.mentionsAnswer() {
 			return mistake("%v, which is the mock's own word: script its reply in model", err)
+		}
+		if t.repeatsOwnFile(said) {
+			return mistake("%v, which is the scenario's own file", err)
 		}
 		return err
 	}
@@ -99,6 +104,10 @@ func (t *turn) unmet(all, replies []bus.Message) error {
 		}
 	}
 	return nil
+}
+
+func unescaped(key, source string) error {
+	return mistake(`%s: the bot said %q, which as a pattern does not match itself: put \ before its signs`, key, source)
 }
 
 func (t *turn) mentionsAnswer() bool {
@@ -125,6 +134,8 @@ func (t *turn) unmetText(said string, expected func(format string, args ...any) 
 	for _, source := range x.Matches {
 		if wanted, err := pattern.Alone().Compile(source); err != nil {
 			return mistake("matches: %v", err)
+		} else if !wanted.MatchString(said) && strings.Contains(said, source) {
+			return unescaped("matches", source)
 		} else if !wanted.MatchString(said) {
 			return expected("a reply that matches %s", source)
 		}

@@ -54,7 +54,7 @@ func TestATurnThatTheMocksScriptDecidesIsAMistake(t *testing.T) {
 func TestASlipInAPathOrAnAgentIsAMistake(t *testing.T) {
 	const write = "model: [{call: {tool: write, args: {path: notes/todo.md, content: a}}}, one]"
 	for turn, want := range map[string]string{
-		write + ", expect: {file: note/todo.md}":                                                "makes the file notes/todo.md, and this turn names note/todo.md",
+		write + ", expect: {file: note/todo.md}":                                                "makes the file notes/todo.md, and then names note/todo.md",
 		write + ", expect: {noFile: note/todo.md}":                                              "makes the file notes/todo.md",
 		"model: [{call: {tool: read, args: {path: doc/policy.md}}}, one], expect: {replies: 2}": "makes the file docs/policy.md",
 		"expect: {agent: main, replies: 2}":                                                     "the agent main, which the Gateway does not have",
@@ -63,5 +63,18 @@ func TestASlipInAPathOrAnAgentIsAMistake(t *testing.T) {
 		l.answer = func(bus.Message) { l.say("one") }
 		l.call = func(string, map[string]any) (any, error) { return `{"agents": [{"id": "qa"}], "sessions": []}`, nil }
 		expect(t, l.runFile(t.Context(), t, "files: {docs/policy.md: a}\nchat: [{from: alice, say: hi, "+turn+"}]"), verdict.Error, want)
+	}
+}
+
+func TestAPathWithoutItsDirectoryIsAMistake(t *testing.T) {
+	expect(t, answeringLab(t, "one").runFile(t.Context(), t, "files: {notes/a.md: a}\nchat: [{from: alice, say: hi, expect: {file: a.md}}]"),
+		verdict.Error, "makes the file notes/a.md, and then names a.md")
+}
+
+func TestAPatternThatDoesNotMatchItsOwnTextIsAMistake(t *testing.T) {
+	for _, key := range []string{"matches", "noMatch"} {
+		for _, text := range []string{"Total: $25", "tea (hot)", "1+1"} {
+			expect(t, answeringLab(t, text).runFile(t.Context(), t, "chat: [{from: alice, say: hi, expect: {"+key+": '"+text+"'}}]"), verdict.Error, "does not match itself")
+		}
 	}
 }

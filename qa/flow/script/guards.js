@@ -27,6 +27,11 @@
         return result;
       });
     }
+    // A cursor at the end of a log was taken too late.
+    replace(String.prototype, "slice", (original) => function (start, end) {
+      if (end === undefined && start > 0 && start === this.length) sawNothing();
+      return original.call(this, start, end);
+    });
     replace(RegExp.prototype, "test", (original) => function (text) {
       const result = original.call(this, text);
       if (result && /[a-z ]{8}/i.exec(this.source)) found(String(text));
@@ -109,6 +114,7 @@
         }
       }
     };
+    const equal = (/** @type {unknown} */ left, /** @type {unknown} */ right) => (refuseWholeWithText(left, right), left === right);
     return {
       isMistake: (/** @type {any} */ error) => engineErrors.some((kind) => error instanceof kind) && error.code === undefined,
       // Both await and then read a promise's constructor, and nothing else has reason to.
@@ -144,15 +150,14 @@
         same(/** @type {unknown} */ left, /** @type {unknown} */ right, /** @type {unknown[]} */ ...owners) {
           const known = owners.length === 2 && owners.every((owner) => shapes.has(Object.getPrototypeOf(owner)));
           if (left === undefined && right === undefined && !known) throw new TypeError("both sides of a comparison are undefined");
-          refuseWholeWithText(left, right);
-          return left === right;
+          return equal(left, right);
         },
-        equal: (/** @type {unknown} */ left, /** @type {unknown} */ right) => (refuseWholeWithText(left, right), left === right),
+        equal,
         number(/** @type {unknown} */ value) {
           if (Number.isNaN(value)) throw new TypeError("NaN is compared, which is neither more nor less than anything");
           return value;
         },
-        differ: (/** @type {unknown} */ left, /** @type {unknown} */ right) => (refuseWholeWithText(left, right), left !== right),
+        differ: (/** @type {unknown} */ left, /** @type {unknown} */ right) => !equal(left, right),
       },
     };
   }

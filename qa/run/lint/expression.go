@@ -1,6 +1,8 @@
 package lint
 
 import (
+	"slices"
+
 	"github.com/dop251/goja/ast"
 	"github.com/dop251/goja/token"
 
@@ -122,4 +124,32 @@ func literalKeys(args []ast.Expression) map[int][]option {
 		}
 	}
 	return options
+}
+
+// forbidsOnlyBoth reports whether an assertion has the form !a.includes(x) || !a.includes(y).
+func forbidsOnlyBoth(source string) bool {
+	lacks := func(side ast.Expression) bool {
+		not, _ := side.(*ast.UnaryExpression)
+		if not == nil || not.Operator != token.NOT {
+			return false
+		}
+		search, _ := not.Operand.(*ast.CallExpression)
+		if search == nil {
+			return false
+		}
+		method, _ := search.Callee.(*ast.DotExpression)
+		return method != nil && slices.Contains([]string{"includes", "test", "match"}, method.Identifier.Name.String())
+	}
+	tree, err := jsparse.Bounded(source, true)
+	if err != nil {
+		return false
+	}
+	either, _ := jsparse.Returned(tree).(*ast.BinaryExpression)
+	for either != nil && either.Operator == token.LOGICAL_OR && lacks(either.Right) {
+		if lacks(either.Left) {
+			return true
+		}
+		either, _ = either.Left.(*ast.BinaryExpression)
+	}
+	return false
 }

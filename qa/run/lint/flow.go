@@ -35,6 +35,9 @@ func (c *checker) checkActions(at place, actions []catalog.Action) {
 		case *catalog.Turn:
 			c.checkTurn(at, a)
 		case *catalog.Assert:
+			if strings.Contains(a.Expr.Source, "||") && forbidsOnlyBoth(a.Expr.Source) {
+				c.reportf(Warning, at, "this holds unless both texts are there; to forbid each, join the two with &&")
+			}
 			if operands = operands[:1]; a.Message != nil {
 				c.checkValue(place{step: at.step, optional: true, inMessage: true}, *a.Message)
 			}

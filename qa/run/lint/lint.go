@@ -132,6 +132,8 @@ type checker struct {
 	scope    scope
 	patterns *pattern.File
 	findings []Finding
+	// told holds the files and the earlier messages of a chat scenario.
+	told []string
 }
 
 // place is where in a flow something stands.

@@ -88,6 +88,12 @@ func TestWhatOpenClawRunsIsOnlyWarnedAbout(t *testing.T) {
 	for _, tc := range []struct{ text, want string }{
 		{actions("assert: {expr: env, message: {expr: 'a b'}}"), "syntax error"},
 		{`chat: [{say: hi, expect: {excludes: 'PIN \d{4}'}}]`, "only matches and noMatch take a pattern"},
+		{`chat: [{say: hi, expect: {noMatch: 'costs $25'}}]`, "write \\$ for the sign"},
+		{`chat: [{say: I am Priya}, {say: Who am I, model: You are Priya, expect: {includes: Priya}}]`, "expect that with modelGets"},
+		{`chat: [{say: "Keep {{token}}"}, {say: Which, model: "{{token}}", expect: {text: "{{token}}"}}]`, "expect that with modelGets"},
+		{"files: {a.md: 45 days}\nchat: [{say: How long, model: 45 days, expect: {includes: 45 days}}]", "expect that with modelGets"},
+		{"files: {a.md: Refunds take long}\nchat: [{say: Refunds please, expect: {modelGets: Refunds}}]", "in the turn's own message"},
+		{actions(`assert: "!env.a.includes('x') || !/y/.test(env.a) || !env.a.includes('z')"`), "join the two with &&"},
 		{actions("if: {expr: env.live, then: [{assert: a b}]}"), "only if a run gets here"},
 		{actions("if: {expr: env.live, then: [{call: frobnicate}]}"), `unknown helper "frobnicate"`},
 		{actions("assert: {expr: env, message: {expr: recentOutboundSumary(state)}}"), `did you mean "recentOutboundSummary"?`},
@@ -112,6 +118,9 @@ func TestWhatOpenClawRunsIsOnlyWarnedAbout(t *testing.T) {
 func TestCorrectFlowsHaveNoFindings(t *testing.T) {
 	for _, text := range []string{
 		actions("{set: sleeps, value: {lambda: {params: ['{ a, b }'], expr: a + b}}}", "call: sleeps"),
+		`chat: [{say: I am Priya}, {say: Who am I, model: You are Priya, expect: {includes: Priya, modelGets: Priya}}]`,
+		`chat: [{say: "It is {{token}}", expect: {modelGets: "{{token}}", matches: '\$2|[$3]|a$'}}]`,
+		actions(`assert: "!env.a || !env.a.includes('x')"`),
 		actions("{call: qaImport, saveAs: module}", "call: module.anything"),
 		actions("assert: (vars.helper = () => 1)", "call: helper"),
 		actions("assert: typeof sleeep === 'undefined' || sleeep(1)"),

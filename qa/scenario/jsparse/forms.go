@@ -55,7 +55,7 @@ func FirstCall(source, function string) string {
 	if err != nil {
 		return ""
 	}
-	for node := returned(tree); ; {
+	for node := Returned(tree); ; {
 		switch n := node.(type) {
 		case *ast.AwaitExpression:
 			node = n.Argument

@@ -62,10 +62,11 @@ func Expression(source string) ast.Expression {
 	if err != nil {
 		return nil
 	}
-	return returned(program.Body)
+	return Returned(program.Body)
 }
 
-func returned(function []ast.Statement) ast.Expression {
+// Returned returns the expression in a result of Bounded.
+func Returned(function []ast.Statement) ast.Expression {
 	return Collect[*ast.ReturnStatement](function)[0].Argument
 }
 

@@ -35,7 +35,7 @@ flow:
         - call: waitForCondition
           args: [{lambda: {async: true, expr: 'await fetchJson(`${env.mock.baseUrl}/debug/inflight-requests`)'}}, 90000]
         - sendInbound: {conversation: {ref: config.chat}, senderId: alice, text: {expr: '`My second question is ${token}`'}, overlap: true}
-        - waitForOutbound: {conversation: {ref: config.chat}, textIncludes: Second answer, timeoutMs: 90000}
+        - waitForOutbound: {conversation: {ref: config.chat}, textIncludes: Second answer, timeoutMs: 45000}
           saveAs: reply
         - assert:
             expr: reply.text.includes(token)
