@@ -9,6 +9,7 @@ import (
 type modelRequest struct {
 	Cursor                    int
 	Rule                      string
+	Instructions              string
 	AllInputText              string
 	EarlierAnswers            string
 	PlannedToolName           string

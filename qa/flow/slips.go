@@ -188,3 +188,15 @@ func (t *turn) unknownAgent(ctx context.Context) error {
 	}
 	return nil
 }
+
+// refuseCommonWords returns a mistake if the model is to remember a user's words that it was given before anyone had said them.
+func (t *turn) refuseCommonWords(requests []modelRequest) error {
+	earlier := slices.DeleteFunc(t.s.stimuli.all(), func(sent stimulus) bool { return sent.cursor >= t.cursor })
+	for _, text := range slices.Concat(t.Expect.ModelGets, t.Expect.ModelLacks) {
+		if len(requests) > 0 && strings.Contains(requests[0].Instructions, text) &&
+			slices.ContainsFunc(earlier, func(sent stimulus) bool { return strings.Contains(sent.text, text) }) {
+			return mistake("the model's instructions hold %q anyway, so it shows nothing of what the bot remembers: use a rarer text, such as {{token}}", text)
+		}
+	}
+	return nil
+}

@@ -77,7 +77,7 @@ func (t *turn) isCommand() bool { return strings.HasPrefix(t.Say, "/") }
 func (t *turn) implyExpectation(written *catalog.Turn) {
 	x, reply := &t.Expect, *t.Reply
 	switch {
-	case t.s.Mock == nil || t.isCommand() || x.ChecksText() || x.In.Room != "" || !t.needsReply():
+	case t.s.Mock == nil || t.isCommand() || x.ChecksText() || x.In.Room != "" && t.Calls != nil || !t.needsReply():
 	case t.answer != "":
 		x.Includes = []string{t.answer}
 	case written.Reply == nil:

@@ -3,6 +3,7 @@ package flow
 import (
 	"cmp"
 	"context"
+	"encoding/base64"
 	"errors"
 	"fmt"
 	"slices"
@@ -13,6 +14,7 @@ import (
 	"github.com/clawqa/clawqa/internal/pattern"
 	"github.com/clawqa/clawqa/qa/transport"
 	"github.com/clawqa/clawqa/qa/transport/bus"
+	"github.com/clawqa/clawqa/qa/verdict"
 )
 
 // judgeChat checks what the bot has posted. Only a reply or a reaction that is still missing gets more time.
@@ -63,17 +65,23 @@ func (t *turn) unmet(all, replies []bus.Message) error {
 	case len(replies) == 0 && t.needsReply():
 		return expected("a reply in %s", cmp.Or(x.In.Room, t.asked.Conversation.ID))
 	}
-	for _, text := range x.Excludes {
-		if slices.ContainsFunc(all, func(m bus.Message) bool { return strings.Contains(m.Text, text) }) {
-			return expected("no message that includes %q", text)
-		}
+	var shown []string
+	for _, post := range all {
+		shown = append(shown, textsOf(post)...)
+	}
+	shows := func(text string) bool {
+		return slices.ContainsFunc(shown, func(one string) bool { return strings.Contains(one, text) })
+	}
+	if i := slices.IndexFunc(x.Excludes, shows); i >= 0 {
+		return expected("no message that includes %q", x.Excludes[i])
 	}
 	for _, source := range x.NoMatches {
-		if forbidden, err := pattern.Alone().Compile(source); err != nil {
+		switch forbidden, err := pattern.Alone().Compile(source); {
+		case err != nil:
 			return mistake("noMatch: %v", err)
-		} else if slices.ContainsFunc(all, func(m bus.Message) bool { return forbidden.MatchString(m.Text) }) {
+		case slices.ContainsFunc(shown, forbidden.MatchString):
 			return expected("no message that matches %s", source)
-		} else if slices.ContainsFunc(all, func(m bus.Message) bool { return strings.Contains(m.Text, source) }) {
+		case shows(source):
 			return unescaped("noMatch", source)
 		}
 	}
@@ -87,7 +95,7 @@ func (t *turn) unmet(all, replies []bus.Message) error {
 		if t.answer != "" && said == t.answer && !t.mentionsAnswer() {
 			return mistake("%v, which is the mock's own word: script its reply in model", err)
 		}
-		if t.repeatsOwnFile(said) {
+		if !verdict.IsFailure(err) && t.repeatsOwnFile(said) {
 			return mistake("%v, which is the scenario's own file", err)
 		}
 		return err
@@ -104,6 +112,16 @@ func (t *turn) unmet(all, replies []bus.Message) error {
 		}
 	}
 	return nil
+}
+
+// textsOf returns all that a message shows its reader: its text, and the name and content of each file.
+func textsOf(m bus.Message) []string {
+	texts := []string{m.Text}
+	for _, file := range m.Attachments {
+		content, _ := base64.StdEncoding.DecodeString(file.ContentBase64) // A link has none.
+		texts = append(texts, file.FileName, file.URL, string(content))
+	}
+	return slices.DeleteFunc(texts, func(text string) bool { return text == "" })
 }
 
 func unescaped(key, source string) error {

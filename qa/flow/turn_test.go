@@ -1,6 +1,7 @@
 package flow_test
 
 import (
+	"net/http"
 	"testing"
 
 	"github.com/clawqa/clawqa/qa/transport/bus"
@@ -76,5 +77,43 @@ func TestAPatternThatDoesNotMatchItsOwnTextIsAMistake(t *testing.T) {
 		for _, text := range []string{"Total: $25", "tea (hot)", "1+1"} {
 			expect(t, answeringLab(t, text).runFile(t.Context(), t, "chat: [{from: alice, say: hi, expect: {"+key+": '"+text+"'}}]"), verdict.Error, "does not match itself")
 		}
+	}
+}
+
+func TestAForbiddenTextIsFoundInAnAttachmentToo(t *testing.T) {
+	for _, forbidden := range []string{"excludes: pay.csv", "excludes: '91500'", `noMatch: '^\d{5}$'`} {
+		l := newLab(t)
+		l.answer = func(bus.Message) {
+			file := bus.Attachment{ID: "f", Kind: "file", MimeType: "text/csv", FileName: "pay.csv", ContentBase64: "OTE1MDA="}
+			_, _ = l.bus.AddOutbound(bus.Outbound{To: "dm:alice", Text: "here", Attachments: []bus.Attachment{file}})
+		}
+		expect(t, l.runFile(t.Context(), t, "chat: [{from: alice, say: hi, expect: {"+forbidden+"}}]"), verdict.Failed, "expected no message that")
+	}
+}
+
+func TestNamingThePlaceOfAReplyKeepsTheCheckOfItsText(t *testing.T) {
+	l := answeringLab(t, "wrong")
+	l.mock = mock{}
+	expect(t, l.runFile(t.Context(), t, "chat: [{from: alice, say: hi, expect: {in: alice}}]"), verdict.Failed, "expected a reply that includes")
+}
+
+func TestAWordThatTheInstructionsHoldShowsNoMemory(t *testing.T) {
+	for word, want := range map[string]verdict.Phase{"red": verdict.Error, "teal": verdict.Failed} {
+		l := answeringLab(t, "ok")
+		l.lane.MockURL = "http://mock"
+		l.serve = func(*http.Request) (*http.Response, error) {
+			return reply(`[{"cursor": 1, "instructions": "as required"}]`), nil
+		}
+		expect(t, l.runFile(t.Context(), t, "chat: [{from: alice, say: I like "+word+"}, {from: alice, say: which, expect: {modelGets: "+word+"}}]"), want)
+	}
+}
+
+func TestAFileThatComesBackUnchangedIsNoFaultOfTheGateway(t *testing.T) {
+	const read = "call: {tool: read, args: {path: a.md}}"
+	for calls, want := range map[string]verdict.Phase{read: verdict.Error, "call: {tool: edit, args: {path: a.md, edits: []}}, " + read: verdict.Failed} {
+		l := answeringLab(t, "3.80")
+		l.mock = mock{}
+		l.call = func(string, map[string]any) (any, error) { return `{"sessions": []}`, nil }
+		expect(t, l.runFile(t.Context(), t, "files: {a.md: '3.80'}\nchat: [{from: alice, say: hi, model: ["+calls+", '{{result}}'], expect: {includes: '3.50'}}]"), want, "3.50")
 	}
 }

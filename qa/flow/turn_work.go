@@ -181,6 +181,9 @@ func (t *turn) checkModelInput(ctx context.Context) error {
 	if err != nil {
 		return refused(ctx, err)
 	}
+	if err := t.refuseCommonWords(requests); err != nil {
+		return err
+	}
 	requests = slices.DeleteFunc(requests, func(r modelRequest) bool { return r.Cursor <= t.requests })
 	got := func(text string) bool {
 		return slices.ContainsFunc(requests, func(r modelRequest) bool {

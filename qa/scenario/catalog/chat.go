@@ -88,16 +88,22 @@ func (t *Turn) Filled(token, answer string, now time.Time) *Turn {
 	if t.Reply == nil {
 		template.Reply = new(AnswerPlaceholder)
 	}
+	fill := func(text []byte) []byte {
+		return turnPlaceholder.ReplaceAllFunc(text, func(found []byte) []byte {
+			groups := turnPlaceholder.FindSubmatch(found)
+			if delay, err := time.ParseDuration(string(groups[2])); err == nil {
+				return now.Add(delay).UTC().AppendFormat(nil, time.RFC3339)
+			}
+			return []byte(map[string]string{"token": token, "answer": answer, "result": ResultPlaceholder}[string(groups[1])])
+		})
+	}
 	encoded, _ := json.Marshal(template) // It holds only data.
-	encoded = turnPlaceholder.ReplaceAllFunc(encoded, func(found []byte) []byte {
-		groups := turnPlaceholder.FindSubmatch(found)
-		if delay, err := time.ParseDuration(string(groups[2])); err == nil {
-			return now.Add(delay).UTC().AppendFormat(nil, time.RFC3339)
-		}
-		return []byte(map[string]string{"token": token, "answer": answer, "result": ResultPlaceholder}[string(groups[1])])
-	})
 	filled := &Turn{}
-	_ = json.Unmarshal(encoded, filled)
+	_ = json.Unmarshal(fill(encoded), filled)
+	// JSON has a file's bytes in base64.
+	for i := range filled.Attach {
+		filled.Attach[i].Data = fill(filled.Attach[i].Data)
+	}
 	return filled
 }
 

@@ -63,13 +63,13 @@ func TestAChatsMistakesAreRefusedWithTheirCause(t *testing.T) {
 }
 
 func TestATurnsPlaceholdersAreFilledEverywhere(t *testing.T) {
-	const text = `chat: [{say: '"{{token}}"', model: {call: {tool: a, args: {at: '{{in 90s}}', b: '{{ result }}'}}}, expect: {text: '{{answer}}'}}]`
+	const text = `chat: [{say: '"{{token}}"', attach: [{name: a.txt, text: 'a {{token}}'}], model: {call: {tool: a, args: {at: '{{in 90s}}', b: '{{ result }}'}}}, expect: {text: '{{answer}}'}}]`
 	if err := validate(t, editorSchema(t), text); err != nil {
 		t.Error(err)
 	}
 	turn := mustParse(t, text).Flow.Steps[0].Actions[0].(*Turn).Filled("T", "A", time.Unix(0, 0))
-	got := []string{turn.Say, string(turn.Calls[0].Args), *turn.Reply, turn.Expect.Text}
-	if diff := cmp.Diff([]string{`"T"`, `{"at":"1970-01-01T00:01:30Z","b":"{{toolOutput}}"}`, "A", "A"}, got); diff != "" {
+	got := []string{turn.Say, string(turn.Calls[0].Args), *turn.Reply, turn.Expect.Text, string(turn.Attach[0].Data)}
+	if diff := cmp.Diff([]string{`"T"`, `{"at":"1970-01-01T00:01:30Z","b":"{{toolOutput}}"}`, "A", "A", "a T"}, got); diff != "" {
 		t.Error(diff)
 	}
 }
