@@ -50,6 +50,11 @@ type StandIn interface {
 	Endpoint(baseURL, format string) string
 }
 
+// CatalogMock is a Provider whose default models have other names in OpenClaw's later scenario files.
+type CatalogMock interface {
+	ForLaterCatalog() Provider
+}
+
 // Server is what runs in a lab's provider pod.
 type Server interface {
 	http.Handler

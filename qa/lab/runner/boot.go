@@ -113,6 +113,9 @@ func (l *labParts) resolve(config labapi.Config) (err error) {
 			return fmt.Errorf("read the lab's set-up: %w", err)
 		}
 	}
+	if mock, ok := l.provider.(provider.CatalogMock); ok && l.setup.LaterCatalog {
+		l.provider = mock.ForLaterCatalog()
+	}
 	if _, err = mergepatch.Parse(config.ConfigPatch); err != nil {
 		return fmt.Errorf("configPatch: %w", err)
 	}

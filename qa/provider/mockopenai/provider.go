@@ -15,18 +15,22 @@ const Mode = provider.DefaultMode
 const (
 	primaryModel   = "gpt-5.5"
 	alternateModel = "gpt-5.5-alt"
+	laterModel     = "gpt-5.6-luna"
 	imageModel     = "gpt-image-1"
 )
 
 var (
 	// OpenClaw's later files name the last three.
-	openAIModels    = []string{primaryModel, alternateModel, imageModel, "gpt-5.6-luna", "gpt-5.6-luna-alt", "mock-visible-fallback"}
+	openAIModels    = []string{primaryModel, alternateModel, imageModel, laterModel, laterModel + "-alt", "mock-visible-fallback"}
 	anthropicModels = []string{"claude-opus-4-8", "claude-sonnet-4-6"}
 )
 
 func init() { provider.Register(mock{}) }
 
-type mock struct{}
+type mock struct{ laterCatalog bool }
+
+// ForLaterCatalog implements provider.CatalogMock.
+func (mock) ForLaterCatalog() provider.Provider { return mock{laterCatalog: true} }
 
 func (mock) Mode() string { return Mode }
 
@@ -34,7 +38,10 @@ func (m mock) With(settings provider.Settings) (provider.Provider, error) {
 	return m, provider.Only(settings, Mode)
 }
 
-func (mock) Models() provider.Models {
+func (m mock) Models() provider.Models {
+	if m.laterCatalog {
+		return provider.Models{Primary: Mode + "/" + laterModel, Alternate: Mode + "/" + laterModel + "-alt"}
+	}
 	return provider.Models{Primary: Mode + "/" + primaryModel, Alternate: Mode + "/" + alternateModel}
 }
 

@@ -26,6 +26,9 @@ var ErrFull = errors.New("the conversation is too large to record")
 
 // Bus is safe for concurrent use. Make one with New.
 type Bus struct {
+	// KeyByKind lets users write to conversations of different kinds that share an id. Set it before the first use.
+	KeyByKind bool
+
 	mu            sync.Mutex
 	changed       wakeup.Signal
 	cursor        int64

@@ -119,7 +119,7 @@ func (b *Bus) add(kind EventKind, message Message) (Message, error) {
 
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	message.Conversation = b.resolve(message.Conversation)
+	message.Conversation = b.resolve(message.Conversation, b.KeyByKind && kind == InboundMessage)
 	if err := b.record(Event{Kind: kind, AccountID: message.AccountID, Message: &message}); err != nil {
 		return Message{}, err
 	}
@@ -142,14 +142,18 @@ func (b *Bus) CreateThread(in NewThread) (Thread, error) {
 	if err := b.record(Event{Kind: ThreadCreated, AccountID: thread.AccountID, Thread: &thread}); err != nil {
 		return Thread{}, err
 	}
-	b.remember(b.resolve(Conversation{ID: in.ConversationID, Kind: Channel}))
+	b.remember(b.resolve(Conversation{ID: in.ConversationID, Kind: Channel}, b.KeyByKind))
 	b.threads = append(b.threads, thread)
 	return thread, nil
 }
 
-// resolve gives a conversation the kind and title that it already has.
-func (b *Bus) resolve(conversation Conversation) Conversation {
-	if i := b.conversationIndex(conversation.ID); i >= 0 {
+// resolve gives a conversation the kind and title that it already has. With keepKind, one of another kind is another conversation.
+func (b *Bus) resolve(conversation Conversation, keepKind bool) Conversation {
+	i := b.conversationIndex(conversation)
+	if i < 0 && !keepKind {
+		i = slices.IndexFunc(b.conversations, func(c Conversation) bool { return c.ID == conversation.ID })
+	}
+	if i >= 0 {
 		conversation.Kind = b.conversations[i].Kind
 		conversation.Title = cmp.Or(b.conversations[i].Title, conversation.Title)
 	}
@@ -157,13 +161,13 @@ func (b *Bus) resolve(conversation Conversation) Conversation {
 }
 
 func (b *Bus) remember(conversation Conversation) {
-	if i := b.conversationIndex(conversation.ID); i >= 0 {
+	if i := b.conversationIndex(conversation); i >= 0 {
 		b.conversations[i] = conversation
 		return
 	}
 	b.conversations = append(b.conversations, conversation)
 }
 
-func (b *Bus) conversationIndex(id string) int {
-	return slices.IndexFunc(b.conversations, func(c Conversation) bool { return c.ID == id })
+func (b *Bus) conversationIndex(sought Conversation) int {
+	return slices.IndexFunc(b.conversations, func(c Conversation) bool { return c.ID == sought.ID && c.Kind == sought.Kind })
 }

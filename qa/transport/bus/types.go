@@ -26,7 +26,7 @@ const (
 	DirectionOutbound Direction = "outbound"
 )
 
-// Conversation is a DM or a room. Its id alone identifies it: the first kind that it is given sticks.
+// Conversation is a DM or a room. Unless the bus has KeyByKind, its id alone identifies it: the first kind that it is given sticks.
 type Conversation struct {
 	ID    string `json:"id"`
 	Kind  Kind   `json:"kind"`

@@ -51,6 +51,7 @@ func start(ctx context.Context, options transport.Options) (transport.Adapter, e
 		return nil, fmt.Errorf("start the qa-channel bus: %w", err)
 	}
 	state := bus.New()
+	state.KeyByKind = options.Policy.ThreadsByRoom
 	a := &adapter{policy: options.Policy, baseURL: httpx.URL(listener), state: state, inbox: newInbox(state), faults: make(chan error, 1)}
 	a.server = httpx.NewServer(a.routes(options))
 	a.server.IdleTimeout, a.server.MaxHeaderBytes = time.Minute, 16<<10

@@ -65,3 +65,15 @@ flow:
         - {call: waitForCompletedQaReply, args: [{ref: state}, {ref: inbound}, 90000], saveAs: reply}
         - assert: >-
             reply.text.includes('QA mission')
+    - name: uses that catalog's models
+      actions:
+        - assert: >-
+            env.primaryModel === 'mock-openai/gpt-5.6-luna' && requests.at(-1).model === 'gpt-5.6-luna'
+    - name: keeps conversations of one id apart by their kind
+      actions:
+        - forEach:
+            items: [direct, channel, group]
+            item: kind
+            actions:
+              - sendInbound: {conversation: {id: same, kind: {ref: kind}}, senderId: alice, text: {expr: '`@openclaw reply exactly: IN-${kind}`'}}
+              - waitForOutbound: {conversation: {id: same, kind: {ref: kind}}, textIncludes: {expr: '`IN-${kind}`'}}
