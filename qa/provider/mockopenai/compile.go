@@ -125,8 +125,8 @@ func (c *ruleCompiler) condition(n node) condition {
 }
 
 func (c *ruleCompiler) call(n node) call {
-	n.only("tool", "args", "capture", "text", "when")
-	compiled := call{when: c.condition(n.get("when"))}
+	n.only("tool", "args", "capture", "text", "phase", "when")
+	compiled := call{when: c.condition(n.get("when")), phase: phaseOf(n)}
 	tool := n.require("tool")
 	if compiled.tool = c.template(tool); tool.value == "" {
 		tool.fail("must not be empty")
@@ -141,9 +141,10 @@ func (c *ruleCompiler) reply(n node) reply {
 	if _, isMap := n.value.(map[string]any); !isMap {
 		return reply{answer: answer{text: c.template(n)}}
 	}
-	n.only("text", "when", "once", "reasoning", "chunks", "delayMs", "error", "status", "preview", "pauseMs", "code", "retryAfterMs")
+	n.only("text", "phase", "when", "once", "reasoning", "chunks", "delayMs", "error", "status", "preview", "pauseMs", "code", "retryAfterMs")
 	compiled := reply{when: c.condition(n.get("when")), once: n.get("once").flag(), answer: answer{
 		text:       c.template(n.get("text")),
+		phase:      phaseOf(n),
 		reasoning:  c.template(n.get("reasoning")),
 		failure:    c.template(n.get("error")),
 		status:     n.get("status").integer(400, 599),
@@ -161,6 +162,14 @@ func (c *ruleCompiler) reply(n node) reply {
 		n.require("text")
 	}
 	return compiled
+}
+
+func phaseOf(n node) string {
+	phase := n.get("phase").text()
+	if known := []string{"commentary", "final_answer"}; phase != "" && !slices.Contains(known, phase) {
+		n.get("phase").fail("unknown phase %q%s", phase, hint(phase, known))
+	}
+	return phase
 }
 
 func milliseconds(n node) time.Duration {

@@ -14,6 +14,7 @@ func TestAMistakeInARuleIsNamed(t *testing.T) {
 		{`{match: {}, calls: [{tool: t, arg: {}}]}`, `rules.0.calls.0.arg: unknown key "arg"; did you mean "args"?`},
 		{`{match: {}, reply: {text: a, delay: 1}}`, `rules.0.reply.delay: unknown key "delay"; did you mean "delayMs"?`},
 		{`{match: {any: [{not: {modelx: a}}]}, reply: b}`, `rules.0.match.any.0.not.modelx: unknown key "modelx"; did you mean "model"?`},
+		{`{match: {}, reply: {text: a, phase: finalanswer}}`, `rules.0.reply.phase: unknown phase "finalanswer"; did you mean "final_answer"?`},
 		{`{reply: b}`, `rules.0: needs the key "match"`},
 		{`{match: {}}`, `rules.0: needs the key "reply"`},
 		{`{match: {}, calls: [{}]}`, `rules.0.calls.0: needs the key "tool"`},

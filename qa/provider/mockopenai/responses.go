@@ -83,10 +83,14 @@ func wholeResponse(r *request, a answer) object {
 	if r.asksToCompact {
 		output = append(output, object{"type": "compaction", "id": "cmp_" + rand.Text(), "encrypted_content": rand.Text()})
 	} else if a.hasMessage() {
-		output = append(output, object{
+		message := object{
 			"type": "message", "id": "msg_" + rand.Text(), "role": "assistant", "status": "completed",
 			"content": []object{{"type": "output_text", "text": a.text, "annotations": []any{}}},
-		})
+		}
+		if a.phase != "" {
+			message["phase"] = a.phase
+		}
+		output = append(output, message)
 	}
 	if a.tool != "" {
 		output = append(output, object{

@@ -26,6 +26,7 @@ type rule struct {
 
 type call struct {
 	tool, text string
+	phase      string
 	args       map[string]any
 	when       condition
 	capture    []*regexp.Regexp
@@ -42,6 +43,8 @@ type answer struct {
 	text, reasoning string
 	chunks          int
 	delay           time.Duration
+	// phase tells a remark before a call from the answer itself, where a wire format has it.
+	phase string
 	// preview, if set, is streamed in place of the text, where a wire format ends with the whole text.
 	preview string
 	// pause comes after the deltas.
@@ -105,7 +108,7 @@ func (r *rule) nextCall(s *matchState) (*answer, error) {
 		if slices.ContainsFunc(r.calls[i+1:], func(later call) bool { return indexOfResult(results[used:], later.tool) >= 0 }) {
 			continue
 		}
-		next := &answer{tool: tool, args: fill.args(c.args), text: fill.text(c.text)}
+		next := &answer{tool: tool, args: fill.args(c.args), text: fill.text(c.text), phase: c.phase}
 		return next, fill.err
 	}
 	return nil, nil

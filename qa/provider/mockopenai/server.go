@@ -45,6 +45,7 @@ func NewServer() *Server {
 			s.mux.HandleFunc(e.method+" "+path, func(w http.ResponseWriter, r *http.Request) { e.handle(s, w, r) })
 		}
 	}
+	s.mux.HandleFunc("GET /v1/responses", s.serveSocket)
 	return s
 }
 

@@ -11,8 +11,8 @@ rules:
   - name: streamed-directive
     match: {task: (partial|quiet) streaming qa check}
     reply:
-      - {text: '{{directive}}', chunks: 3}
-      - {text: '{{marker}}', chunks: 3}
+      - {text: '{{directive}}', chunks: 3, phase: final_answer}
+      - {text: '{{marker}}', chunks: 3, phase: final_answer}
 
   - name: block-streaming
     match:
@@ -52,7 +52,7 @@ rules:
   - name: final-differs-from-preview
     match: {task: final-only marker streaming qa check}
     reply:
-      - {text: '{{directive}}', <<: &preview {preview: QA streaming preview in progress, chunks: 3, pauseMs: 1500}}
+      - {text: '{{directive}}', <<: &preview {preview: QA streaming preview in progress, chunks: 3, pauseMs: 1500, phase: final_answer}}
       - {text: '{{marker}}', <<: *preview}
 
   # The texts are JSON strings in the prompt. One with an escape is not matched.
@@ -66,7 +66,7 @@ rules:
         - '"blockCaption":\s*"(?P<caption>[^"\\]+)"|$'
     calls:
       - {when: {has: media}, text: "{{caption?}}\nMEDIA:{{media}}", tool: read, args: {path: QA_KICKOFF_TASK.md}}
-    reply: {text: '{{text}}', preview: '{{preview?}}', pauseMs: 3000}
+    reply: {text: '{{text}}', preview: '{{preview?}}', pauseMs: 3000, phase: final_answer}
 
   # It comes before the target's own script, whose words it quotes.
   - name: send-to-another-session
