@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dop251/goja"
+
 	"github.com/clawqa/clawqa/qa/openclaw"
 	"github.com/clawqa/clawqa/qa/openclaw/rpc"
 	"github.com/clawqa/clawqa/qa/openclaw/transcript"
@@ -24,11 +26,9 @@ func init() {
 		helper{name: "readQaSessionTranscriptEvents", signature: "(env, sessionKey, options)", fn: (*session).readEvents,
 			doc: "`{normalizedSessionKey, sessionId, events, selectedEvents}`: the events as they are stored, and those after `afterEventCursor`."},
 		helper{name: "extractGatewayMessageText", signature: "(message)", doc: "The text of a message of a history or a transcript.",
-			fn: func(stored json.RawMessage) string {
-				var message transcript.Message
-				_ = json.Unmarshal(stored, &message) // What is no message has no text.
-				return message.Text()
-			}},
+			fn: textOfMessage},
+		helper{name: "readSubagentHandoffReply", signature: "(env, requesterKey, childKey, childResult?, messages?)", fn: (*session).readHandoffReply,
+			doc: "The parent's last words in a turn that the child's result began, or undefined. They must quote `childResult`, and be among the history's `messages`, if those are given."},
 		helper{name: "readSessionToolActivity", signature: "(env, sessionKey, options)", fn: (*session).readToolActivity,
 			doc: "The session's tool calls in order: `toolName`, `toolCallId`, `input`, `result`, `isError`, `completed` and `successful`."},
 	)
@@ -110,4 +110,21 @@ func (s *session) readEvents(ctx context.Context, _ unused, key string, options 
 func (s *session) readToolActivity(ctx context.Context, _ unused, key string, options transcriptOptions) ([]transcript.ToolCall, error) {
 	events, _, err := s.readTranscript(ctx, key, options)
 	return transcript.ToolCalls(events), err
+}
+
+func textOfMessage(stored json.RawMessage) string {
+	var message transcript.Message
+	_ = json.Unmarshal(stored, &message) // What is no message has no text.
+	return message.Text()
+}
+
+func (s *session) readHandoffReply(ctx context.Context, _ unused, parent, child required, result string, shown []json.RawMessage) (any, error) {
+	events, _, err := s.readTranscript(ctx, string(parent), transcriptOptions{AllowEmpty: true})
+	for _, reply := range slices.Backward(transcript.RepliesToChild(events, string(child), result)) {
+		isShown := shown == nil || slices.ContainsFunc(shown, func(message json.RawMessage) bool { return textOfMessage(message) == reply })
+		if isShown && strings.Contains(reply, result) {
+			return reply, s.refuseFallback(ctx, reply)
+		}
+	}
+	return goja.Undefined(), err
 }

@@ -30,6 +30,8 @@ type Message struct {
 	Timestamp    json.RawMessage                                      `json:"timestamp"`
 	Model        string                                               `json:"model"`
 	Usage        struct{ Input, Output, CacheRead, CacheWrite int64 } `json:"usage"`
+	// Provenance is set on a message that another session caused.
+	Provenance struct{ SourceSessionKey string } `json:"provenance"`
 	// Marks are the Gateway's own notes on the message.
 	Marks struct{ MirrorIdentity, SenderID, SenderName, SenderUsername string } `json:"__openclaw"`
 }
