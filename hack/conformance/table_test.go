@@ -49,10 +49,27 @@ func must[T any](t *testing.T) func(T, error) T {
 	}
 }
 
-// readPage returns the page, and how it says that each file ends, by id.
+// otherSamples heads the section about files that are not in the sample. Their ids may be those of its files.
+const otherSamples = "## Other samples\n"
+
+func splitPage(t *testing.T) (sample, others string) {
+	t.Helper()
+	before, rest, _ := strings.Cut(string(must[[]byte](t)(os.ReadFile(page))), otherSamples)
+	others, after, _ := strings.Cut(rest, "\n## ")
+	return before + after, others
+}
+
+// readPage returns what the page says of the sample, and how each of its files ends.
 func readPage(t *testing.T) (text string, expected map[string]expectation) {
 	t.Helper()
-	text, expected = string(must[[]byte](t)(os.ReadFile(page))), map[string]expectation{}
+	text, _ = splitPage(t)
+	return text, readRows(t, text)
+}
+
+// readRows returns how the tables of a text say that each file ends, by id.
+func readRows(t *testing.T, text string) map[string]expectation {
+	t.Helper()
+	expected := map[string]expectation{}
 	add := func(cell string, want expectation) {
 		for _, id := range spans(cell) {
 			if _, twice := expected[id]; twice {
@@ -67,19 +84,31 @@ func readPage(t *testing.T) (text string, expected map[string]expectation) {
 	for _, row := range otherRow.FindAllStringSubmatch(text, -1) {
 		add(row[1], expectation{verdict.Phase(row[2]), spans(row[3])})
 	}
-	return text, expected
+	return expected
+}
+
+// readList returns the rows of a sample's list of files, by the names of its columns.
+func readList(t *testing.T, name string) (rows []map[string]string) {
+	t.Helper()
+	reader := csv.NewReader(bytes.NewReader(must[[]byte](t)(os.ReadFile(upstreamtest.Path(t, name)))))
+	reader.Comma, reader.LazyQuotes = '\t', true
+	lines := must[[][]string](t)(reader.ReadAll())
+	for _, line := range lines[1:] {
+		row := map[string]string{}
+		for i, column := range lines[0] {
+			row[column] = line[i]
+		}
+		rows = append(rows, row)
+	}
+	return rows
 }
 
 // readPortable says of each file of the sample whether it is marked portable. A checkout of OpenClaw has no such list.
 func readPortable(t *testing.T) map[string]bool {
 	t.Helper()
-	reader := csv.NewReader(bytes.NewReader(must[[]byte](t)(os.ReadFile(upstreamtest.Path(t, "scenarios.tsv")))))
-	reader.Comma = '\t'
-	rows := must[[][]string](t)(reader.ReadAll())
-	id, mark := slices.Index(rows[0], "id"), slices.Index(rows[0], "portable")
 	portable := map[string]bool{}
-	for _, row := range rows[1:] {
-		portable[row[id]] = row[mark] == "yes"
+	for _, row := range readList(t, "scenarios.tsv") {
+		portable[row["id"]] = row["portable"] == "yes"
 	}
 	return portable
 }
