@@ -10,6 +10,7 @@ import (
 	"github.com/clawqa/clawqa/internal/testing/labtest"
 	"github.com/clawqa/clawqa/qa/local"
 	"github.com/clawqa/clawqa/qa/run/runstatus"
+	"github.com/clawqa/clawqa/qa/verdict"
 )
 
 const chatBot = `{
@@ -35,5 +36,16 @@ func TestChatScenariosEndAsTheirFirstLinesSay(t *testing.T) {
 		if string(got.Phase) != phase || !strings.Contains(strings.ReplaceAll(message, `":`, ":"), words) {
 			t.Errorf("%s\nended %s: %s\n%s", chat, got.Phase, message, got.Transcript)
 		}
+	}
+}
+
+func TestAChatThatAnotherAgentAnswersFails(t *testing.T) {
+	lab := labtest.Open(t, local.Options{ConfigPatch: `{
+  agents: {ownership: explicit, entries: {sales: {}}},
+  bindings: [{agentId: qa, match: {channel: "qa-channel"}}],
+}`})
+	got := lab.Run(t, "chat: [{say: hello, expect: {agent: sales}}]").Result
+	if got.Phase != verdict.Failed || !strings.Contains(got.Message, "expected the agent sales to answer, and qa did") {
+		t.Errorf("ended %s: %s", got.Phase, got.Message)
 	}
 }

@@ -44,7 +44,7 @@ chat: [{from: 666, say: hello}]
 # Failed: -Good morning
 chat: [{say: hello, model: Good evening, expect: {text: Good morning}}]
 ---
-# Failed: expected the agent sales to answer, and qa did
+# Error: the agent sales, which the Gateway does not have
 chat: [{say: hello, expect: {agent: sales}}]
 ---
 # Failed: expected the tool read to work
