@@ -13,7 +13,6 @@ import (
 	"github.com/clawqa/clawqa/api/v1alpha1"
 	"github.com/clawqa/clawqa/internal/testing/upstreamtest"
 	"github.com/clawqa/clawqa/qa/cli"
-	"github.com/clawqa/clawqa/qa/run/prepare"
 	"github.com/clawqa/clawqa/qa/scenario/catalog"
 	"github.com/clawqa/clawqa/qa/transport"
 	"github.com/clawqa/clawqa/qa/verdict"
@@ -62,12 +61,9 @@ func TestEveryFileBeyondTheSampleEndsAsThePageSays(t *testing.T) {
 // checkOtherSample expects every file to pass that has no row under otherSamples.
 func checkOtherSample(t *testing.T, spec *v1alpha1.QASuiteSpec, source catalog.Source) {
 	t.Helper()
-	run, refusal := prepare.Suite(spec, []catalog.Source{source})
-	if refusal != nil {
-		t.Fatal(refusal)
-	}
+	all := selectFrom(t, source, spec)
 	_, section := splitPage(t)
-	all := selection{spec: spec, entries: run.Entries, expected: readRows(t, section)}
+	all.expected = readRows(t, section)
 	if len(all.entries) != len(source.Files) {
 		t.Errorf("%d of %d files are selected: %v", len(all.entries), len(source.Files), all.ids())
 	}

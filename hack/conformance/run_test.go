@@ -68,9 +68,8 @@ func mockLane(isolation v1alpha1.Isolation) *v1alpha1.QASuiteSpec {
 }
 
 // selectFrom takes what a source runs by default.
-func selectFrom(t *testing.T, source catalog.Source, isolation v1alpha1.Isolation) selection {
+func selectFrom(t *testing.T, source catalog.Source, spec *v1alpha1.QASuiteSpec) selection {
 	t.Helper()
-	spec := mockLane(isolation)
 	run, refusal := prepare.Suite(spec, []catalog.Source{source})
 	if refusal != nil {
 		t.Fatal(refusal)
@@ -111,7 +110,7 @@ func selectUpstream(t *testing.T, isolation v1alpha1.Isolation) selection {
 		}
 		return false
 	})
-	all := selectFrom(t, source, isolation)
+	all := selectFrom(t, source, mockLane(isolation))
 	all.expected = expected
 	return all
 }

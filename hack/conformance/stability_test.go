@@ -49,7 +49,7 @@ func TestStabilityOfThePortableFiles(t *testing.T) {
 
 func baselinePack(t *testing.T, isolation v1alpha1.Isolation) selection {
 	t.Helper()
-	pack := selectFrom(t, catalog.Builtin(), isolation)
+	pack := selectFrom(t, catalog.Builtin(), mockLane(isolation))
 	pack.expected = map[string]expectation{}
 	for _, id := range pack.ids() {
 		pack.expected[id] = expectation{phase: verdict.Passed}
